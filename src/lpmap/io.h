@@ -1,0 +1,58 @@
+/* Model files. A path of "-" is standard input or standard output. */
+#ifndef LPMAP_IO_H
+#define LPMAP_IO_H
+
+#include <lpmap/model.h>
+
+LPMAP_BEGIN_DECLS
+
+/* What the entries of a UAI file are. The content cannot tell. */
+typedef enum lpmap_values {
+    LPMAP_VALUES_AUTO, /* logs for the suffix .LG, else probabilities */
+    LPMAP_VALUES_PROB, /* cost = -ln v */
+    LPMAP_VALUES_LOG,  /* cost = -v */
+    LPMAP_VALUES_COST  /* cost = v */
+} lpmap_values;
+
+/* Zero is the default for every field. */
+typedef struct lpmap_read_options {
+    lpmap_values values;
+    const char *evidence; /* the path of an evidence file */
+} lpmap_read_options;
+
+typedef struct lpmap_read_notes {
+    lpmap_values values;              /* the reading that was used */
+    size_t observed;                  /* variables fixed by the evidence */
+    char warning[LPMAP_MESSAGE_SIZE]; /* empty if there is none */
+} lpmap_read_notes;
+
+/* Reads a model, plain or compressed with gzip, xz or bzip2. `options` and `notes` may be NULL. */
+lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *options,
+                              lpmap_model **model, lpmap_read_notes *notes, lpmap_error *error);
+
+/* Writes the UAI layout. Logs and costs read back bit for bit. Probabilities do not, and a cost
+ * whose probability a double cannot hold is refused. LPMAP_VALUES_AUTO needs the suffix .LG or
+ * .uai, and gives logs on standard output. A failed write leaves the old file whole. */
+lpmap_status lpmap_write_model(const lpmap_model *model, const char *path, lpmap_values values,
+                               lpmap_error *error);
+
+typedef struct lpmap_edge {
+    size_t from, to;
+} lpmap_edge;
+
+/* An undirected graph on the vertices 0 to vertex_count - 1. */
+typedef struct lpmap_graph {
+    size_t vertex_count;
+    size_t edge_count;
+    lpmap_edge *edges;
+} lpmap_graph;
+
+/* Reads two vertex numbers a line. The greatest number is the last vertex. A list without a
+ * vertex 0 counts from 1, and is renumbered from 0; `first_vertex` (may be NULL) says which. */
+lpmap_status lpmap_read_edge_list(const char *path, lpmap_graph *graph, size_t *first_vertex,
+                                  lpmap_error *error);
+void lpmap_graph_free(lpmap_graph *graph);
+
+LPMAP_END_DECLS
+
+#endif

@@ -1,0 +1,68 @@
+/* The ground truth: the explicit LP, solved by GLPK and accepted only after a check of our own. */
+#ifndef LPMAP_LP_H
+#define LPMAP_LP_H
+
+#include <lpmap/model.h>
+
+LPMAP_BEGIN_DECLS
+
+#define LPMAP_MAX_LP_COLUMNS ((size_t)50000000)
+#define LPMAP_MAX_MARGINAL_LABELINGS ((size_t)1 << 20)
+
+typedef enum lpmap_polytope {
+    LPMAP_POLYTOPE_LOCAL,
+    LPMAP_POLYTOPE_MARGINAL /* one column per labeling, so its optimum is MAP */
+} lpmap_polytope;
+
+/* Zero is the default for every field. */
+typedef struct lpmap_lp_options {
+    lpmap_polytope polytope;
+    bool exact;        /* always finish with GLPK's rational simplex */
+    double time_limit; /* in seconds; 0 for none */
+    lpmap_monitor monitor;
+} lpmap_lp_options;
+
+typedef enum lpmap_lp_status {
+    LPMAP_LP_OPTIMAL,
+    LPMAP_LP_INFEASIBLE,
+    LPMAP_LP_LIMIT /* there is no ground truth, and `reason` says why */
+} lpmap_lp_status;
+
+/* One positive entry of mu. `entry` indexes the term's full table. */
+typedef struct lpmap_weight {
+    size_t term;
+    size_t entry;
+    double weight;
+} lpmap_weight;
+
+typedef struct lpmap_lp_solution {
+    lpmap_lp_status status;
+    double optimum;      /* <theta, mu>; INFINITY if infeasible; NaN at a limit */
+    double lower, upper; /* what the check showed of the optimum, at a limit too */
+    bool integral;
+    lpmap_weight *mu; /* ordered by term, then entry; NULL unless optimal */
+    size_t mu_count;
+    /* Each variable's greatest label with mu > 0, which is an optimal labeling if mu is integral or
+     * the model submodular. NULL unless optimal. */
+    size_t *labeling;
+    /* D(phi) gives `lower`. If no labeling is finite although every variable has a live label,
+     * D(phi) exceeds every finite energy. NULL where neither applies. */
+    double *phi;
+    const char *route; /* "simplex", "rescaled", "exact", or "propagation" if GLPK was not needed */
+    size_t rows, columns;
+    double seconds;
+    char reason[256];
+} lpmap_lp_solution;
+
+/* GLPK runs on a thread of its own, so its errors touch neither the process nor the caller's GLPK
+ * problems: they end as LPMAP_LP_LIMIT. `options` may be NULL. */
+lpmap_status lpmap_solve_lp(const lpmap_model *model, const lpmap_lp_options *options,
+                            lpmap_lp_solution *solution, lpmap_error *error);
+void lpmap_lp_solution_free(lpmap_lp_solution *solution);
+
+/* "optimal", "infeasible" or "limit". */
+const char *lpmap_lp_status_name(lpmap_lp_status status);
+
+LPMAP_END_DECLS
+
+#endif

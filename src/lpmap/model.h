@@ -1,0 +1,129 @@
+/* A factor graph whose energy is minimised, and the builder that makes one.
+ *
+ * A finished model has a constant, one unary table per variable, and factors over two or more
+ * variables, each with an ascending scope that no other factor has. INFINITY forbids an entry.
+ * In every table the last variable runs fastest. A labeling is one size_t per variable. */
+#ifndef LPMAP_MODEL_H
+#define LPMAP_MODEL_H
+
+#include <lpmap/base.h>
+
+LPMAP_BEGIN_DECLS
+
+typedef struct lpmap_builder lpmap_builder;
+typedef struct lpmap_model lpmap_model;
+
+/* ---- Building. A call that fails leaves the builder's model as it was. ---- */
+
+lpmap_status lpmap_builder_new(lpmap_builder **builder, lpmap_error *error);
+void lpmap_builder_free(lpmap_builder *builder);
+
+/* Adds `count` variables with `labels` labels each. Variables are numbered from 0 as they come. */
+lpmap_status lpmap_builder_add_variables(lpmap_builder *builder, size_t count, size_t labels,
+                                         lpmap_error *error);
+
+/* Adds costs over distinct variables, given in any order. Arity 0 adds a constant. Costs over the
+ * same variables are summed in the order of the calls. NaN and -INFINITY are refused. */
+lpmap_status lpmap_builder_add_costs(lpmap_builder *builder, size_t arity, const size_t *scope,
+                                     const double *costs, lpmap_error *error);
+
+/* Stores a table for lpmap_builder_add_factor. Equal tables are stored once however they come;
+ * this only saves passing the same costs again. */
+lpmap_status lpmap_builder_add_table(lpmap_builder *builder, size_t arity, const size_t *shape,
+                                     const double *costs, size_t *table, lpmap_error *error);
+
+/* Stores a Potts table, in memory that grows with rows + columns. */
+lpmap_status lpmap_builder_add_potts(lpmap_builder *builder, size_t rows, size_t columns,
+                                     double equal, double unequal, size_t *table,
+                                     lpmap_error *error);
+
+/* As lpmap_builder_add_costs, with a stored table whose shape matches the scope. */
+lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scope, size_t table,
+                                      lpmap_error *error);
+
+/* Evidence: forbids every other label of the variable. */
+lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t label,
+                               lpmap_error *error);
+
+/* Makes the model and frees the builder, also on failure. */
+lpmap_status lpmap_builder_finish(lpmap_builder *builder, lpmap_model **model, lpmap_error *error);
+
+void lpmap_model_free(lpmap_model *model);
+
+/* ---- Variables and factors ---- */
+
+size_t lpmap_variable_count(const lpmap_model *model);
+size_t lpmap_label_count(const lpmap_model *model, size_t variable);
+const double *lpmap_unary_costs(const lpmap_model *model, size_t variable);
+double lpmap_constant(const lpmap_model *model);
+
+/* A label is dead if it is forbidden, or if a factor has no finite entry for it among live labels.
+ * Bounds range over live labels, and phi on a dead one is ignored. */
+bool lpmap_label_is_dead(const lpmap_model *model, size_t variable, size_t label);
+
+size_t lpmap_factor_count(const lpmap_model *model);
+size_t lpmap_factor_arity(const lpmap_model *model, size_t factor);
+const size_t *lpmap_factor_scope(const lpmap_model *model, size_t factor);
+
+/* `labels` holds one label per variable of the scope. */
+double lpmap_factor_cost(const lpmap_model *model, size_t factor, const size_t *labels);
+
+/* The factor with this ascending scope, or LPMAP_NONE. Costs the least degree in the scope. */
+size_t lpmap_find_factor(const lpmap_model *model, size_t arity, const size_t *scope);
+
+/* The constant included. NaN if a label is out of range. */
+double lpmap_energy(const lpmap_model *model, const size_t *labeling);
+
+/* ---- Links. Each joins a variable to one of its factors, and carries one vector of phi. ---- */
+
+typedef struct lpmap_link {
+    size_t variable;
+    size_t factor;
+    size_t position; /* of the variable in the factor's scope; 0 is the lowest variable */
+    size_t offset;   /* of this link's vector in a whole phi */
+} lpmap_link;
+
+size_t lpmap_degree(const lpmap_model *model, size_t variable);
+
+/* The k-th link of a variable, for k under its degree. */
+const lpmap_link *lpmap_variable_link(const lpmap_model *model, size_t variable, size_t k);
+const lpmap_link *lpmap_factor_link(const lpmap_model *model, size_t factor, size_t position);
+
+/* The number of doubles in a whole phi. */
+size_t lpmap_phi_size(const lpmap_model *model);
+
+/* ---- Terms. Term i is variable i's unary table; term variable_count + f is factor f. ---- */
+
+size_t lpmap_term_count(const lpmap_model *model);
+
+typedef struct lpmap_term_name {
+    char text[96]; /* "node 3", "edge 3-7" or "factor 3-7-9" */
+} lpmap_term_name;
+
+lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term);
+
+/* ---- What kind of model it is ---- */
+
+typedef struct lpmap_summary {
+    size_t variables;
+    size_t factors; /* over two or more variables */
+    size_t tables;  /* distinct ones among those factors */
+    size_t min_labels, max_labels, max_arity, max_degree;
+    size_t entries; /* of all terms, shared tables counted each time */
+    size_t forbidden_entries;
+    size_t dead_labels;
+    double log10_labelings; /* over live labels */
+    double typical_cost;    /* median distance of a cost from its table's least, to a factor of 2 */
+    bool infeasible;        /* the constant is infinite, or a variable has no live label */
+    bool forest;            /* the factor graph has no cycle */
+    bool chain;             /* every factor joins some i and i + 1 */
+    bool binary_pairwise;   /* at most two live labels a variable, and two variables a factor */
+    bool submodular;        /* pairwise, and submodular in the given order of labels */
+} lpmap_summary;
+
+/* Takes time in proportion to the entries. */
+lpmap_summary lpmap_summarize(const lpmap_model *model);
+
+LPMAP_END_DECLS
+
+#endif

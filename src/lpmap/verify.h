@@ -1,0 +1,123 @@
+/* The referee: find the truth about a model once, then judge any number of solvers against it. */
+#ifndef LPMAP_VERIFY_H
+#define LPMAP_VERIFY_H
+
+#include <lpmap/lp.h>
+#include <lpmap/solver.h>
+
+LPMAP_BEGIN_DECLS
+
+/* ---- The truth ---- */
+
+typedef struct lpmap_truth {
+    lpmap_summary summary;
+    lpmap_lp_solution lp;
+    bool map_known;         /* from enumeration, or from an LP that its own rounding attains */
+    double map;             /* INFINITY if no labeling is finite */
+    size_t *map_labeling;   /* NULL unless `map` is known and finite */
+    const char *map_source; /* "enumeration" or "LP"; NULL unless known */
+} lpmap_truth;
+
+/* Solves the local LP, and enumerates a small model. An LP that is out of reach is no error: the
+ * checks that need it are skipped. `options` may be NULL. */
+lpmap_status lpmap_find_truth(const lpmap_model *model, const lpmap_lp_options *options,
+                              lpmap_truth *truth, lpmap_error *error);
+void lpmap_truth_free(lpmap_truth *truth);
+
+/* ---- The verdict on a solver ---- */
+
+typedef enum lpmap_check {
+    LPMAP_CHECK_CLAIMED_BOUND,     /* a claimed bound equals D(phi) */
+    LPMAP_CHECK_CLAIMED_ENERGY,    /* a labeling is in range, and has its claimed energy */
+    LPMAP_CHECK_WEAK_DUALITY,      /* bound <= LP <= energy */
+    LPMAP_CHECK_REPARAMETRIZATION, /* phi is finite, and the costs held are theta^phi */
+    LPMAP_CHECK_MONOTONE,          /* the bound never falls */
+    LPMAP_CHECK_SLACKNESS,         /* a labeling called optimal has zero slack */
+    LPMAP_CHECK_LP_SLACKNESS,      /* the slack under the LP's mu sums to LP - D(phi) */
+    LPMAP_CHECK_CONVERGED,         /* a claimed fixed point is arc consistent */
+    LPMAP_CHECK_FIXED_POINT,       /* a fixed point is LP-optimal where the theory says so */
+    LPMAP_CHECK_OPTIMAL_LABELING,  /* a labeling is optimal where the theory says so */
+    LPMAP_CHECK_COUNT
+} lpmap_check;
+
+/* The first failure of one check. */
+typedef struct lpmap_violation {
+    lpmap_check check;
+    size_t step;  /* counted from 1 */
+    size_t term;  /* the place, or LPMAP_NONE if it is the model as a whole */
+    size_t count; /* how often the check failed in all */
+    double expected, found;
+    char message[LPMAP_MESSAGE_SIZE];
+} lpmap_violation;
+
+/* How far a solver got. This is no verdict on its correctness. */
+typedef enum lpmap_outcome {
+    LPMAP_OUTCOME_OPTIMAL,     /* its labeling has zero slack */
+    LPMAP_OUTCOME_LP_OPTIMAL,  /* its bound reached the LP; a gap to its labeling remains */
+    LPMAP_OUTCOME_STALLED,     /* at an arc-consistent fixed point under the LP */
+    LPMAP_OUTCOME_UNCONVERGED, /* none of these yet */
+    LPMAP_OUTCOME_INFEASIBLE   /* it found that no labeling is finite */
+} lpmap_outcome;
+
+#define LPMAP_GAP_PLACES 5
+
+/* A gap, as the sum of the slacks that carry it. */
+typedef struct lpmap_gap {
+    double total, on_nodes, on_factors; /* NaN if the gap could not be split */
+    size_t carriers;                    /* terms with more slack than rounding explains */
+    size_t terms[LPMAP_GAP_PLACES];     /* the largest carriers first, as many as there are */
+    double slacks[LPMAP_GAP_PLACES];
+} lpmap_gap;
+
+typedef struct lpmap_verdict {
+    size_t violation_count; /* 0 if every check that ran passed */
+    lpmap_violation *violations;
+    /* Why a check could not run, or ran in a weaker form; NULL if it ran or had no occasion. */
+    const char *skipped[LPMAP_CHECK_COUNT];
+    bool complete; /* the LP was known, and the solver was not interrupted */
+
+    lpmap_outcome outcome;
+    double bound;           /* the recomputed D(phi); the last claim, for a solver without phi */
+    double energy;          /* recomputed; INFINITY without a finite labeling */
+    size_t *labeling;       /* the best one shown; NULL if there is none */
+    double epsilon;         /* as from lpmap_arc_consistency, rounding aside; NaN without phi */
+    lpmap_gap labeling_gap; /* energy - D(phi) */
+    lpmap_gap lp_gap;       /* LP - D(phi) */
+    size_t steps, iterations;
+    double seconds;
+} lpmap_verdict;
+
+/* Runs the solver in this process, and checks each of its steps. With `iterations` at 0, a large
+ * model gets fewer than the default, by its size alone. `options` may be NULL. */
+lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
+                          const lpmap_solver *solver, const lpmap_solve_options *options,
+                          lpmap_verdict *verdict, lpmap_error *error);
+
+/* No check failed, and the verdict is complete. */
+bool lpmap_verdict_passed(const lpmap_verdict *verdict);
+void lpmap_verdict_free(lpmap_verdict *verdict);
+
+/* "claimed-bound", "monotone" and so on. */
+const char *lpmap_check_name(lpmap_check check);
+
+/* "optimal", "lp-optimal", "stalled", "unconverged" or "infeasible". */
+const char *lpmap_outcome_name(lpmap_outcome outcome);
+
+/* ---- Judging a solver that has its own loop ---- */
+
+typedef struct lpmap_judge lpmap_judge;
+
+/* The model and the truth must outlive the judge. */
+lpmap_status lpmap_judge_new(const lpmap_model *model, const lpmap_truth *truth,
+                             const lpmap_traits *traits, lpmap_judge **judge, lpmap_error *error);
+
+/* Shows the judge one record. A step costs in proportion to the terms that it touched. */
+void lpmap_judge_see(lpmap_judge *judge, const lpmap_record *record);
+
+/* Makes the checks on the final state and frees the judge, also on failure. */
+lpmap_status lpmap_judge_finish(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error);
+void lpmap_judge_free(lpmap_judge *judge);
+
+LPMAP_END_DECLS
+
+#endif

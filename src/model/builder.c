@@ -1,0 +1,304 @@
+/* Collects variables and costs, sorting scopes, adding repeated ones and sharing equal tables. */
+#include "model/builder.h"
+
+#include "model/error.h"
+#include "model/hash_index.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct lpmap_builder {
+    lpmap_model *model;
+    size_t variable_capacity, label_capacity, factor_capacity, scope_capacity, table_capacity;
+    size_t unary_count; /* labels that have their costs yet: a header alone allocates none */
+    hash_index tables_by_content, factors_by_scope;
+};
+
+/* A scope in ascending order: variables[k] stood at order[k]. */
+typedef struct sorted_scope {
+    const lpmap_model *model;
+    size_t arity;
+    size_t variables[LPMAP_MAX_ARITY], order[LPMAP_MAX_ARITY];
+    bool was_sorted;
+} sorted_scope;
+
+lpmap_status lpmap_builder_new(lpmap_builder **builder, lpmap_error *error) {
+    lpmap_builder *made = allocate(1, sizeof *made);
+    *builder = NULL;
+    if (made)
+        made->model = allocate(1, sizeof *made->model);
+    if (!made || !made->model || !RESERVE(made->model->first_label, made->variable_capacity, 1)) {
+        lpmap_builder_free(made);
+        return FAIL_MEMORY(error);
+    }
+    made->model->first_label[0] = 0;
+    *builder = made;
+    return LPMAP_OK;
+}
+
+void lpmap_builder_free(lpmap_builder *builder) {
+    if (!builder)
+        return;
+    lpmap_model_free(builder->model);
+    hash_index_free(&builder->tables_by_content);
+    hash_index_free(&builder->factors_by_scope);
+    free(builder);
+}
+
+const lpmap_model *builder_model(const lpmap_builder *builder) {
+    return builder->model;
+}
+
+lpmap_status lpmap_builder_add_variables(lpmap_builder *builder, size_t count, size_t labels,
+                                         lpmap_error *error) {
+    lpmap_model *model = builder->model;
+    if (labels == 0)
+        return FAIL(error, LPMAP_ERROR_INPUT, "variable %zu has no label", model->variable_count);
+    if (labels > LPMAP_MAX_LABELS)
+        return FAIL(error, LPMAP_ERROR_LIMIT,
+                    "%zu labels for one variable are past the limit of %zu", labels,
+                    LPMAP_MAX_LABELS);
+    if (count > LPMAP_MAX_VARIABLES - model->variable_count)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "%.0f variables are past the limit of %zu",
+                    (double)model->variable_count + (double)count, LPMAP_MAX_VARIABLES);
+    if (count > (LPMAP_MAX_TOTAL_LABELS - total_labels(model)) / labels)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "%.0f labels in all are past the limit of %zu",
+                    (double)total_labels(model) + (double)count * (double)labels,
+                    LPMAP_MAX_TOTAL_LABELS);
+    if (!RESERVE(model->first_label, builder->variable_capacity, model->variable_count + count + 1))
+        return FAIL_MEMORY(error);
+    for (size_t k = 0; k < count; k++, model->variable_count++)
+        model->first_label[model->variable_count + 1] = total_labels(model) + labels;
+    return LPMAP_OK;
+}
+
+/* Gives the variables before `end` their unary costs, as zeros. */
+static lpmap_status provide_unaries(lpmap_builder *builder, size_t end, lpmap_error *error) {
+    lpmap_model *model = builder->model;
+    if (!RESERVE(model->unary, builder->label_capacity, model->first_label[end]))
+        return FAIL_MEMORY(error);
+    while (builder->unary_count < model->first_label[end])
+        model->unary[builder->unary_count++] = 0;
+    return LPMAP_OK;
+}
+
+static lpmap_status check_variable(const lpmap_model *model, size_t variable, lpmap_error *error) {
+    if (variable >= model->variable_count)
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "variable %zu is out of range: the model has %zu, counted from 0", variable,
+                    model->variable_count);
+    return LPMAP_OK;
+}
+
+lpmap_status builder_check_scope(const lpmap_builder *builder, size_t arity, const size_t *scope,
+                                 size_t *shape, size_t *size, lpmap_error *error) {
+    for (size_t k = 0; k < min_size(arity, LPMAP_MAX_ARITY); k++) {
+        TRY(check_variable(builder->model, scope[k], error));
+        for (size_t earlier = 0; earlier < k; earlier++)
+            if (scope[earlier] == scope[k])
+                return FAIL(error, LPMAP_ERROR_INPUT, "variable %zu is twice in one scope",
+                            scope[k]);
+        shape[k] = label_count(builder->model, scope[k]);
+    }
+    return table_check_shape(arity, shape, size, error);
+}
+
+static void sort_scope(const lpmap_model *model, size_t arity, const size_t *scope,
+                       sorted_scope *sorted) {
+    sorted->model = model;
+    sorted->arity = arity;
+    sorted->was_sorted = true;
+    for (size_t k = 0; k < arity; k++) {
+        size_t rank = 0;
+        for (size_t other = 0; other < arity; other++)
+            rank += scope[other] < scope[k];
+        sorted->variables[rank] = scope[k];
+        sorted->order[rank] = k;
+        sorted->was_sorted &= rank == k;
+    }
+}
+
+typedef struct table_key {
+    const lpmap_model *model;
+    const cost_table *table;
+} table_key;
+
+static bool is_same_table(const void *key, size_t item) {
+    const table_key *wanted = key;
+    return tables_equal(wanted->table, wanted->model->tables[item]);
+}
+
+/* Takes a new table (NULL if making it failed), and gives the number of its one stored copy. */
+static lpmap_status store_table(lpmap_builder *builder, cost_table *table, size_t *number,
+                                lpmap_error *error) {
+    if (!table)
+        return FAIL_MEMORY(error);
+    lpmap_model *model = builder->model;
+    const uint64_t hash = table_hash(table);
+    *number = hash_index_find(&builder->tables_by_content, hash, is_same_table,
+                              &(table_key){model, table});
+    if (*number != LPMAP_NONE) {
+        free(table);
+        return LPMAP_OK;
+    }
+    if (!reserve(&model->tables, &builder->table_capacity, model->table_count + 1,
+                 sizeof(cost_table *)) ||
+        !hash_index_add(&builder->tables_by_content, hash, model->table_count)) {
+        free(table);
+        return FAIL_MEMORY(error);
+    }
+    *number = model->table_count;
+    model->tables[model->table_count++] = table;
+    return LPMAP_OK;
+}
+
+static bool is_same_scope(const void *key, size_t item) {
+    const sorted_scope *scope = key;
+    return factor_arity(scope->model, item) == scope->arity &&
+           memcmp(factor_scope(scope->model, item), scope->variables,
+                  scope->arity * sizeof(size_t)) == 0;
+}
+
+static lpmap_status add_to_factor(lpmap_builder *builder, size_t factor, size_t table,
+                                  lpmap_error *error) {
+    lpmap_model *model = builder->model;
+    size_t sum;
+    TRY(store_table(builder, table_sum(factor_table(model, factor), model->tables[table]), &sum,
+                    error));
+    model->factors[factor].table = sum;
+    return LPMAP_OK;
+}
+
+/* `table` is stored already, in the order of the sorted scope. */
+static lpmap_status attach(lpmap_builder *builder, const sorted_scope *scope, size_t table,
+                           lpmap_error *error) {
+    lpmap_model *model = builder->model;
+    const size_t scope_bytes = scope->arity * sizeof(size_t);
+    const uint64_t hash = hash_bytes(0, scope->variables, scope_bytes);
+    const size_t twin = hash_index_find(&builder->factors_by_scope, hash, is_same_scope, scope);
+    if (twin != LPMAP_NONE)
+        return add_to_factor(builder, twin, table, error);
+    if (model->factor_count == LPMAP_MAX_FACTORS)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "%zu factors are past the limit of %zu",
+                    model->factor_count + 1, LPMAP_MAX_FACTORS);
+    if (!RESERVE(model->factors, builder->factor_capacity, model->factor_count + 1) ||
+        !RESERVE(model->scopes, builder->scope_capacity, model->link_count + scope->arity) ||
+        !hash_index_add(&builder->factors_by_scope, hash, model->factor_count))
+        return FAIL_MEMORY(error);
+    model->factors[model->factor_count++] = (model_factor){model->link_count, table};
+    memcpy(model->scopes + model->link_count, scope->variables, scope_bytes);
+    model->link_count += scope->arity;
+    return LPMAP_OK;
+}
+
+/* Arity 0 and 1 make no factor. */
+static lpmap_status add_low_order(lpmap_builder *builder, size_t arity, const size_t *scope,
+                                  const double *costs, lpmap_error *error) {
+    lpmap_model *model = builder->model;
+    if (arity == 0) {
+        model->constant += costs[0];
+        return LPMAP_OK;
+    }
+    TRY(provide_unaries(builder, scope[0] + 1, error));
+    for (size_t a = 0; a < label_count(model, scope[0]); a++)
+        model->unary[model->first_label[scope[0]] + a] += costs[a];
+    return LPMAP_OK;
+}
+
+lpmap_status lpmap_builder_add_costs(lpmap_builder *builder, size_t arity, const size_t *scope,
+                                     const double *costs, lpmap_error *error) {
+    size_t shape[LPMAP_MAX_ARITY], size, number;
+    TRY(builder_check_scope(builder, arity, scope, shape, &size, error));
+    TRY(table_check_costs(costs, size, error));
+    if (arity < 2)
+        return add_low_order(builder, arity, scope, costs, error);
+    sorted_scope sorted;
+    sort_scope(builder->model, arity, scope, &sorted);
+    cost_table *table = table_from_costs(arity, shape, costs);
+    if (table && !sorted.was_sorted) {
+        cost_table *as_given = table;
+        table = table_permuted(as_given, sorted.order);
+        free(as_given);
+    }
+    TRY(store_table(builder, table, &number, error));
+    return attach(builder, &sorted, number, error);
+}
+
+lpmap_status lpmap_builder_add_table(lpmap_builder *builder, size_t arity, const size_t *shape,
+                                     const double *costs, size_t *table, lpmap_error *error) {
+    size_t size;
+    TRY(table_check_shape(arity, shape, &size, error));
+    TRY(table_check_costs(costs, size, error));
+    return store_table(builder, table_from_costs(arity, shape, costs), table, error);
+}
+
+lpmap_status lpmap_builder_add_potts(lpmap_builder *builder, size_t rows, size_t columns,
+                                     double equal, double unequal, size_t *table,
+                                     lpmap_error *error) {
+    size_t size;
+    TRY(table_check_shape(2, (size_t[]){rows, columns}, &size, error));
+    TRY(table_check_costs((double[]){equal, unequal}, 2, error));
+    return store_table(builder, table_potts(rows, columns, equal, unequal), table, error);
+}
+
+lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scope, size_t table,
+                                      lpmap_error *error) {
+    if (table >= builder->model->table_count)
+        return FAIL(error, LPMAP_ERROR_INPUT, "table %zu has not been added", table);
+    const cost_table *stored = builder->model->tables[table];
+    size_t shape[LPMAP_MAX_ARITY], size;
+    TRY(builder_check_scope(builder, stored->arity, scope, shape, &size, error));
+    for (size_t k = 0; k < stored->arity; k++)
+        if (shape[k] != stored->shape[k])
+            return FAIL(error, LPMAP_ERROR_INPUT,
+                        "variable %zu has %zu labels, but the table has %zu for it", scope[k],
+                        shape[k], stored->shape[k]);
+    if (stored->arity < 2)
+        return add_low_order(builder, stored->arity, scope, stored->values, error);
+    sorted_scope sorted;
+    sort_scope(builder->model, stored->arity, scope, &sorted);
+    if (!sorted.was_sorted)
+        TRY(store_table(builder, table_permuted(stored, sorted.order), &table, error));
+    return attach(builder, &sorted, table, error);
+}
+
+lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t label,
+                               lpmap_error *error) {
+    lpmap_model *model = builder->model;
+    TRY(check_variable(model, variable, error));
+    if (label >= label_count(model, variable))
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "label %zu is out of range: variable %zu has %zu, counted from 0", label,
+                    variable, label_count(model, variable));
+    TRY(provide_unaries(builder, variable + 1, error));
+    for (size_t a = 0; a < label_count(model, variable); a++)
+        if (a != label)
+            model->unary[model->first_label[variable] + a] = INFINITY;
+    return LPMAP_OK;
+}
+
+lpmap_status lpmap_builder_finish(lpmap_builder *builder, lpmap_model **model, lpmap_error *error) {
+    hash_index_free(&builder->tables_by_content);
+    hash_index_free(&builder->factors_by_scope);
+    lpmap_status status = provide_unaries(builder, builder->model->variable_count, error);
+    if (status == LPMAP_OK)
+        status = model_complete(builder->model, error);
+    *model = status == LPMAP_OK ? builder->model : NULL;
+    if (*model)
+        builder->model = NULL;
+    lpmap_builder_free(builder);
+    return status;
+}
+
+lpmap_status build_model(builder_filler *fill, void *context, lpmap_model **model,
+                         lpmap_error *error) {
+    lpmap_builder *builder;
+    *model = NULL;
+    TRY(lpmap_builder_new(&builder, error));
+    const lpmap_status status = fill(builder, context, error);
+    if (status == LPMAP_OK)
+        return lpmap_builder_finish(builder, model, error);
+    lpmap_builder_free(builder);
+    return status;
+}

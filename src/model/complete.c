@@ -1,0 +1,133 @@
+/* Derives the links, the dead labels and the other facts that a finished model keeps at hand. */
+#include "model/domains.h"
+#include "model/error.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Sorting scopes and adding repeated factors leaves tables behind that nothing uses. */
+static lpmap_status drop_unused_tables(lpmap_model *model, lpmap_error *error) {
+    size_t *renumbered = allocate(model->table_count, sizeof *renumbered);
+    if (!renumbered)
+        return FAIL_MEMORY(error);
+    for (size_t f = 0; f < model->factor_count; f++)
+        renumbered[model->factors[f].table] = 1;
+    size_t kept = 0;
+    for (size_t t = 0; t < model->table_count; t++) {
+        if (renumbered[t]) {
+            renumbered[t] = kept;
+            model->tables[kept++] = model->tables[t];
+        } else {
+            free(model->tables[t]);
+        }
+    }
+    model->table_count = kept;
+    for (size_t f = 0; f < model->factor_count; f++)
+        model->factors[f].table = renumbered[model->factors[f].table];
+    free(renumbered);
+    return LPMAP_OK;
+}
+
+/* A counting sort by variable. Each count first marks a range's end, and is lowered to its start.
+ */
+static void make_links(lpmap_model *model) {
+    for (size_t k = 0; k < model->link_count; k++)
+        model->first_link[model->scopes[k]]++;
+    for (size_t i = 0; i < model->variable_count; i++)
+        model->first_link[i + 1] += model->first_link[i];
+    for (size_t f = model->factor_count; f-- > 0;)
+        for (size_t position = 0; position < factor_arity(model, f); position++) {
+            const size_t variable = factor_scope(model, f)[position];
+            const size_t number = --model->first_link[variable];
+            model->links[number] = (lpmap_link){variable, f, position, 0};
+            model->scope_links[model->factors[f].first + position] = number;
+        }
+    for (size_t k = 0; k < model->link_count; k++) {
+        model->links[k].offset = model->phi_size;
+        model->phi_size += label_count(model, model->links[k].variable);
+    }
+}
+
+static void find_maxima(lpmap_model *model) {
+    for (size_t i = 0; i < model->variable_count; i++) {
+        model->max_labels = max_size(model->max_labels, label_count(model, i));
+        model->max_degree = max_size(model->max_degree, lpmap_degree(model, i));
+        model->max_arity = 1;
+    }
+    for (size_t t = 0; t < model->table_count; t++) {
+        size_t labels = 0;
+        for (size_t k = 0; k < model->tables[t]->arity; k++)
+            labels += model->tables[t]->shape[k];
+        model->max_arity = max_size(model->max_arity, model->tables[t]->arity);
+        model->max_factor_labels = max_size(model->max_factor_labels, labels);
+        if (model->tables[t]->arity > 2)
+            model->max_higher_order_size =
+                max_size(model->max_higher_order_size, table_size(model->tables[t]));
+    }
+}
+
+static size_t find_root(size_t *parent, size_t variable) {
+    while (parent[variable] != variable)
+        variable = parent[variable] = parent[parent[variable]];
+    return variable;
+}
+
+/* A factor closes a cycle if two of its variables are connected already. */
+static lpmap_status find_cycle(lpmap_model *model, lpmap_error *error) {
+    size_t *parent = allocate(model->variable_count, sizeof *parent);
+    if (!parent)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < model->variable_count; i++)
+        parent[i] = i;
+    model->forest = true;
+    for (size_t f = 0; f < model->factor_count && model->forest; f++) {
+        const size_t root = find_root(parent, factor_scope(model, f)[0]);
+        for (size_t k = 1; k < factor_arity(model, f); k++) {
+            const size_t other = find_root(parent, factor_scope(model, f)[k]);
+            model->forest &= other != root;
+            parent[other] = root;
+        }
+    }
+    free(parent);
+    return LPMAP_OK;
+}
+
+static bool has_forbidden_entry(const lpmap_model *model) {
+    for (size_t k = 0; k < total_labels(model); k++)
+        if (isinf(model->unary[k]))
+            return true;
+    for (size_t t = 0; t < model->table_count; t++)
+        if (table_has_forbidden(model->tables[t]))
+            return true;
+    return false;
+}
+
+static lpmap_status find_dead_labels(lpmap_model *model, lpmap_error *error) {
+    model->infeasible = isinf(model->constant);
+    if (!has_forbidden_entry(model))
+        return LPMAP_OK;
+    domains live;
+    TRY(domains_init(&live, model, error));
+    model->infeasible |= !domains_restrict(&live, NULL, INFINITY);
+    for (size_t k = 0; k < total_labels(model); k++) {
+        model->dead[k] = live.removed[k];
+        model->dead_count += live.removed[k];
+    }
+    domains_free(&live);
+    return LPMAP_OK;
+}
+
+lpmap_status model_complete(lpmap_model *model, lpmap_error *error) {
+    TRY(drop_unused_tables(model, error));
+    POOL_ARRAY(&model->derived, model->first_link, model->variable_count + 1);
+    POOL_ARRAY(&model->derived, model->links, model->link_count);
+    POOL_ARRAY(&model->derived, model->scope_links, model->link_count);
+    POOL_ARRAY(&model->derived, model->dead, total_labels(model));
+    if (model->derived.failed)
+        return FAIL_MEMORY(error);
+    make_links(model);
+    find_maxima(model);
+    TRY(find_cycle(model, error));
+    TRY(find_dead_labels(model, error));
+    return model_measure_costs(model, error);
+}

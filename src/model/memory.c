@@ -1,0 +1,56 @@
+#include "model/memory.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *allocate(size_t count, size_t size) {
+    return calloc(count ? count : 1, size);
+}
+
+void *duplicate(const void *items, size_t count, size_t size) {
+    void *copy = allocate(count, size);
+    if (copy && count)
+        memcpy(copy, items, count * size);
+    return copy;
+}
+
+bool reserve(void *address_of_array, size_t *capacity, size_t needed, size_t size) {
+    if (needed <= *capacity)
+        return true;
+    const size_t grown = max_size(max_size(needed, 16), *capacity * 2);
+    void *array;
+    memcpy(&array, address_of_array, sizeof array);
+    array = reallocarray(array, grown, size);
+    if (!array)
+        return false;
+    memcpy(address_of_array, &array, sizeof array);
+    *capacity = grown;
+    return true;
+}
+
+union pool_block {
+    union pool_block *next;
+    max_align_t alignment;
+};
+
+void *pool_allocate(pool *memory, size_t count, size_t size) {
+    union pool_block *block = NULL;
+    if (size == 0 || count <= (SIZE_MAX - sizeof *block) / size)
+        block = calloc(1, sizeof *block + count * size);
+    if (!block) {
+        memory->failed = true;
+        return NULL;
+    }
+    block->next = memory->blocks;
+    memory->blocks = block;
+    return block + 1;
+}
+
+void pool_free(pool *memory) {
+    while (memory->blocks) {
+        union pool_block *next = memory->blocks->next;
+        free(memory->blocks);
+        memory->blocks = next;
+    }
+}

@@ -1,0 +1,159 @@
+/* Reading a finished model. */
+#include "model/model.h"
+
+#include "model/sum.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void lpmap_model_free(lpmap_model *model) {
+    if (!model)
+        return;
+    for (size_t t = 0; t < model->table_count; t++)
+        free(model->tables[t]);
+    free(model->tables);
+    free(model->first_label);
+    free(model->unary);
+    free(model->factors);
+    free(model->scopes);
+    pool_free(&model->derived);
+    free(model);
+}
+
+size_t lpmap_variable_count(const lpmap_model *model) {
+    return model->variable_count;
+}
+
+size_t lpmap_label_count(const lpmap_model *model, size_t variable) {
+    return label_count(model, variable);
+}
+
+const double *lpmap_unary_costs(const lpmap_model *model, size_t variable) {
+    return model->unary + model->first_label[variable];
+}
+
+double lpmap_constant(const lpmap_model *model) {
+    return model->constant;
+}
+
+bool lpmap_label_is_dead(const lpmap_model *model, size_t variable, size_t label) {
+    return dead_labels(model, variable)[label];
+}
+
+size_t lpmap_factor_count(const lpmap_model *model) {
+    return model->factor_count;
+}
+
+size_t lpmap_factor_arity(const lpmap_model *model, size_t factor) {
+    return factor_arity(model, factor);
+}
+
+const size_t *lpmap_factor_scope(const lpmap_model *model, size_t factor) {
+    return factor_scope(model, factor);
+}
+
+double lpmap_factor_cost(const lpmap_model *model, size_t factor, const size_t *labels) {
+    const cost_table *table = factor_table(model, factor);
+    size_t row = 0;
+    for (size_t k = 0; k + 1 < table->arity; k++)
+        row = row * table->shape[k] + labels[k];
+    return table_row(table, row)[labels[table->arity - 1]];
+}
+
+size_t lpmap_find_factor(const lpmap_model *model, size_t arity, const size_t *scope) {
+    if (arity < 2)
+        return LPMAP_NONE;
+    size_t sparsest = scope[0];
+    for (size_t k = 0; k < arity; k++) {
+        if (scope[k] >= model->variable_count)
+            return LPMAP_NONE;
+        if (lpmap_degree(model, scope[k]) < lpmap_degree(model, sparsest))
+            sparsest = scope[k];
+    }
+    FOR_EACH_LINK (link, model, sparsest)
+        if (factor_arity(model, link->factor) == arity &&
+            memcmp(factor_scope(model, link->factor), scope, arity * sizeof *scope) == 0)
+            return link->factor;
+    return LPMAP_NONE;
+}
+
+size_t lpmap_degree(const lpmap_model *model, size_t variable) {
+    return model->first_link[variable + 1] - model->first_link[variable];
+}
+
+const lpmap_link *lpmap_variable_link(const lpmap_model *model, size_t variable, size_t k) {
+    return model->links + model->first_link[variable] + k;
+}
+
+const lpmap_link *lpmap_factor_link(const lpmap_model *model, size_t factor, size_t position) {
+    return factor_link(model, factor, position);
+}
+
+size_t lpmap_phi_size(const lpmap_model *model) {
+    return model->phi_size;
+}
+
+size_t lpmap_term_count(const lpmap_model *model) {
+    return term_count(model);
+}
+
+lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term) {
+    lpmap_term_name name;
+    if (term_is_node(model, term)) {
+        snprintf(name.text, sizeof name.text, "node %zu", term);
+        return name;
+    }
+    const size_t factor = term_factor(model, term), arity = factor_arity(model, factor);
+    const size_t *scope = factor_scope(model, factor);
+    snprintf(name.text, sizeof name.text, "%s %zu", arity == 2 ? "edge" : "factor", scope[0]);
+    for (size_t k = 1; k < arity; k++) {
+        const size_t length = strlen(name.text), room = sizeof name.text - length;
+        if (room < 16) {
+            snprintf(name.text + length, room, "-...");
+            break;
+        }
+        snprintf(name.text + length, room, "-%zu", scope[k]);
+    }
+    return name;
+}
+
+size_t term_entry(const lpmap_model *model, size_t term, const size_t *labeling) {
+    if (term_is_node(model, term))
+        return labeling[term];
+    const cost_table *table = factor_table(model, term_factor(model, term));
+    const size_t *scope = factor_scope(model, term_factor(model, term));
+    size_t entry = 0;
+    for (size_t k = 0; k < table->arity; k++)
+        entry = entry * table->shape[k] + labeling[scope[k]];
+    return entry;
+}
+
+double term_cost(const lpmap_model *model, size_t term, size_t entry) {
+    return term_is_node(model, term)
+               ? model->unary[model->first_label[term] + entry]
+               : table_entry(factor_table(model, term_factor(model, term)), entry);
+}
+
+size_t labeling_first_invalid(const lpmap_model *model, const size_t *labeling) {
+    for (size_t i = 0; i < model->variable_count; i++)
+        if (labeling[i] >= label_count(model, i))
+            return i;
+    return LPMAP_NONE;
+}
+
+double lpmap_energy(const lpmap_model *model, const size_t *labeling) {
+    if (labeling_first_invalid(model, labeling) != LPMAP_NONE)
+        return NAN;
+    wide_sum energy = {model->constant, 0};
+    for (size_t term = 0; term < term_count(model); term++)
+        sum_add(&energy, term_cost(model, term, term_entry(model, term, labeling)));
+    return sum_value(energy);
+}
+
+double energy_magnitude(const lpmap_model *model, const size_t *labeling) {
+    double magnitude = 0;
+    for (size_t term = 0; term < term_count(model); term++)
+        magnitude += fabs(term_cost(model, term, term_entry(model, term, labeling)));
+    return magnitude;
+}

@@ -1,0 +1,119 @@
+/* The inside of a model, for the rest of the library to read. */
+#ifndef MODEL_MODEL_H
+#define MODEL_MODEL_H
+
+#include <lpmap/model.h>
+
+#include "model/memory.h"
+#include "model/table.h"
+
+typedef struct model_factor {
+    size_t first; /* where its variables start in `scopes` and `scope_links` */
+    size_t table;
+} model_factor;
+
+struct lpmap_model {
+    /* What the builder collects. */
+    size_t variable_count, factor_count, table_count, link_count;
+    double constant;
+    size_t *first_label; /* per variable and one more: where it starts in any array by label */
+    double *unary;       /* by label */
+    model_factor *factors;
+    size_t *scopes;
+    cost_table **tables;
+
+    /* What follows from that, in `derived`. */
+    pool derived;
+    size_t *first_link; /* per variable and one more */
+    lpmap_link *links;  /* by variable, then by factor */
+    size_t *scope_links;
+    size_t phi_size;
+    size_t max_labels, max_degree, max_arity;
+    size_t max_factor_labels; /* the most labels that the variables of one factor have together */
+    size_t max_higher_order_size; /* the most entries of a table over three variables or more */
+    bool *dead;                   /* by label */
+    size_t dead_count;
+    bool infeasible;
+    bool forest;
+    double
+        typical_cost; /* the median distance of a cost from its table's least; 1 if all are flat */
+    double fine_cost; /* likewise, the distance that a twentieth of them fall under */
+    double largest_cost; /* the greatest finite magnitude, the constant's aside */
+};
+
+/* Derives the second group of fields from the first. */
+lpmap_status model_complete(lpmap_model *model, lpmap_error *error);
+lpmap_status model_measure_costs(lpmap_model *model, lpmap_error *error);
+
+bool model_is_chain(const lpmap_model *model);
+bool model_is_submodular(const lpmap_model *model);
+size_t model_entry_count(const lpmap_model *model);
+
+/* The number of labelings over live labels, which may be INFINITY. */
+double model_labeling_count(const lpmap_model *model);
+
+/* The first variable whose label is out of range, or LPMAP_NONE. */
+size_t labeling_first_invalid(const lpmap_model *model, const size_t *labeling);
+
+/* The index, in the term's full table, of the entry that the labeling selects. */
+size_t term_entry(const lpmap_model *model, size_t term, const size_t *labeling);
+double term_cost(const lpmap_model *model, size_t term, size_t entry);
+
+/* The sum of the magnitudes in the labeling's energy, the constant's aside. */
+double energy_magnitude(const lpmap_model *model, const size_t *labeling);
+
+static inline size_t label_count(const lpmap_model *model, size_t variable) {
+    return model->first_label[variable + 1] - model->first_label[variable];
+}
+
+static inline size_t total_labels(const lpmap_model *model) {
+    return model->first_label[model->variable_count];
+}
+
+static inline const bool *dead_labels(const lpmap_model *model, size_t variable) {
+    return model->dead + model->first_label[variable];
+}
+
+static inline const cost_table *factor_table(const lpmap_model *model, size_t factor) {
+    return model->tables[model->factors[factor].table];
+}
+
+static inline size_t factor_arity(const lpmap_model *model, size_t factor) {
+    return factor_table(model, factor)->arity;
+}
+
+static inline const size_t *factor_scope(const lpmap_model *model, size_t factor) {
+    return model->scopes + model->factors[factor].first;
+}
+
+static inline const lpmap_link *factor_link(const lpmap_model *model, size_t factor,
+                                            size_t position) {
+    return model->links + model->scope_links[model->factors[factor].first + position];
+}
+
+static inline size_t term_count(const lpmap_model *model) {
+    return model->variable_count + model->factor_count;
+}
+
+static inline bool term_is_node(const lpmap_model *model, size_t term) {
+    return term < model->variable_count;
+}
+
+static inline size_t factor_term(const lpmap_model *model, size_t factor) {
+    return model->variable_count + factor;
+}
+
+static inline size_t term_factor(const lpmap_model *model, size_t term) {
+    return term - model->variable_count;
+}
+
+static inline size_t term_size(const lpmap_model *model, size_t term) {
+    return term_is_node(model, term) ? label_count(model, term)
+                                     : table_size(factor_table(model, term_factor(model, term)));
+}
+
+#define FOR_EACH_LINK(link, model, variable)                                                       \
+    for (const lpmap_link *link = (model)->links + (model)->first_link[variable];                  \
+         link < (model)->links + (model)->first_link[(variable) + 1]; link++)
+
+#endif

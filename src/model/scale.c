@@ -1,0 +1,63 @@
+/* How large a model's costs are. Quantiles, since one huge cost must not set the scale. */
+#include "model/error.h"
+#include "model/model.h"
+#include "model/sum.h"
+
+#include <stdlib.h>
+
+enum { LOWEST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG, EXPONENTS = DBL_MAX_EXP - LOWEST_EXPONENT };
+
+/* The distances of costs from their table's least, by binary exponent. */
+typedef struct histogram {
+    double weight[EXPONENTS];
+    double total;
+    double largest_cost;
+} histogram;
+
+/* Every term that is not flat weighs the same, whatever its size. */
+static void count_costs(histogram *counts, const double *costs, size_t size, size_t uses) {
+    double least = INFINITY;
+    size_t above = 0;
+    for (size_t k = 0; k < size; k++)
+        if (isfinite(costs[k])) {
+            least = lesser(least, costs[k]);
+            counts->largest_cost = greater(counts->largest_cost, fabs(costs[k]));
+        }
+    for (size_t k = 0; k < size; k++)
+        above += isfinite(costs[k]) && costs[k] > least;
+    if (above == 0)
+        return;
+    const double share = (double)uses / (double)above;
+    for (size_t k = 0; k < size; k++)
+        if (isfinite(costs[k]) && costs[k] > least)
+            counts->weight[ilogb(costs[k] - least) - LOWEST_EXPONENT] += share;
+    counts->total += (double)uses;
+}
+
+static double quantile(const histogram *counts, double fraction) {
+    double below = 0;
+    for (int k = 0; k < EXPONENTS && counts->total > 0; k++) {
+        below += counts->weight[k];
+        if (below >= fraction * counts->total)
+            return ldexp(1, k + LOWEST_EXPONENT);
+    }
+    return 1;
+}
+
+lpmap_status model_measure_costs(lpmap_model *model, lpmap_error *error) {
+    size_t *uses = allocate(model->table_count, sizeof *uses);
+    if (!uses)
+        return FAIL_MEMORY(error);
+    for (size_t f = 0; f < model->factor_count; f++)
+        uses[model->factors[f].table]++;
+    histogram counts = {0};
+    for (size_t i = 0; i < model->variable_count; i++)
+        count_costs(&counts, lpmap_unary_costs(model, i), label_count(model, i), 1);
+    for (size_t t = 0; t < model->table_count; t++)
+        count_costs(&counts, model->tables[t]->values, model->tables[t]->value_count, uses[t]);
+    free(uses);
+    model->typical_cost = quantile(&counts, 0.5);
+    model->fine_cost = quantile(&counts, 0.05);
+    model->largest_cost = counts.largest_cost;
+    return LPMAP_OK;
+}

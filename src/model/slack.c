@@ -1,0 +1,183 @@
+#include "model/slack.h"
+
+#include "model/error.h"
+
+/* theta^phi of one entry, and the sum of the magnitudes in it. */
+typedef struct entry_value {
+    wide_sum cost;
+    double magnitude;
+} entry_value;
+
+static entry_value evaluate(const slacks *view, size_t term, const size_t *labels, double cost) {
+    const lpmap_model *model = view->model;
+    if (term_is_node(model, term)) {
+        const size_t at = model->first_label[term] + labels[0];
+        return (entry_value){view->node_costs[at], view->node_magnitude[at]};
+    }
+    entry_value value = {{cost, 0}, fabs(cost)};
+    const size_t factor = term_factor(model, term);
+    const size_t arity = view->phi ? factor_arity(model, factor) : 0;
+    for (size_t k = 0; k < arity; k++) {
+        const double moved = view->phi[factor_link(model, factor, k)->offset + labels[k]];
+        sum_add(&value.cost, -moved);
+        value.magnitude += fabs(moved);
+    }
+    return value;
+}
+
+static void sum_node_costs(slacks *view, size_t variable) {
+    const lpmap_model *model = view->model;
+    FOR_EACH_ENTRY (entry, model, variable) {
+        wide_sum cost = {entry->cost, 0};
+        double magnitude = fabs(entry->cost);
+        if (view->phi)
+            FOR_EACH_LINK (link, model, variable) {
+                sum_add(&cost, view->phi[link->offset + entry->index]);
+                magnitude += fabs(view->phi[link->offset + entry->index]);
+            }
+        view->node_costs[model->first_label[variable] + entry->index] = cost;
+        view->node_magnitude[model->first_label[variable] + entry->index] = magnitude;
+    }
+}
+
+static wide_sum term_minimum(const slacks *view, size_t term) {
+    wide_sum least = {INFINITY, 0};
+    FOR_EACH_ENTRY (entry, view->model, term) {
+        entry_value value = evaluate(view, term, entry->labels, entry->cost);
+        value.cost.low += view->leniency * value.magnitude;
+        if (value.cost.high - least.high < least.low - value.cost.low)
+            least = value.cost;
+    }
+    return least;
+}
+
+void slacks_update(slacks *view, const double *phi) {
+    view->phi = phi;
+    view->bound = (wide_sum){0, 0};
+    for (size_t i = 0; i < view->model->variable_count; i++)
+        sum_node_costs(view, i);
+    for (size_t term = 0; term < term_count(view->model); term++) {
+        view->minimum[term] = term_minimum(view, term);
+        sum_add_sum(&view->bound, view->minimum[term]);
+    }
+}
+
+lpmap_status slacks_init(slacks *view, const lpmap_model *model, const double *phi, double leniency,
+                         lpmap_error *error) {
+    *view = (slacks){.model = model, .leniency = leniency};
+    POOL_ARRAY(&view->memory, view->node_costs, total_labels(model));
+    POOL_ARRAY(&view->memory, view->node_magnitude, total_labels(model));
+    POOL_ARRAY(&view->memory, view->minimum, term_count(model));
+    if (view->memory.failed) {
+        slacks_free(view);
+        return FAIL_MEMORY(error);
+    }
+    slacks_update(view, phi);
+    return LPMAP_OK;
+}
+
+void slacks_free(slacks *view) {
+    pool_free(&view->memory);
+}
+
+double slacks_bound(const slacks *view) {
+    wide_sum bound = view->bound;
+    sum_add(&bound, view->model->constant);
+    return sum_value(bound);
+}
+
+static double slack_of(const slacks *view, size_t term, entry_value value) {
+    const double slack = sum_difference(value.cost, view->minimum[term]);
+    return greater(0, slack - view->leniency * value.magnitude);
+}
+
+double cursor_slack(const slacks *view, size_t term, const entry_cursor *entry) {
+    return slack_of(view, term, evaluate(view, term, entry->labels, entry->cost));
+}
+
+static bool selects_dead_label(const lpmap_model *model, size_t term, const size_t *labels) {
+    if (term_is_node(model, term))
+        return dead_labels(model, term)[labels[0]];
+    const size_t factor = term_factor(model, term);
+    for (size_t k = 0; k < factor_arity(model, factor); k++)
+        if (dead_labels(model, factor_scope(model, factor)[k])[labels[k]])
+            return true;
+    return false;
+}
+
+double entry_slack(const slacks *view, size_t term, size_t index, double *magnitude) {
+    size_t labels[LPMAP_MAX_ARITY];
+    entry_labels(view->model, term, index, labels);
+    const double cost = term_cost(view->model, term, index);
+    const bool live = isfinite(cost) && !selects_dead_label(view->model, term, labels);
+    const entry_value value = live ? evaluate(view, term, labels, cost) : (entry_value){{0, 0}, 0};
+    if (magnitude)
+        *magnitude = value.magnitude;
+    return live ? slack_of(view, term, value) : INFINITY;
+}
+
+static double least_cost(const lpmap_model *model, size_t term) {
+    double least = INFINITY;
+    FOR_EACH_ENTRY (entry, model, term)
+        least = lesser(least, entry->cost);
+    return least;
+}
+
+static bool selects_every_least_cost(const lpmap_model *model, const size_t *labeling) {
+    for (size_t term = 0; term < term_count(model); term++)
+        if (term_cost(model, term, term_entry(model, term, labeling)) > least_cost(model, term))
+            return false;
+    return true;
+}
+
+bool slacks_prove_optimal(const slacks *view, const size_t *labeling) {
+    const lpmap_model *model = view->model;
+    double gap = 0, summed = 0;
+    for (size_t term = 0; term < term_count(model); term++) {
+        double magnitude;
+        gap += entry_slack(view, term, term_entry(model, term, labeling), &magnitude);
+        summed += magnitude;
+    }
+    if (!(gap <= 16 * ROUNDOFF * summed + 1e-9 * model->fine_cost))
+        return false;
+    /* A huge phi explains a huge rounding error, but proves nothing. A labeling of no magnitude
+     * gets no tolerance at all, and has phi = 0 as its second chance. */
+    return gap + ROUNDOFF * ROUNDOFF * summed <= 1e-11 * energy_magnitude(model, labeling) ||
+           selects_every_least_cost(model, labeling);
+}
+
+double model_energy_ceiling(const lpmap_model *model, double *magnitude) {
+    wide_sum ceiling = {0, 0};
+    *magnitude = 0;
+    for (size_t term = 0; term < term_count(model); term++) {
+        double greatest = -INFINITY, largest = 0;
+        FOR_EACH_ENTRY (entry, model, term) {
+            greatest = greater(greatest, entry->cost);
+            largest = greater(largest, fabs(entry->cost));
+        }
+        sum_add(&ceiling, greatest);
+        *magnitude += largest;
+    }
+    return sum_value(ceiling);
+}
+
+bool slacks_prove_infeasible(const slacks *view) {
+    double magnitude;
+    const double ceiling = model_energy_ceiling(view->model, &magnitude);
+    for (size_t k = 0; k < total_labels(view->model); k++)
+        magnitude += view->node_magnitude[k];
+    return sum_value(view->bound) > ceiling + 16 * ROUNDOFF * magnitude;
+}
+
+lpmap_status check_phi(const lpmap_model *model, const double *phi, lpmap_error *error) {
+    for (size_t k = 0; phi && k < model->link_count; k++) {
+        const lpmap_link *link = &model->links[k];
+        FOR_EACH_ENTRY (entry, model, link->variable)
+            if (!isfinite(phi[link->offset + entry->index]))
+                return FAIL(error, LPMAP_ERROR_INPUT, "phi from node %zu to %s is %g at label %zu",
+                            link->variable,
+                            lpmap_name_term(model, factor_term(model, link->factor)).text,
+                            phi[link->offset + entry->index], entry->index);
+    }
+    return LPMAP_OK;
+}
