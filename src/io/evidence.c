@@ -1,0 +1,71 @@
+/* Evidence: a count and that many pairs of variable and label, perhaps after a sample count of 1.
+ * Only the number of tokens tells the two forms apart. */
+#include "io/formats.h"
+#include "model/builder.h"
+
+#include <stdlib.h>
+
+typedef struct located_number {
+    size_t value, line;
+} located_number;
+
+typedef struct evidence {
+    located_number *numbers;
+    size_t count, capacity;
+    size_t *observed; /* by variable: its label plus one, or 0 */
+} evidence;
+
+static lpmap_status read_numbers(scanner *text, evidence *file) {
+    TRY(scan_next(text));
+    while (text->token[0]) {
+        if (!RESERVE(file->numbers, file->capacity, file->count + 1))
+            return FAIL_MEMORY(text->error);
+        file->numbers[file->count].line = text->line;
+        TRY(token_size(text, "a number in an evidence file", &file->numbers[file->count++].value));
+        TRY(scan_next(text));
+    }
+    return LPMAP_OK;
+}
+
+static lpmap_status observe(scanner *text, evidence *file, const reading *into,
+                            const located_number *pair) {
+    const size_t variable = pair[0].value, label = pair[1].value;
+    text->line = pair[1].line;
+    TRY(scan_locate(text, lpmap_builder_fix(into->builder, variable, label, text->error)));
+    if (file->observed[variable] && file->observed[variable] != label + 1)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "variable %zu is given both label %zu and %zu",
+                         variable, file->observed[variable] - 1, label);
+    into->notes->observed += !file->observed[variable];
+    file->observed[variable] = label + 1;
+    return LPMAP_OK;
+}
+
+static lpmap_status apply(scanner *text, evidence *file, const reading *into) {
+    if (file->count == 0)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the file is empty; a lone 0 is no evidence");
+    const size_t start = file->count % 2 == 0 && file->numbers[0].value == 1;
+    const size_t stated = file->numbers[start].value, following = file->count - start - 1;
+    text->line = file->numbers[start].line;
+    if (following % 2 != 0 || stated != following / 2)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                         "the count says %zu pairs of variable and label, but %zu numbers follow "
+                         "(a file may hold only one sample)",
+                         stated, following);
+    for (size_t k = start + 1; k < file->count; k += 2)
+        TRY(observe(text, file, into, &file->numbers[k]));
+    return LPMAP_OK;
+}
+
+lpmap_status parse_evidence(scanner *text, void *context) {
+    const reading *into = context;
+    evidence file = {0};
+    file.observed = allocate(builder_model(into->builder)->variable_count, sizeof *file.observed);
+    if (!file.observed)
+        return FAIL_MEMORY(text->error);
+    lpmap_status status = read_numbers(text, &file);
+    if (status == LPMAP_OK)
+        status = apply(text, &file, into);
+    free(file.numbers);
+    free(file.observed);
+    return status;
+}

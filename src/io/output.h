@@ -1,0 +1,19 @@
+/* Writing files whole or not at all, with numbers that read back exactly. */
+#ifndef IO_OUTPUT_H
+#define IO_OUTPUT_H
+
+#include <lpmap/base.h>
+
+#include <stdio.h>
+
+/* Need not test its writes: the stream's error flag is tested afterwards. */
+typedef lpmap_status file_writer(FILE *file, void *context, lpmap_error *error);
+
+/* Runs `write` in the C locale. A regular file is replaced only once all of the new one is on disk.
+ * "-" is standard output. */
+lpmap_status write_file(const char *path, file_writer *write, void *context, lpmap_error *error);
+
+/* Writes `before`, then the number in few digits that read back as the same double. */
+void write_number(FILE *file, const char *before, double number);
+
+#endif

@@ -1,0 +1,178 @@
+#include "io/scanner.h"
+
+#include "io/source.h"
+#include "model/memory.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* The next byte without taking it; EOF at the end, and after a failure to read. */
+static int peek(scanner *text) {
+    if (text->position == text->size) {
+        text->position = text->size = 0;
+        if (text->read && text->read_status == LPMAP_OK)
+            text->read_status = text->read(text->context, text->buffer, sizeof text->buffer,
+                                           &text->size, text->error);
+        if (text->size == 0) {
+            text->read = NULL;
+            return EOF;
+        }
+    }
+    return (unsigned char)text->buffer[text->position];
+}
+
+static bool ends_line(int byte) {
+    return byte == '\n' || byte == '\r' || byte == EOF;
+}
+
+bool scan_at_line_end(scanner *text) {
+    bool in_comment = false;
+    for (int byte = peek(text); !ends_line(byte); byte = peek(text)) {
+        in_comment |= byte == '#';
+        text->after_return = false;
+        if (!in_comment && !text->is_separator[byte])
+            return false;
+        text->position++;
+    }
+    return true;
+}
+
+static void skip_to_token(scanner *text) {
+    while (scan_at_line_end(text) && peek(text) != EOF) {
+        const bool is_return = text->buffer[text->position++] == '\r';
+        text->next_line += is_return || !text->after_return;
+        text->after_return = is_return;
+    }
+}
+
+lpmap_status scan_next(scanner *text) {
+    skip_to_token(text);
+    if (peek(text) != EOF)
+        text->line = text->next_line;
+    size_t length = 0;
+    for (int byte = peek(text); byte != EOF && byte != '#' && !text->is_separator[byte];
+         byte = peek(text)) {
+        if (byte == 0)
+            return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                             "a zero byte: this is binary data or UTF-16, not UTF-8 text");
+        if (length == SCANNER_MAX_TOKEN)
+            return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "a token is past the limit of %d characters",
+                             SCANNER_MAX_TOKEN);
+        text->token[length++] = text->buffer[text->position++];
+    }
+    text->token[length] = '\0';
+    return text->read_status;
+}
+
+lpmap_status scan_expect(scanner *text, const char *what) {
+    TRY(scan_next(text));
+    if (!text->token[0])
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the file ends where %s should be", what);
+    return LPMAP_OK;
+}
+
+lpmap_status scan_size(scanner *text, const char *what, size_t *value) {
+    TRY(scan_expect(text, what));
+    return token_size(text, what, value);
+}
+
+lpmap_status token_size(scanner *text, const char *what, size_t *value) {
+    *value = 0;
+    for (const char *digit = text->token; *digit; digit++) {
+        if (*digit < '0' || *digit > '9')
+            return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                             "%s must be a whole number from 0 up, not '%s'", what,
+                             token_shown(text).text);
+        if (*value > SIZE_MAX / 10 - 1)
+            return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "'%s' is too large for %s",
+                             token_shown(text).text, what);
+        *value = *value * 10 + (size_t)(*digit - '0');
+    }
+    return LPMAP_OK;
+}
+
+lpmap_status token_number(scanner *text, const char *what, double *value) {
+    char *end;
+    errno = 0;
+    *value = strtod_l(text->token, &end, text->c_locale);
+    if (*end || end == text->token)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "%s must be a number, not '%s'%s", what,
+                         token_shown(text).text,
+                         *end == ',' ? " (write a decimal point, and no comma between numbers)"
+                                     : "");
+    if (errno == ERANGE && isinf(*value))
+        return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "'%s' is too large for a double",
+                         token_shown(text).text);
+    return LPMAP_OK;
+}
+
+bool token_is(const scanner *text, const char *lower_case_word) {
+    return strcasecmp_l(text->token, lower_case_word, text->c_locale) == 0;
+}
+
+shown_token token_shown(const scanner *text) {
+    shown_token shown = {{0}};
+    const size_t length = min_size(strlen(text->token), sizeof shown.text - sizeof "...");
+    for (size_t k = 0; k < length; k++)
+        shown.text[k] =
+            (char)(text->token[k] >= ' ' && text->token[k] <= '~' ? text->token[k] : '?');
+    if (text->token[length])
+        memcpy(shown.text + length, "...", sizeof "...");
+    return shown;
+}
+
+lpmap_status scan_locate(const scanner *text, lpmap_status status) {
+    if (status != LPMAP_OK)
+        error_prefix(text->error, "%s:%zu: ", text->name, text->line);
+    return status;
+}
+
+static void skip_byte_order_mark(scanner *text) {
+    for (const char *byte = "\xEF\xBB\xBF"; *byte && peek(text) == (unsigned char)*byte; byte++)
+        text->position++;
+}
+
+lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_context,
+                         const char *separators, text_parser *parse, void *context,
+                         lpmap_error *error) {
+    scanner *text = allocate(1, sizeof *text);
+    if (text)
+        text->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!text || !text->c_locale) {
+        free(text);
+        return FAIL_MEMORY(error);
+    }
+    text->name = name;
+    text->error = error;
+    text->read = read;
+    text->context = reader_context;
+    text->line = text->next_line = 1;
+    for (const char *space = " \t\n\r\v\f"; *space; space++)
+        text->is_separator[(unsigned char)*space] = true;
+    for (; *separators; separators++)
+        text->is_separator[(unsigned char)*separators] = true;
+    skip_byte_order_mark(text);
+    const lpmap_status status = parse(text, context);
+    freelocale(text->c_locale);
+    free(text);
+    return status;
+}
+
+static lpmap_status read_source(void *input, char *buffer, size_t capacity, size_t *size,
+                                lpmap_error *error) {
+    return source_read(input, buffer, capacity, size, error);
+}
+
+lpmap_status scan_file(const char *path, const char *separators, text_parser *parse, void *context,
+                       lpmap_error *error) {
+    source *input;
+    TRY(source_open(path, &input, error));
+    const lpmap_status status =
+        scan_stream(input_name(path), read_source, input, separators, parse, context, error);
+    source_close(input);
+    return status;
+}

@@ -1,0 +1,72 @@
+/* Splits text into tokens, and knows their lines. It takes any line end, a byte-order mark and
+ * comments from '#', and reads numbers the same way in every locale. */
+#ifndef IO_SCANNER_H
+#define IO_SCANNER_H
+
+#include "model/error.h"
+
+#include <locale.h>
+
+enum { SCANNER_MAX_TOKEN = 1023 };
+
+/* Reads at most `capacity` bytes, and gives a `size` of 0 at the end. */
+typedef lpmap_status byte_reader(void *context, char *buffer, size_t capacity, size_t *size,
+                                 lpmap_error *error);
+
+typedef struct scanner {
+    char token[SCANNER_MAX_TOKEN + 1]; /* empty at the end */
+    size_t line;                       /* of the token; at the end, of the last one */
+    const char *name;
+    lpmap_error *error;
+    locale_t c_locale;
+
+    byte_reader *read;
+    void *context;
+    lpmap_status read_status;
+    size_t next_line;
+    bool after_return;
+    bool is_separator[256];
+    size_t position, size;
+    char buffer[1 << 16];
+} scanner;
+
+/* Parses the whole text with the scanner that it is given. */
+typedef lpmap_status text_parser(scanner *text, void *context);
+
+/* `separators` are characters that count as white space. Failures go to `error`. */
+lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_context,
+                         const char *separators, text_parser *parse, void *context,
+                         lpmap_error *error);
+
+/* The same for a file, which may be compressed, or "-". */
+lpmap_status scan_file(const char *path, const char *separators, text_parser *parse, void *context,
+                       lpmap_error *error);
+
+lpmap_status scan_next(scanner *text);
+
+/* Whether the current line has no further token. */
+bool scan_at_line_end(scanner *text);
+
+/* These read the next token. `what` names it for a message: "a label count". */
+lpmap_status scan_expect(scanner *text, const char *what);
+lpmap_status scan_size(scanner *text, const char *what, size_t *value);
+
+/* These interpret the current token. A number may be infinite or NaN if it is spelled so; one too
+ * large for a double is refused. */
+lpmap_status token_size(scanner *text, const char *what, size_t *value);
+lpmap_status token_number(scanner *text, const char *what, double *value);
+bool token_is(const scanner *text, const char *lower_case_word);
+
+/* The current token as a message can show it: shortened, and with no control character. */
+typedef struct shown_token {
+    char text[48];
+} shown_token;
+shown_token token_shown(const scanner *text);
+
+/* Puts the file and line before the message of a call that failed, and passes on its status. */
+lpmap_status scan_locate(const scanner *text, lpmap_status status);
+
+#define SCAN_FAIL(text, status, ...)                                                               \
+    (scan_locate((text), FAIL((text)->error, (status), __VA_ARGS__)), (status))
+
+#endif
