@@ -1,0 +1,21 @@
+#include "solvers/builtin.h"
+
+#include <string.h>
+
+static const lpmap_solver *const solvers[] = {
+    &trws_solver,  &mplp_solver, &mplp_plus_solver, &diffusion_solver, &dp_solver,
+    &brute_solver, NULL};
+
+const lpmap_solver *lpmap_solver_at(size_t index) {
+    const lpmap_solver *const *solver = solvers;
+    for (; *solver && index > 0; index--)
+        solver++;
+    return *solver;
+}
+
+const lpmap_solver *lpmap_solver_named(const char *name) {
+    const lpmap_solver *const *solver = solvers;
+    while (*solver && strcmp((*solver)->name, name) != 0)
+        solver++;
+    return *solver;
+}

@@ -1,0 +1,135 @@
+/* Reading and changing phi: what every step is made of. */
+#include "model/sum.h"
+#include "solvers/run.h"
+
+void run_refresh_node(lpmap_run *run, size_t variable) {
+    const lpmap_model *model = run->model;
+    const size_t first = model->first_label[variable], labels = label_count(model, variable);
+    double *costs = run->node_costs + first;
+    for (size_t a = 0; a < labels; a++)
+        costs[a] = model->dead[first + a] ? INFINITY : model->unary[first + a];
+    FOR_EACH_LINK (link, model, variable)
+        for (size_t a = 0; a < labels; a++)
+            costs[a] += run->phi[link->offset + a];
+}
+
+const double *lpmap_node_costs(const lpmap_run *run, size_t variable) {
+    return run->node_costs + run->model->first_label[variable];
+}
+
+const double *lpmap_get_phi(const lpmap_run *run, const lpmap_link *link) {
+    return run->phi + link->offset;
+}
+
+void lpmap_set_phi(lpmap_run *run, const lpmap_link *link, const double *values) {
+    const size_t first = run->model->first_label[link->variable];
+    double *phi = run->phi + link->offset;
+    for (size_t a = 0; a < label_count(run->model, link->variable); a++)
+        if (!run->model->dead[first + a]) {
+            const double value = values[a];
+            run->node_costs[first + a] += value - phi[a];
+            phi[a] = value;
+        }
+    run_phi_changed(run, link);
+}
+
+void lpmap_add_phi(lpmap_run *run, const lpmap_link *link, double weight, const double *amount) {
+    const size_t first = run->model->first_label[link->variable];
+    const size_t labels = label_count(run->model, link->variable);
+    double *phi = run->phi + link->offset;
+    for (size_t a = 0; a < labels; a++) {
+        const double moved = run->model->dead[first + a] ? 0 : weight * amount[a];
+        phi[a] += moved;
+        run->node_costs[first + a] += moved;
+    }
+    run_phi_changed(run, link);
+}
+
+/* -phi of one of the factor's variables, and INFINITY on its excluded labels. */
+static size_t negate_phi(const lpmap_run *run, const lpmap_link *link, const bool *excluded,
+                         double *negated) {
+    const size_t labels = label_count(run->model, link->variable);
+    excluded += run->model->first_label[link->variable];
+    for (size_t a = 0; a < labels; a++)
+        negated[a] = excluded[a] ? INFINITY : -run->phi[link->offset + a];
+    return labels;
+}
+
+/* The same, summed for every combination of the labels from position `first` to before `end`. */
+static size_t combine_phi(lpmap_run *run, size_t factor, size_t first, size_t end,
+                          const bool *excluded, double *sums) {
+    size_t count = 1;
+    sums[0] = 0;
+    for (size_t k = first; k < end; k++) {
+        const size_t labels =
+            negate_phi(run, factor_link(run->model, factor, k), excluded, run->added);
+        for (size_t earlier = count; earlier-- > 0;)
+            for (size_t a = labels; a-- > 0;)
+                sums[earlier * labels + a] = sums[earlier] + run->added[a];
+        count *= labels;
+    }
+    return count;
+}
+
+/* The table is three-dimensional: the variables before the link's, its own, and those after. */
+static void larger_factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded,
+                                 double *minima) {
+    const cost_table *table = factor_table(run->model, link->factor);
+    const size_t labels = table->shape[link->position];
+    cost_matrix matrix = {table->values, (ptrdiff_t)labels, 0, labels};
+    if (link->position + 1 < table->arity) {
+        const size_t after = combine_phi(run, link->factor, link->position + 1, table->arity,
+                                         excluded, run->combined);
+        size_t rows = 1;
+        for (size_t k = 0; k <= link->position; k++)
+            rows *= table->shape[k];
+        run->kernels->row_minima(&(cost_matrix){table->values, (ptrdiff_t)after, rows, after},
+                                 run->combined, run->partial_minima);
+        matrix.first_row = run->partial_minima;
+    }
+    matrix.rows = combine_phi(run, link->factor, 0, link->position, excluded, run->combined);
+    run->kernels->column_minima(&matrix, run->combined, minima);
+}
+
+void factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded, double *minima) {
+    const cost_table *table = factor_table(run->model, link->factor);
+    if (table->arity > 2) {
+        larger_factor_minima(run, link, excluded, minima);
+        return;
+    }
+    negate_phi(run, factor_link(run->model, link->factor, 1 - link->position), excluded,
+               run->added);
+    const cost_matrix matrix = {table_row(table, 0), table->row_stride, table->rows,
+                                table->columns};
+    (link->position == 0 ? run->kernels->row_minima
+                         : run->kernels->column_minima)(&matrix, run->added, minima);
+}
+
+void lpmap_message(lpmap_run *run, const lpmap_link *link, double *message) {
+    const bool *dead = dead_labels(run->model, link->variable);
+    factor_minima(run, link, run->model->dead, message);
+    for (size_t a = 0; a < label_count(run->model, link->variable); a++)
+        message[a] = dead[a] ? INFINITY : message[a] - run->phi[link->offset + a];
+}
+
+double least_of(const double *values, size_t count) {
+    double least = INFINITY;
+    for (size_t k = 0; k < count; k++)
+        least = lesser(values[k], least);
+    return least;
+}
+
+double run_compute_bound(lpmap_run *run) {
+    const lpmap_model *model = run->model;
+    wide_sum bound = {model->constant, 0};
+    for (size_t i = 0; i < model->variable_count; i++) {
+        run_refresh_node(run, i);
+        sum_add(&bound, least_of(lpmap_node_costs(run, i), label_count(model, i)));
+    }
+    for (size_t f = 0; f < model->factor_count; f++) {
+        const lpmap_link *link = factor_link(model, f, 1);
+        lpmap_message(run, link, run->minima);
+        sum_add(&bound, least_of(run->minima, label_count(model, link->variable)));
+    }
+    return sum_value(bound);
+}

@@ -1,0 +1,27 @@
+/* From phi to a labeling. Each of these offers what it finds to the run. */
+#ifndef SOLVERS_ROUNDING_H
+#define SOLVERS_ROUNDING_H
+
+#include "model/domains.h"
+#include "solvers/run.h"
+
+/* The variable's cheapest label under theta^phi of it and of all its factors, with every variable
+ * kept to its labels that are not `excluded`. */
+size_t cheapest_label(lpmap_run *run, size_t variable, const bool *excluded);
+
+/* Takes the label of every variable away. */
+void clear_labeling(const lpmap_model *model, size_t *labeling);
+
+/* Labels the variables in order, each given the earlier ones. */
+void round_in_order(lpmap_run *run);
+
+/* Changes one label of the best labeling at a time, first under a seeded noise that falls to zero,
+ * which gets out of shallow minima, and then while the energy falls. */
+void improve_locally(lpmap_run *run, size_t noisy_sweeps);
+
+/* Looks for a labeling inside arc-consistent domains, with backtracking, until the domains have
+ * done `work_limit` more work. This finds what greedy rounding misses under ties and forbidden
+ * entries. It narrows the domains. */
+void search_within(lpmap_run *run, domains *live, size_t work_limit);
+
+#endif

@@ -1,0 +1,112 @@
+#include "solvers/run.h"
+
+#include "model/error.h"
+#include "model/slack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *lpmap_kernels_at(size_t index) {
+    const kernel_set *set = kernels_at(index);
+    return set ? set->name : NULL;
+}
+
+static bool allocate_state(lpmap_run *run) {
+    const lpmap_model *model = run->model;
+    run->phi = allocate(model->phi_size, sizeof *run->phi);
+    run->best = allocate(model->variable_count, sizeof *run->best);
+    POOL_ARRAY(&run->memory, run->node_costs, total_labels(model));
+    POOL_ARRAY(&run->memory, run->added, model->max_labels);
+    POOL_ARRAY(&run->memory, run->minima, model->max_labels);
+    POOL_ARRAY(&run->memory, run->scores, model->max_labels);
+    POOL_ARRAY(&run->memory, run->factor_messages, model->max_factor_labels);
+    POOL_ARRAY(&run->memory, run->combined, model->max_higher_order_size);
+    POOL_ARRAY(&run->memory, run->partial_minima, model->max_higher_order_size);
+    POOL_ARRAY(&run->memory, run->excluded, total_labels(model));
+    POOL_ARRAY(&run->memory, run->labeling, model->variable_count);
+    return run->phi && run->best && !run->memory.failed;
+}
+
+static void start_from(lpmap_run *run, const double *phi) {
+    const lpmap_model *model = run->model;
+    memcpy(run->excluded, model->dead, total_labels(model) * sizeof *run->excluded);
+    for (size_t i = 0; i < model->variable_count; i++)
+        run_refresh_node(run, i);
+    if (!phi)
+        return;
+    for (size_t k = 0; k < model->link_count; k++)
+        lpmap_set_phi(run, &model->links[k], phi + model->links[k].offset);
+    run_report(run, (lpmap_record){.kind = LPMAP_RECORD_START});
+}
+
+lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const char *name,
+                      const lpmap_solve_options *options, lpmap_error *error) {
+    *run = (lpmap_run){.model = model,
+                       .kernels = kernels_named(options->kernels),
+                       .watcher = options->watcher,
+                       .work = stage_begin(name, options->time_limit, options->monitor),
+                       .bound = -INFINITY,
+                       .best_energy = INFINITY};
+    if (!run->kernels)
+        return FAIL(error, LPMAP_ERROR_INPUT, "this processor has no kernels named '%s'",
+                    options->kernels);
+    TRY(check_phi(model, options->warm_start, error));
+    if (!allocate_state(run)) {
+        run_free(run);
+        return FAIL_MEMORY(error);
+    }
+    start_from(run, options->warm_start);
+    return LPMAP_OK;
+}
+
+void run_free(lpmap_run *run) {
+    free(run->phi);
+    free(run->best);
+    pool_free(&run->memory);
+}
+
+const lpmap_model *lpmap_run_model(const lpmap_run *run) {
+    return run->model;
+}
+
+size_t lpmap_run_iteration(const lpmap_run *run) {
+    return run->work.progress.iteration;
+}
+
+void *lpmap_run_allocate(lpmap_run *run, size_t count, size_t size) {
+    return pool_allocate(&run->memory, count, size);
+}
+
+void lpmap_end_step(lpmap_run *run, const char *note, size_t term) {
+    if (run->watcher.see)
+        run_report(run, (lpmap_record){.kind = LPMAP_RECORD_STEP, .note = note, .term = term});
+}
+
+void lpmap_claim_bound(lpmap_run *run, double bound) {
+    run->bound = bound;
+    run->bound_is_current = true;
+    run_report(run, (lpmap_record){.kind = LPMAP_RECORD_BOUND, .value = bound});
+}
+
+void lpmap_claim_costs(lpmap_run *run, size_t term, const double *costs) {
+    run_report(run, (lpmap_record){.kind = LPMAP_RECORD_COSTS, .term = term, .values = costs});
+}
+
+void lpmap_claim_converged(lpmap_run *run, double epsilon) {
+    run->claims_converged = true;
+    run->claimed_epsilon = epsilon;
+}
+
+void lpmap_offer_labeling(lpmap_run *run, const size_t *labeling) {
+    const double energy = lpmap_energy(run->model, labeling);
+    if (isnan(energy)) { /* a label is out of range: a judge must hear of that */
+        run_report(run, (lpmap_record){.kind = LPMAP_RECORD_LABELING, .labeling = labeling});
+        return;
+    }
+    if (run->has_labeling && energy >= run->best_energy)
+        return;
+    memcpy(run->best, labeling, run->model->variable_count * sizeof *labeling);
+    run->best_energy = energy;
+    run->best_magnitude = energy_magnitude(run->model, labeling);
+    run->has_labeling = run->best_is_unreported = true;
+}

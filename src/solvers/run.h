@@ -1,0 +1,68 @@
+/* The state that every solver works on. */
+#ifndef SOLVERS_RUN_H
+#define SOLVERS_RUN_H
+
+#include <lpmap/steps.h>
+
+#include "kernels/kernels.h"
+#include "model/model.h"
+#include "model/stage.h"
+
+struct lpmap_run {
+    const lpmap_model *model;
+    const kernel_set *kernels;
+    lpmap_watcher watcher;
+    stage work;
+
+    double *phi;        /* 0 on dead labels, so that no sum meets both infinities */
+    double *node_costs; /* theta^phi by label, kept current as phi changes; INFINITY if dead */
+
+    double bound;
+    bool bound_is_current; /* claimed since phi last changed */
+    size_t *best;
+    double best_energy, best_magnitude;
+    bool has_labeling, best_is_unreported;
+    bool claims_converged;
+    double claimed_epsilon;
+
+    /* Scratch. No call keeps anything in it. */
+    double *added, *minima, *scores;   /* one variable's labels each */
+    double *factor_messages;           /* the labels of all variables of one factor */
+    double *combined, *partial_minima; /* the entries of one factor over three variables or more */
+    bool *excluded;                    /* by label; equal to model->dead between calls */
+    size_t *labeling;
+
+    pool memory; /* `failed` ends the run with an error */
+};
+
+lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const char *name,
+                      const lpmap_solve_options *options, lpmap_error *error);
+void run_free(lpmap_run *run);
+
+static inline void run_report(lpmap_run *run, lpmap_record record) {
+    if (run->watcher.see && !run->watcher.see(run->watcher.context, &record))
+        run->work.interrupted = true;
+}
+
+/* To be called after writing to the link's vector of phi. */
+static inline void run_phi_changed(lpmap_run *run, const lpmap_link *link) {
+    run->bound_is_current = false;
+    if (run->watcher.see)
+        run_report(run, (lpmap_record){.kind = LPMAP_RECORD_PHI,
+                                       .link = link,
+                                       .values = run->phi + link->offset});
+}
+
+/* Sums theta^phi of a variable afresh, which drops the rounding errors of its updates. */
+void run_refresh_node(lpmap_run *run, size_t variable);
+
+/* The message to the link's variable before its own phi is taken off: the minimum of theta_f less
+ * the other variables' phi, over their labels that are not `excluded`. */
+void factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded, double *minima);
+
+double least_of(const double *values, size_t count);
+
+/* D(phi), by the kernels. */
+double run_compute_bound(lpmap_run *run);
+
+#endif

@@ -1,0 +1,188 @@
+/* The loop around every solver: iterate, claim, round, and decide whether to go on. */
+#include "model/error.h"
+#include "solvers/rounding.h"
+#include "solvers/stopping.h"
+
+#include <stdlib.h>
+
+enum { ROUNDING_INTERVAL = 5, MAX_NOISY_SWEEPS = 200, MAX_NOISY_WORK = 30000000 };
+
+typedef struct driver {
+    lpmap_run run;
+    const lpmap_solver *solver;
+    lpmap_solve_options options;
+    stopping stop_state;
+    bool rounds_itself;
+} driver;
+
+/* Shows the best labeling if it is new, and ends the step. */
+static void report_answer(lpmap_run *run, const char *note) {
+    if (run->best_is_unreported) {
+        run_report(run, (lpmap_record){.kind = LPMAP_RECORD_LABELING, .labeling = run->best});
+        run_report(run, (lpmap_record){.kind = LPMAP_RECORD_ENERGY, .value = run->best_energy});
+    }
+    run->best_is_unreported = false;
+    run->work.progress.bound = run->bound;
+    run->work.progress.energy = run->best_energy;
+    lpmap_end_step(run, note, LPMAP_NONE);
+}
+
+static void end_iteration(driver *drive) {
+    lpmap_run *run = &drive->run;
+    const size_t iteration = ++run->work.progress.iteration;
+    if (run->watcher.see)
+        for (size_t i = 0; i < run->model->variable_count; i++)
+            lpmap_claim_costs(run, i, lpmap_node_costs(run, i));
+    if (!run->bound_is_current)
+        lpmap_claim_bound(run, run_compute_bound(run));
+    if (iteration == 1)
+        drive->rounds_itself = run->has_labeling;
+    if (!drive->rounds_itself &&
+        (iteration < ROUNDING_INTERVAL || iteration % ROUNDING_INTERVAL == 0))
+        round_in_order(run);
+    report_answer(run, "end of an iteration");
+    if (iteration == 1 && run->watcher.see && !run->work.timed_out && !run->work.interrupted &&
+        drive->solver->is_exact_on && drive->solver->is_exact_on(run->model))
+        run_report(run, (lpmap_record){.kind = LPMAP_RECORD_EXACT});
+}
+
+static bool is_settled(driver *drive, lpmap_stop *stop) {
+    lpmap_run *run = &drive->run;
+    const bool on_its_word = drive->solver->traits.tighter;
+    if (on_its_word ? run->bound == INFINITY : bound_proves_infeasible(run, &drive->stop_state))
+        *stop = LPMAP_STOP_INFEASIBLE;
+    else if (on_its_word ? run->bound >= run->best_energy : gap_is_closed(run, &drive->stop_state))
+        *stop = LPMAP_STOP_GAP_CLOSED;
+    else
+        return false;
+    return true;
+}
+
+static bool should_stop(driver *drive, lpmap_stop *stop) {
+    lpmap_run *run = &drive->run;
+    const lpmap_traits *traits = &drive->solver->traits;
+    const bool may_stall =
+        !drive->options.ignore_stall && !traits->not_monotone && !traits->tighter;
+    if (is_settled(drive, stop))
+        return true;
+    if (run->claims_converged || (may_stall && has_stalled(run, &drive->stop_state)))
+        *stop = LPMAP_STOP_STALLED;
+    else if (!stage_continues(&run->work))
+        *stop = run->work.interrupted ? LPMAP_STOP_INTERRUPTED : LPMAP_STOP_TIME;
+    else if (lpmap_run_iteration(run) >= drive->options.iterations)
+        *stop = LPMAP_STOP_ITERATIONS;
+    else
+        return run->memory.failed;
+    return true;
+}
+
+static void search_for_finite_labeling(lpmap_run *run) {
+    domains live;
+    if (domains_init(&live, run->model, NULL) == LPMAP_OK)
+        search_within(run, &live, 20 * model_entry_count(run->model) + 5000000);
+    else
+        run->memory.failed = true;
+    domains_free(&live);
+}
+
+/* A last effort for the labeling, which may yet close the gap. */
+static void polish(driver *drive, lpmap_stop *stop) {
+    lpmap_run *run = &drive->run;
+    if (!drive->rounds_itself)
+        round_in_order(run);
+    if (isinf(run->best_energy))
+        search_for_finite_labeling(run);
+    improve_locally(run, 0);
+    drive->stop_state.next_proof = 0;
+    if (*stop == LPMAP_STOP_STALLED && !gap_is_closed(run, &drive->stop_state))
+        improve_locally(run,
+                        min_size(MAX_NOISY_SWEEPS, MAX_NOISY_WORK / (run->model->phi_size + 1)));
+    if (run->best_is_unreported)
+        report_answer(run, "final rounding");
+    drive->stop_state.next_proof = 0;
+    is_settled(drive, stop);
+}
+
+static lpmap_stop iterate_until_stop(driver *drive) {
+    lpmap_run *run = &drive->run;
+    const lpmap_solver *solver = drive->solver;
+    lpmap_stop stop = LPMAP_STOP_INTERRUPTED;
+    void *state = solver->start ? solver->start(run) : NULL;
+    for (bool over = run->memory.failed; !over; over = should_stop(drive, &stop)) {
+        solver->iterate(run, state);
+        end_iteration(drive);
+    }
+    if (solver->finish && (state || !solver->start))
+        solver->finish(state);
+    if (!run->memory.failed && stop != LPMAP_STOP_GAP_CLOSED && stop != LPMAP_STOP_INFEASIBLE)
+        polish(drive, &stop);
+    return stop;
+}
+
+static void make_final_claims(lpmap_run *run, lpmap_stop stop) {
+    if (stop == LPMAP_STOP_INFEASIBLE) {
+        run->has_labeling = run->best_is_unreported = false;
+        lpmap_claim_bound(run, INFINITY);
+        lpmap_end_step(run, "no labeling is finite", LPMAP_NONE);
+    }
+    if (run->claims_converged)
+        run_report(run,
+                   (lpmap_record){.kind = LPMAP_RECORD_CONVERGED, .value = run->claimed_epsilon});
+    if (stop == LPMAP_STOP_GAP_CLOSED)
+        run_report(run, (lpmap_record){.kind = LPMAP_RECORD_OPTIMAL});
+}
+
+/* Moves phi and the labeling from the run into the solution. */
+static void hand_over(lpmap_run *run, lpmap_stop stop, lpmap_solution *solution) {
+    *solution = (lpmap_solution){
+        .stop = stop,
+        /* Rounding can leave the bound of a closed gap a last digit above the energy. */
+        .bound = stop == LPMAP_STOP_GAP_CLOSED ? lesser(run->bound, run->best_energy) : run->bound,
+        .energy = run->best_energy,
+        .labeling = run->has_labeling ? run->best : NULL,
+        .phi = run->phi,
+        .iterations = lpmap_run_iteration(run),
+        .seconds = stage_seconds(&run->work),
+        .kernels = run->kernels->name};
+    run->phi = NULL;
+    if (run->has_labeling)
+        run->best = NULL;
+}
+
+lpmap_status lpmap_solve(const lpmap_model *model, const lpmap_solver *solver,
+                         const lpmap_solve_options *options, lpmap_solution *solution,
+                         lpmap_error *error) {
+    *solution = (lpmap_solution){0};
+    if (!solver || !solver->name || !solver->iterate)
+        return FAIL(error, LPMAP_ERROR_INPUT, "a solver needs a name and an iterate function");
+    const char *refusal = solver->refuses ? solver->refuses(model) : NULL;
+    if (refusal)
+        return FAIL(error, LPMAP_ERROR_INPUT, "%s cannot take this model: %s", solver->name,
+                    refusal);
+    driver drive = {.solver = solver, .options = options ? *options : (lpmap_solve_options){0}};
+    if (drive.options.iterations == 0)
+        drive.options.iterations = LPMAP_DEFAULT_ITERATIONS;
+    TRY(run_init(&drive.run, model, solver->name, &drive.options, error));
+    const lpmap_stop stop = model->infeasible ? LPMAP_STOP_INFEASIBLE : iterate_until_stop(&drive);
+    const bool failed = drive.run.memory.failed;
+    if (!failed) {
+        make_final_claims(&drive.run, stop);
+        hand_over(&drive.run, stop, solution);
+    }
+    run_free(&drive.run);
+    return failed ? FAIL_MEMORY(error) : LPMAP_OK;
+}
+
+void lpmap_solution_free(lpmap_solution *solution) {
+    free(solution->labeling);
+    free(solution->phi);
+    *solution = (lpmap_solution){0};
+}
+
+const char *lpmap_stop_name(lpmap_stop stop) {
+    static const char *const names[] = {
+        [LPMAP_STOP_GAP_CLOSED] = "gap-closed", [LPMAP_STOP_INFEASIBLE] = "infeasible",
+        [LPMAP_STOP_STALLED] = "stalled",       [LPMAP_STOP_ITERATIONS] = "iteration-limit",
+        [LPMAP_STOP_TIME] = "time-limit",       [LPMAP_STOP_INTERRUPTED] = "interrupted"};
+    return names[stop];
+}
