@@ -1,0 +1,176 @@
+#include "lp/engine.h"
+
+#include <lpmap/lp.h>
+
+#include "model/error.h"
+#include "model/memory.h"
+
+#include <glpk.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { REPORT_MILLISECONDS = 100, EXACT_SLICE_MILLISECONDS = 1000, COLUMNS_PER_REPORT = 1 << 16 };
+
+struct engine {
+    glp_prob *problem;
+    int *indices; /* one column, counted from 1 as GLPK wants it */
+    double *values;
+    bool has_basis;
+    engine_job *job;
+    void *context;
+    stage *work;
+    char *failure;
+    jmp_buf escape;
+};
+
+static void escape(void *context) {
+    engine *glpk = context;
+    longjmp(glpk->escape, 1);
+}
+
+static void continue_or_escape(engine *glpk) {
+    if (!stage_continues(glpk->work))
+        escape(glpk);
+}
+
+/* The simplex has no callback, but it prints its progress, and its errors come this way too. */
+static int hear_output(void *context, const char *text) {
+    engine *glpk = context;
+    if (!glp_at_error())
+        continue_or_escape(glpk);
+    else if (!glpk->failure[0])
+        snprintf(glpk->failure, ENGINE_FAILURE_SIZE, "%.*s", (int)strcspn(text, "\n"), text);
+    return 1;
+}
+
+/* GLPK keeps its hooks and problems by thread, and recovers only by freeing them all. */
+static void *run_job(void *context) {
+    engine *glpk = context;
+    if (glp_init_env() > 1) {
+        snprintf(glpk->failure, ENGINE_FAILURE_SIZE, "it could not start");
+        return NULL;
+    }
+    if (setjmp(glpk->escape) == 0) {
+        glp_term_hook(hear_output, glpk);
+        glp_error_hook(escape, glpk);
+        glpk->problem = glp_create_prob();
+        glpk->job(glpk, glpk->context);
+    }
+    glp_free_env();
+    return NULL;
+}
+
+lpmap_status engine_run(engine_job *job, void *context, stage *work,
+                        char failure[ENGINE_FAILURE_SIZE], lpmap_error *error) {
+    engine glpk = {.job = job, .context = context, .work = work, .failure = failure};
+    failure[0] = '\0';
+    pthread_t thread;
+    const int number = pthread_create(&thread, NULL, run_job, &glpk);
+    if (number != 0)
+        return FAIL_SYSTEM(error, number, "GLPK", "cannot start a thread");
+    pthread_join(thread, NULL);
+    return LPMAP_OK;
+}
+
+static double usable_memory(void) {
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit cap;
+    const bool capped = getrlimit(RLIMIT_AS, &cap) == 0 && (double)cap.rlim_cur < installed;
+    return capped ? (double)cap.rlim_cur : installed;
+}
+
+lpmap_status engine_check_size(size_t rows, size_t columns, size_t nonzeros, lpmap_error *error) {
+    /* GLPK's linked matrix, and the simplex's two packed copies of it. */
+    const double needed = 400.0 * (double)rows + 220.0 * (double)columns + 85.0 * (double)nonzeros;
+    if (columns > LPMAP_MAX_LP_COLUMNS)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "the LP has %zu columns, past the limit of %zu",
+                    columns, LPMAP_MAX_LP_COLUMNS);
+    if (needed > usable_memory())
+        return FAIL(error, LPMAP_ERROR_LIMIT,
+                    "the LP has %zu columns and needs about %.0f MB, but only %.0f MB can be used",
+                    columns, needed / 1e6, usable_memory() / 1e6);
+    return LPMAP_OK;
+}
+
+void engine_add_rows(engine *glpk, size_t count, size_t unit_rows) {
+    glp_add_rows(glpk->problem, (int)count);
+    for (size_t row = 0; row < count; row++)
+        glp_set_row_bnds(glpk->problem, (int)row + 1, GLP_FX, row < unit_rows, row < unit_rows);
+    glpk->indices = glp_alloc((int)count + 1, sizeof *glpk->indices);
+    glpk->values = glp_alloc((int)count + 1, sizeof *glpk->values);
+}
+
+void engine_add_column(engine *glpk, size_t count, const size_t *rows, const double *coefficients) {
+    const int column = glp_add_cols(glpk->problem, 1);
+    for (size_t k = 0; k < count; k++) {
+        glpk->indices[k + 1] = (int)rows[k] + 1;
+        glpk->values[k + 1] = coefficients[k];
+    }
+    glp_set_col_bnds(glpk->problem, column, GLP_LO, 0, 0);
+    glp_set_mat_col(glpk->problem, column, (int)count, glpk->indices, glpk->values);
+    if (column % COLUMNS_PER_REPORT == 0)
+        continue_or_escape(glpk);
+}
+
+void engine_set_cost(engine *glpk, size_t column, double cost) {
+    glp_set_obj_coef(glpk->problem, (int)column + 1, cost);
+}
+
+static engine_answer answer_of(const engine *glpk, int code) {
+    const int status = code == 0 ? glp_get_status(glpk->problem) : GLP_UNDEF;
+    if (status == GLP_OPT)
+        return ENGINE_OPTIMAL;
+    return code == 0 && glp_get_prim_stat(glpk->problem) == GLP_NOFEAS ? ENGINE_INFEASIBLE
+                                                                       : ENGINE_GAVE_UP;
+}
+
+engine_answer engine_simplex(engine *glpk) {
+    /* Every row is an equation, so GLPK's default basis would have to be pivoted out row by row. */
+    if (!glpk->has_basis)
+        glp_adv_basis(glpk->problem, 0);
+    glpk->has_basis = true;
+    glp_smcp settings;
+    glp_init_smcp(&settings);
+    settings.msg_lev = GLP_MSG_ON;
+    settings.out_frq = REPORT_MILLISECONDS;
+    settings.tol_bnd = 1e-9;
+    /* Far more than an LP needs, unless the simplex is going round in circles. */
+    settings.it_lim =
+        (int)min_size(1000000000, 10000 + 500 * (size_t)glp_get_num_rows(glpk->problem));
+    return answer_of(glpk, glp_simplex(glpk->problem, &settings));
+}
+
+/* In slices and silent, because a jump out of it would leak its rationals. */
+engine_answer engine_exact(engine *glpk) {
+    glp_smcp settings;
+    glp_init_smcp(&settings);
+    settings.msg_lev = GLP_MSG_OFF;
+    settings.tm_lim = EXACT_SLICE_MILLISECONDS;
+    for (bool reset = false;;) {
+        continue_or_escape(glpk);
+        const int pivots = glp_get_it_cnt(glpk->problem);
+        glp_term_out(GLP_OFF);
+        const int code = glp_exact(glpk->problem, &settings);
+        glp_term_out(GLP_ON);
+        if ((code == GLP_EBADB || code == GLP_ESING) && !reset) {
+            glp_std_basis(glpk->problem);
+            reset = true;
+        } else if (code != GLP_ETMLIM) {
+            return answer_of(glpk, code);
+        } else if (glp_get_it_cnt(glpk->problem) - pivots < 10 && settings.tm_lim < 1000000000) {
+            settings.tm_lim *= 2; /* the slice went on factorising the basis */
+        }
+    }
+}
+
+double engine_primal(const engine *glpk, size_t column) {
+    return glp_get_col_prim(glpk->problem, (int)column + 1);
+}
+
+double engine_dual(const engine *glpk, size_t row) {
+    return glp_get_row_dual(glpk->problem, (int)row + 1);
+}

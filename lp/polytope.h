@@ -1,0 +1,43 @@
+/* The one description of the local polytope, for GLPK and for every export.
+ *
+ *     row i, for each variable:               sum over a of mu_i(a)              = 1
+ *     a row for each link and live label a:   sum of mu_f where x_i = a, - mu_i(a) = 0
+ *
+ * with one column mu >= 0 per live entry. The second kind of row has phi_i->f(a) as its dual. There
+ * is no bound mu <= 1, which would absorb multipliers, and no factor needs a row to sum to 1. */
+#ifndef LP_POLYTOPE_H
+#define LP_POLYTOPE_H
+
+#include "model/entries.h"
+
+typedef struct polytope {
+    const lpmap_model *model;
+    size_t rows, columns, nonzeros;
+    size_t *row_of_phi; /* laid out as phi is; LPMAP_NONE on dead labels */
+    size_t *column_rows;
+    double *column_coefficients;
+    pool memory;
+} polytope;
+
+typedef struct lp_column {
+    size_t number;
+    size_t term;
+    const entry_cursor *entry;
+    size_t count; /* of its nonzeros */
+    const size_t *rows;
+    const double *coefficients;
+} lp_column;
+
+typedef void column_visitor(void *context, const lp_column *column);
+
+/* Counts without allocating, so that an LP too large to build is refused quickly. */
+polytope polytope_measure(const lpmap_model *model);
+
+/* Numbers the rows of a measured polytope. The model must not be infeasible. */
+lpmap_status polytope_number_rows(polytope *lp, lpmap_error *error);
+void polytope_free(polytope *lp);
+
+/* In order of term, then entry. */
+void polytope_visit_columns(const polytope *lp, column_visitor *visit, void *context);
+
+#endif

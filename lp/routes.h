@@ -1,0 +1,25 @@
+/* The two LPs behind lpmap_solve_lp. Each is given a solution that says "no ground truth", and a
+ * model with variables that all have a live label. */
+#ifndef LP_ROUTES_H
+#define LP_ROUTES_H
+
+#include <lpmap/lp.h>
+
+#include "lp/engine.h"
+
+typedef struct lp_request {
+    const lpmap_model *model;
+    bool exact;
+    stage work;
+    char failure[ENGINE_FAILURE_SIZE];
+} lp_request;
+
+lpmap_status solve_local_lp(lp_request *request, lpmap_lp_solution *solution, lpmap_error *error);
+lpmap_status solve_marginal_lp(lp_request *request, lpmap_lp_solution *solution,
+                               lpmap_error *error);
+
+/* Makes the solution optimal, with all of mu on this labeling. */
+lpmap_status set_integral_optimum(const lpmap_model *model, const size_t *labeling,
+                                  lpmap_lp_solution *solution, lpmap_error *error);
+
+#endif
