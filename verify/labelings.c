@@ -1,0 +1,96 @@
+/* Checks a labeling: its range, its claimed energy, and its optimality where that is owed. */
+#include "verify/judge.h"
+
+#include <string.h>
+
+/* The solver may have summed theta^phi in place of theta. */
+double judge_energy_tolerance(const lpmap_judge *judge, const size_t *labeling) {
+    const lpmap_model *model = judge->model;
+    const double magnitude = energy_magnitude(model, labeling) + fabs(model->constant);
+    if (!isfinite(magnitude))
+        return 0;
+    return (judge->precision + ROUNDOFF * (double)term_count(model)) * (magnitude + DBL_MIN) +
+           2 * ledger_labeling_allowance(&judge->book, labeling);
+}
+
+/* Only a wrong LP fails the first of these: the energy is the judge's own. */
+static void check_energy_over_bounds(lpmap_judge *judge, const size_t *labeling, double energy) {
+    const double lower = judge->truth->lp.lower, claim = judge->highest_claim;
+    const double at_most = energy + judge_energy_tolerance(judge, labeling);
+    if (at_most < lower)
+        judge_flag(judge, (finding){LPMAP_CHECK_WEAK_DUALITY, LPMAP_NONE, lower, energy},
+                   "the energy %.12g is under the LP optimum, %.12g", energy, lower);
+    else if (at_most < claim)
+        judge_flag(judge, (finding){LPMAP_CHECK_WEAK_DUALITY, LPMAP_NONE, claim, energy},
+                   "the energy %.12g is under a bound that was claimed, %.12g", energy, claim);
+}
+
+void judge_see_labeling(lpmap_judge *judge, const size_t *labeling) {
+    const lpmap_model *model = judge->model;
+    const size_t bytes = model->variable_count * sizeof *labeling;
+    const size_t invalid = labeling_first_invalid(model, labeling);
+    judge->last_is_valid = invalid == LPMAP_NONE;
+    if (!judge->last_is_valid) {
+        const size_t labels = label_count(model, invalid);
+        judge_flag(judge,
+                   (finding){LPMAP_CHECK_CLAIMED_ENERGY, invalid, (double)labels - 1,
+                             (double)labeling[invalid]},
+                   "the labeling gives node %zu the label %zu, but its labels are 0 to %zu",
+                   invalid, labeling[invalid], labels - 1);
+        return;
+    }
+    memcpy(judge->last, labeling, bytes);
+    judge->last_energy = lpmap_energy(model, labeling);
+    if (!judge->has_labeling || judge->last_energy < judge->best_energy) {
+        memcpy(judge->best, labeling, bytes);
+        judge->best_energy = judge->last_energy;
+        check_energy_over_bounds(judge, labeling, judge->last_energy);
+    }
+    judge->has_labeling = true;
+}
+
+void judge_see_energy(lpmap_judge *judge, double claim) {
+    const double energy = judge->last_energy;
+    const finding wrong = {LPMAP_CHECK_CLAIMED_ENERGY, LPMAP_NONE, energy, claim};
+    if (claim == energy)
+        return;
+    if (!judge->last_is_valid)
+        judge_flag(judge, wrong, "the energy %.12g is claimed, but for no labeling", claim);
+    else if (!(fabs(claim - energy) <= judge_energy_tolerance(judge, judge->last)))
+        judge_flag(judge, wrong, "the claimed energy is %.12g, but the labeling's is %.12g", claim,
+                   energy);
+}
+
+/* The term in which the labeling loses the most against an optimal one. */
+static size_t dearest_term(const lpmap_model *model, const size_t *labeling,
+                           const size_t *optimal) {
+    size_t dearest = LPMAP_NONE;
+    double most = 0;
+    for (size_t term = 0; term < term_count(model); term++) {
+        const double loss = term_cost(model, term, term_entry(model, term, labeling)) -
+                            term_cost(model, term, term_entry(model, term, optimal));
+        if (loss > most) {
+            most = loss;
+            dearest = term;
+        }
+    }
+    return dearest;
+}
+
+void judge_see_exact(lpmap_judge *judge) {
+    const lpmap_truth *truth = judge->truth;
+    judge->claims_exact = true;
+    if (!truth->map_labeling)
+        return;
+    const double energy = judge->last_is_valid ? judge->last_energy : INFINITY;
+    const double tolerance = judge_energy_tolerance(judge, judge->last) +
+                             judge_energy_tolerance(judge, truth->map_labeling);
+    if (energy > truth->map + tolerance)
+        judge_flag(
+            judge,
+            (finding){LPMAP_CHECK_OPTIMAL_LABELING,
+                      dearest_term(judge->model, judge->last, truth->map_labeling), truth->map,
+                      energy},
+            "the method is exact on this model, but its energy is %.12g and the optimum %.12g",
+            energy, truth->map);
+}

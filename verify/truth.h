@@ -1,0 +1,9 @@
+#ifndef VERIFY_TRUTH_H
+#define VERIFY_TRUTH_H
+
+#include <lpmap/verify.h>
+
+/* Whether the labeling's energy is finite, and equals a proved lower bound but for rounding. */
+bool attains(const lpmap_model *model, const size_t *labeling, double lower_bound);
+
+#endif
