@@ -1,0 +1,93 @@
+ACLOCAL_AMFLAGS = -I .autotools
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBRARY_CFLAGS) $(JANSSON_CFLAGS) \
+    $(CMOCKA_CFLAGS)
+# No fused multiply-add: results must be the same on every processor.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra
+STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla \
+    -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wundef -Wwrite-strings $(WERROR)
+CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
+
+pkginclude_HEADERS = \
+    src/lpmap/base.h src/lpmap/dual.h src/lpmap/generate.h src/lpmap/io.h src/lpmap/lp.h \
+    src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
+
+# Compiled once, for the installed library, the program and the tests.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_CFLAGS = $(STRICT_CFLAGS)
+libcore_la_LIBADD = $(CORE_LIBS)
+libcore_la_SOURCES = \
+    src/model/builder.c src/model/builder.h src/model/complete.c src/model/domains.c \
+    src/model/domains.h src/model/dual.c src/model/entries.c src/model/entries.h \
+    src/model/enumerate.c src/model/enumerate.h src/model/error.c src/model/error.h \
+    src/model/hash_index.c src/model/hash_index.h src/model/memory.c src/model/memory.h \
+    src/model/model.c src/model/model.h src/model/random.h src/model/scale.c src/model/slack.c \
+    src/model/slack.h src/model/stage.c src/model/stage.h src/model/structure.c src/model/sum.h \
+    src/model/table.c src/model/table.h \
+    src/io/edge_list.c src/io/evidence.c src/io/files.c src/io/formats.h src/io/output.c \
+    src/io/output.h src/io/scanner.c src/io/scanner.h src/io/source.c src/io/source.h \
+    src/io/uai_read.c src/io/uai_write.c \
+    src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
+    src/generate/graphs.c src/generate/special.c \
+    src/kernels/avx2.c src/kernels/avx512.c src/kernels/dispatch.c src/kernels/kernels.h \
+    src/kernels/portable.c \
+    src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/diffusion.c \
+    src/solvers/dp.c src/solvers/messages.c src/solvers/mplp.c src/solvers/rounding.c \
+    src/solvers/rounding.h src/solvers/run.c src/solvers/run.h src/solvers/schedule.h \
+    src/solvers/search.c src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
+    src/solvers/stopping.h src/solvers/trws.c \
+    lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
+    lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c \
+    verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
+    verify/labelings.c verify/ledger.c verify/ledger.h verify/promises.c verify/slackness.c \
+    verify/truth.c verify/truth.h verify/verify.c
+
+lib_LTLIBRARIES = liblpmap.la
+liblpmap_la_SOURCES =
+liblpmap_la_LIBADD = libcore.la
+liblpmap_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+# The program holds the whole library, so build/lpmap is a real executable.
+bin_PROGRAMS = lpmap
+lpmap_CFLAGS = $(STRICT_CFLAGS)
+lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
+EXTRA_lpmap_DEPENDENCIES = libcore.la
+lpmap_SOURCES = \
+    src/cli/cli.h src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c \
+    src/cli/json.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
+    src/cli/progress.c src/cli/report.h src/cli/report_json.c src/cli/report_text.c \
+    src/cli/solve.c src/cli/text.c src/cli/verify.c
+
+pkgconfig_DATA = lpmap.pc
+dist_man_MANS = docs/lpmap.1
+EXTRA_DIST = \
+    bootstrap \
+    docs/checks.md docs/commands.md docs/development.md docs/examples/triangle.c docs/formats.md \
+    docs/library.md docs/lp.md docs/solvers.md \
+    instances/alarm.evid instances/alarm.uai instances/big-m.LG instances/chain.LG \
+    instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
+    instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
+    instances/tied-tree.LG instances/triangle.LG \
+    tests/installed.sh
+
+if HAVE_CMOCKA
+check_LTLIBRARIES = tests/libsupport.la
+tests_libsupport_la_SOURCES = \
+    tests/support/models.c tests/support/support.c tests/support/support.h
+check_PROGRAMS = \
+    tests/test_checks tests/test_cli tests/test_generate tests/test_instances tests/test_io \
+    tests/test_kernels tests/test_lp tests/test_model tests/test_solvers
+LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
+TESTS = $(check_PROGRAMS)
+else
+check-local:
+	@echo "The tests need cmocka: install it (libcmocka-dev), and configure again." >&2; exit 1
+endif
+
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.autotools/tap-driver.sh
+AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP LPMAP='$(abs_builddir)/lpmap' \
+    LPMAP_SOURCE='$(abs_srcdir)';
+
+installcheck-local:
+	CC='$(CC)' $(SHELL) $(srcdir)/tests/installed.sh $(srcdir)/docs/examples '$(pkgconfigdir)' \
+	    '$(bindir)'

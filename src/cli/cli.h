@@ -1,0 +1,77 @@
+/* What the commands share. The command line uses the library's public headers alone. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <lpmap/lpmap.h>
+
+#include "cli/options.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+typedef enum exit_code {
+    EXIT_DONE = 0,
+    EXIT_CHECK_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_LIMIT = 3
+} exit_code;
+
+typedef struct command {
+    const char *name;
+    const char *operands; /* as the usage line shows them */
+    const char *summary;
+    const char *details;
+    exit_code (*run)(const struct command *self, char **arguments);
+} command;
+
+extern const command info_command, solve_command, lp_command, verify_command, generate_command;
+
+/* Each prints to standard error, and returns EXIT_BAD_INPUT. */
+exit_code complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+exit_code complain_of(const lpmap_error *error);
+
+/* Reads a command's arguments into `tables`, which end with NULL, and into its `operand_count`
+ * operands. Returns false if the command is over, with help shown or a complaint made. */
+bool parse_command(const command *self, char **arguments, const option *const *tables,
+                   const char **operands, size_t operand_count, exit_code *code);
+
+/* ---- The model that a command reads ---- */
+
+typedef struct model_input {
+    const char *path;
+    const char *evidence;
+    int values; /* an index into `value_names`, or -1 */
+    bool json;
+    lpmap_model *model;
+    lpmap_read_notes notes;
+} model_input;
+
+/* Parses the arguments, with `own` options beside the shared ones, and reads the model. */
+bool open_model(const command *self, char **arguments, const option *own, model_input *input,
+                exit_code *code);
+
+/* "prob", "log" or "cost". */
+const char *values_name(lpmap_values values);
+
+/* Two lines: the file and how it was read, then the model's size and kind. */
+void print_model_heading(const model_input *input, const lpmap_summary *summary);
+
+/* The built-in solver, or NULL after a complaint. */
+const lpmap_solver *find_solver(const char *name);
+
+/* ---- Long work ---- */
+
+/* Shows progress if standard error is a terminal, and turns Ctrl-C into a request to stop. */
+lpmap_monitor begin_progress(void);
+void end_progress(void);
+bool was_interrupted(void);
+
+/* ---- Text ---- */
+
+/* A line with a left column of names. */
+void print_field(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void print_labeling(const lpmap_model *model, const size_t *labeling);
+
+/* "s" unless the count is 1. */
+const char *plural(size_t count);
+
+#endif

@@ -1,0 +1,179 @@
+#include "cli/json.h"
+
+#include <string.h>
+
+/* Each in the order of its enum. */
+static const char *const graph_names[] = {"chain", "tree", "grid", "complete", "random", NULL};
+static const char *const cost_names[] = {
+    "dense", "potts",      "truncated-linear", "truncated-quadratic",
+    "ising", "spin-glass", "submodular",       NULL};
+
+typedef struct generate_request {
+    const char *family, *output, *edges, *size;
+    int costs, graph; /* -1 if not given */
+    size_t nodes, rows, columns, seed;
+    lpmap_recipe recipe;
+    bool json;
+} generate_request;
+
+/* "30x20", or "30" for a square. */
+static bool parse_size(generate_request *request) {
+    char rows[32];
+    const size_t length = strcspn(request->size, "xX");
+    snprintf(rows, sizeof rows, "%.*s", (int)length, request->size);
+    const char *columns = request->size[length] ? request->size + length + 1 : rows;
+    if (parse_count(rows, &request->rows) && parse_count(columns, &request->columns) &&
+        request->rows > 0 && request->columns > 0)
+        return true;
+    complain("--size must be like 30x20, not '%s'", request->size);
+    return false;
+}
+
+static bool choose_shape(generate_request *request) {
+    lpmap_recipe *recipe = &request->recipe;
+    if (request->size && !parse_size(request))
+        return false;
+    if (recipe->graph == LPMAP_GRAPH_GRID && request->nodes > 0) {
+        complain("a grid takes --size ROWSxCOLUMNS, not --nodes");
+        return false;
+    }
+    if (recipe->graph != LPMAP_GRAPH_GRID && (request->rows > 0 || request->columns > 0)) {
+        complain("only a grid has rows and columns; a %s graph takes --nodes",
+                 graph_names[recipe->graph]);
+        return false;
+    }
+    if (request->nodes > 0)
+        recipe->nodes = request->nodes;
+    if (request->rows > 0 || request->columns > 0) {
+        recipe->rows = request->rows ? request->rows : request->columns;
+        recipe->columns = request->columns ? request->columns : request->rows;
+    }
+    return true;
+}
+
+/* The family names the graph or the costs, and an option names the other. */
+static bool choose_recipe(generate_request *request) {
+    const int graph = find_choice(graph_names, request->family);
+    const int costs = find_choice(cost_names, request->family);
+    if (graph < 0 && costs < 0) {
+        complain("there is no family '%s'; see 'lpmap generate --help'", request->family);
+        return false;
+    }
+    if ((graph >= 0 && request->graph >= 0) || (costs >= 0 && request->costs >= 0)) {
+        complain("the family %s sets --%s already", request->family,
+                 graph >= 0 ? "graph" : "costs");
+        return false;
+    }
+    if (graph >= 0 || request->graph >= 0)
+        request->recipe.graph = (lpmap_graph_family)(graph >= 0 ? graph : request->graph);
+    if (costs >= 0 || request->costs >= 0)
+        request->recipe.costs = (lpmap_cost_family)(costs >= 0 ? costs : request->costs);
+    request->recipe.seed = request->seed;
+    return choose_shape(request);
+}
+
+static lpmap_status make_hamiltonian(const char *path, lpmap_model **model, lpmap_error *error) {
+    lpmap_graph graph;
+    size_t first_vertex;
+    lpmap_status status = lpmap_read_edge_list(path, &graph, &first_vertex, error);
+    if (status == LPMAP_OK && first_vertex > 0)
+        complain("warning: %s has no vertex 0, so label k stands for vertex k + 1", path);
+    if (status == LPMAP_OK)
+        status = lpmap_generate_hamiltonian(&graph, model, error);
+    lpmap_graph_free(&graph);
+    return status;
+}
+
+/* NULL after a complaint. */
+static lpmap_model *make_model(generate_request *request) {
+    enum { CYCLE, HAMILTONIAN };
+    const int special =
+        find_choice((const char *[]){"frustrated-cycle", "hamiltonian", NULL}, request->family);
+    lpmap_model *model = NULL;
+    lpmap_error error;
+    lpmap_status status = LPMAP_OK;
+    if (special >= 0 && (request->graph >= 0 || request->costs >= 0 || request->recipe.labels > 0 ||
+                         request->size || request->rows > 0 || request->columns > 0))
+        complain("%s has its own graph, labels and costs", request->family);
+    else if ((special == HAMILTONIAN) != (request->edges != NULL))
+        complain("the family hamiltonian, and no other, needs --edges FILE");
+    else if (special == HAMILTONIAN)
+        status = make_hamiltonian(request->edges, &model, &error);
+    else if (special == CYCLE)
+        status =
+            lpmap_generate_frustrated_cycle(request->nodes ? request->nodes : 3, &model, &error);
+    else if (choose_recipe(request))
+        status = lpmap_generate(&request->recipe, &model, &error);
+    if (status != LPMAP_OK)
+        complain_of(&error);
+    return model;
+}
+
+static exit_code save(const generate_request *request, const lpmap_model *model) {
+    lpmap_error error;
+    const size_t variables = lpmap_variable_count(model), factors = lpmap_factor_count(model);
+    if (lpmap_write_model(model, request->output, LPMAP_VALUES_AUTO, &error) != LPMAP_OK)
+        return complain_of(&error);
+    if (request->json)
+        return print_json(json_pack("{so so so so}", "path", json_text(request->output),
+                                    "variables", json_size(variables), "factors",
+                                    json_size(factors), "seed", json_size(request->seed)),
+                          EXIT_DONE);
+    if (strcmp(request->output, "-") != 0)
+        printf("wrote %s: %zu variable%s, %zu edge%s\n", request->output, variables,
+               plural(variables), factors, plural(factors));
+    return EXIT_DONE;
+}
+
+static exit_code run(const command *self, char **arguments) {
+    generate_request request = {
+        .costs = -1, .graph = -1, .seed = 1, .recipe = lpmap_recipe_defaults()};
+    lpmap_recipe *recipe = &request.recipe;
+    const option own[] = {
+        {"output", "FILE", "a .LG (exact) or .uai file; - prints logs", 'o',
+         .text = &request.output},
+        {"graph", NULL, "for a family of costs (default grid)", .choice = &request.graph,
+         .choices = graph_names},
+        {"costs", "NAME", "for a family of graphs (default dense)", .choice = &request.costs,
+         .choices = cost_names},
+        {"nodes", "N", "of any graph but a grid (default 10; 3 for the cycle)",
+         .count = &request.nodes, .least = 1, .most = 1e15},
+        {"size", "RxC", "of a grid (default 4x4)", .text = &request.size},
+        {"rows", "R", "the same, one at a time", .count = &request.rows, .least = 1, .most = 1e15},
+        {"columns", "C", "likewise", .count = &request.columns, .least = 1, .most = 1e15},
+        {"labels", "K", "of each variable (default 3; 2 for ising and spin-glass)",
+         .count = &recipe->labels, .least = 1, .most = (double)LPMAP_MAX_LABELS},
+        {"density", "P", "the chance of each edge in a random graph (default 0.3)",
+         .number = &recipe->density, .most = 1},
+        {"coupling", "W", "the size of edge costs; unary ones are in [0, 1) (default 1)",
+         .number = &recipe->coupling, .least = -1e100, .most = 1e100},
+        {"truncation", "T", "where truncated costs level off (default 2)",
+         .number = &recipe->truncation, .most = 1e100},
+        {"edges", "FILE", "the graph of hamiltonian: two vertex numbers a line",
+         .text = &request.edges},
+        {"seed", "S", "the same seed gives the same file (default 1)", .count = &request.seed,
+         .most = 9e18},
+        {"json", NULL, "print one JSON object", .flag = &request.json},
+        {0}};
+    exit_code code;
+    if (!parse_command(self, arguments, (const option *[]){own, NULL}, &request.family, 1, &code))
+        return code;
+    if (!request.output)
+        return complain("generate needs -o FILE");
+    if (request.json && strcmp(request.output, "-") == 0)
+        return complain("--json and -o - would both write to standard output");
+    lpmap_model *model = make_model(&request);
+    code = model ? save(&request, model) : EXIT_BAD_INPUT;
+    lpmap_model_free(model);
+    return code;
+}
+
+const command generate_command = {
+    "generate", "FAMILY -o FILE", "Write a seeded model",
+    "FAMILY is one of these. A graph takes --costs, and costs take --graph.\n"
+    "  graphs   chain, tree, grid, complete, random\n"
+    "  costs    dense, potts, truncated-linear, truncated-quadratic, ising, spin-glass, "
+    "submodular\n"
+    "  others   frustrated-cycle; hamiltonian, whose finite labelings are the cycles of --edges\n"
+    "Example: lpmap generate grid --size 10x10 --labels 4 --costs potts -o potts.LG",
+    run};

@@ -1,0 +1,72 @@
+#include "cli/json.h"
+
+static json_t *as_json(const model_input *input, const lpmap_summary *summary) {
+    /* clang-format off */
+    return json_pack("{ss so so so so so so so so so so so so so so sb sb sb sb sb ss}",
+                     "values", values_name(input->notes.values),
+                     "variables", json_size(summary->variables),
+                     "observed", json_size(input->notes.observed),
+                     "factors", json_size(summary->factors),
+                     "tables", json_size(summary->tables),
+                     "min_labels", json_size(summary->min_labels),
+                     "max_labels", json_size(summary->max_labels),
+                     "max_arity", json_size(summary->max_arity),
+                     "max_degree", json_size(summary->max_degree),
+                     "entries", json_size(summary->entries),
+                     "forbidden_entries", json_size(summary->forbidden_entries),
+                     "dead_labels", json_size(summary->dead_labels),
+                     "log10_labelings", json_number(summary->log10_labelings),
+                     "constant", json_number(lpmap_constant(input->model)),
+                     "typical_cost", json_number(summary->typical_cost),
+                     "infeasible", summary->infeasible,
+                     "forest", summary->forest,
+                     "chain", summary->chain,
+                     "binary_pairwise", summary->binary_pairwise,
+                     "submodular", summary->submodular,
+                     "kernels", lpmap_kernels_at(0));
+    /* clang-format on */
+}
+
+static const char *promise(const lpmap_summary *summary) {
+    if (summary->infeasible)
+        return "no labeling is finite";
+    if (summary->forest || summary->submodular)
+        return "the LP is tight, and every fixed point reaches it";
+    if (summary->binary_pairwise)
+        return "every fixed point reaches the LP, which may be loose";
+    return "the LP may be loose, and a solver may stall under it";
+}
+
+static void print_text(const model_input *input, const lpmap_summary *summary) {
+    print_model_heading(input, summary);
+    print_field("entries", "%zu, of which %zu forbidden", summary->entries,
+                summary->forbidden_entries);
+    print_field("tables", "%zu distinct, besides the unary ones", summary->tables);
+    print_field("degree", "at most %zu", summary->max_degree);
+    print_field("dead", "%zu label%s", summary->dead_labels, plural(summary->dead_labels));
+    if (!summary->infeasible)
+        print_field("labelings", "10^%.1f", summary->log10_labelings);
+    print_field("costs", "typically %.2g apart, with a constant of %.12g", summary->typical_cost,
+                lpmap_constant(input->model));
+    print_field("theory", "%s", promise(summary));
+    print_field("kernels", "%s", lpmap_kernels_at(0));
+}
+
+static exit_code run(const command *self, char **arguments) {
+    model_input input;
+    exit_code code;
+    if (!open_model(self, arguments, (const option[]){{0}}, &input, &code))
+        return code;
+    const lpmap_summary summary = lpmap_summarize(input.model);
+    code = EXIT_DONE;
+    if (input.json)
+        code = print_json(as_json(&input, &summary), code);
+    else
+        print_text(&input, &summary);
+    lpmap_model_free(input.model);
+    return code;
+}
+
+const command info_command = {"info", "MODEL",
+                              "Describe a model, and what the theory promises of it",
+                              "MODEL may be compressed, or - for standard input.", run};

@@ -1,0 +1,81 @@
+/* The model that a command reads, and how it is introduced. */
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* In the order of lpmap_values, after LPMAP_VALUES_AUTO. */
+static const char *const value_names[] = {"prob", "log", "cost", NULL};
+
+const char *values_name(lpmap_values values) {
+    return value_names[values - LPMAP_VALUES_PROB];
+}
+
+bool open_model(const command *self, char **arguments, const option *own, model_input *input,
+                exit_code *code) {
+    *input = (model_input){.values = -1};
+    const option shared[] = {{"evidence", "FILE", "fix the variables that an evidence file lists",
+                              .text = &input->evidence},
+                             {"values", NULL,
+                              "what a UAI file's entries are (default: log for .LG, else prob)",
+                              .choice = &input->values, .choices = value_names},
+                             {"json", NULL, "print one JSON object", .flag = &input->json},
+                             {0}};
+    if (!parse_command(self, arguments, (const option *[]){own, shared, NULL}, &input->path, 1,
+                       code))
+        return false;
+    const lpmap_read_options options = {(lpmap_values)(LPMAP_VALUES_PROB + input->values),
+                                        input->evidence};
+    lpmap_error error;
+    if (lpmap_read_model(input->path, &options, &input->model, &input->notes, &error) != LPMAP_OK) {
+        *code = complain_of(&error);
+        return false;
+    }
+    if (input->notes.warning[0])
+        complain("warning: %s", input->notes.warning);
+    return true;
+}
+
+static void print_kinds(const lpmap_summary *summary) {
+    if (summary->max_arity > 2)
+        printf(" of up to %zu variables", summary->max_arity);
+    if (summary->infeasible)
+        fputs("; infeasible", stdout);
+    else if (summary->forest && summary->factors > 0)
+        fputs(summary->chain ? "; a chain" : "; a forest", stdout);
+    if (summary->submodular && summary->factors > 0)
+        fputs("; submodular", stdout);
+}
+
+void print_model_heading(const model_input *input, const lpmap_summary *summary) {
+    static const char *const readings[] = {[LPMAP_VALUES_PROB] = "probabilities (cost = -ln v)",
+                                           [LPMAP_VALUES_LOG] = "logs (cost = -v)",
+                                           [LPMAP_VALUES_COST] = "costs"};
+    print_field("model", "%s, read as %s",
+                strcmp(input->path, "-") ? input->path : "standard input",
+                readings[input->notes.values]);
+    printf("%-10s %zu variable%s", "", summary->variables, plural(summary->variables));
+    if (input->evidence)
+        printf(" (%zu observed)", input->notes.observed);
+    if (summary->min_labels < summary->max_labels)
+        printf(" with %zu to %zu labels", summary->min_labels, summary->max_labels);
+    else
+        printf(" with %zu label%s", summary->max_labels, plural(summary->max_labels));
+    printf(", %zu %s%s", summary->factors, summary->max_arity > 2 ? "factor" : "edge",
+           plural(summary->factors));
+    print_kinds(summary);
+    putchar('\n');
+}
+
+const lpmap_solver *find_solver(const char *name) {
+    char names[256] = "";
+    for (size_t k = 0; lpmap_solver_at(k); k++) {
+        const lpmap_solver *solver = lpmap_solver_at(k);
+        if (find_choice((const char *[]){solver->name, NULL}, name) == 0)
+            return solver;
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", k ? ", " : "",
+                 solver->name);
+    }
+    complain("there is no solver '%s'; choose from %s", name, names);
+    return NULL;
+}

@@ -1,0 +1,46 @@
+/* Chooses the command. */
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const command *const commands[] = {&verify_command, &solve_command,    &lp_command,
+                                          &info_command,   &generate_command, NULL};
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: lpmap COMMAND [arguments]\n\n"
+          "Says whether a MAP-inference solver is right, against the local-polytope LP.\n\n"
+          "Commands:\n",
+          stream);
+    for (const command *const *entry = commands; *entry; entry++)
+        fprintf(stream, "  %-10s%s\n", (*entry)->name, (*entry)->summary);
+    fputs("\n'lpmap COMMAND --help' lists a command's options, and 'lpmap --version' the version.\n"
+          "Exit status: 0 done, 1 a check failed, 2 wrong call or bad input, 3 a limit was "
+          "reached.\n",
+          stream);
+}
+
+static exit_code dispatch(char **words) {
+    if (!words[0]) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    for (const command *const *entry = commands; *entry; entry++)
+        if (strcmp(words[0], (*entry)->name) == 0)
+            return (*entry)->run(*entry, words + 1);
+    if (strcmp(words[0], "--version") == 0)
+        printf("lpmap %s\n", lpmap_version());
+    else if (find_choice((const char *[]){"--help", "-h", "help", NULL}, words[0]) >= 0)
+        print_usage(stdout);
+    else
+        return complain("there is no command '%s'; see 'lpmap --help'", words[0]);
+    return EXIT_DONE;
+}
+
+int main(int count, char **words) {
+    const exit_code code = count > 0 ? dispatch(words + 1) : EXIT_BAD_INPUT;
+    if ((fflush(stdout) != 0 || ferror(stdout)) && code != EXIT_BAD_INPUT)
+        return complain("standard output: cannot write: %s", strerror(errno));
+    return (int)code;
+}

@@ -1,0 +1,66 @@
+/* One line of progress on a terminal, and Ctrl-C. */
+#include "cli/cli.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t interrupted;
+static bool on_terminal, line_is_shown;
+static double next_update;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* A second Ctrl-C ends the process. One that follows at once is the first again: timeout(1), for
+ * one, signals both the process and its group. */
+static void note_interruption(int number) {
+    static double first;
+    if (!interrupted) {
+        first = now();
+        interrupted = 1;
+    } else if (now() > first + 0.2) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+static bool report(void *context, const lpmap_progress *progress) {
+    (void)context;
+    if (on_terminal && now() >= next_update) {
+        fprintf(stderr, "\r%s: %.0f s", progress->stage, progress->seconds);
+        if (progress->iteration > 0)
+            fprintf(stderr, ", iteration %zu", progress->iteration);
+        if (isfinite(progress->bound))
+            fprintf(stderr, ", bound %.9g", progress->bound);
+        if (isfinite(progress->energy))
+            fprintf(stderr, ", energy %.9g", progress->energy);
+        fputs("\033[K", stderr);
+        line_is_shown = true;
+        next_update = now() + 0.1;
+    }
+    return !interrupted;
+}
+
+lpmap_monitor begin_progress(void) {
+    const struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    on_terminal = isatty(STDERR_FILENO);
+    next_update = now() + 0.5;
+    return (lpmap_monitor){report, NULL};
+}
+
+void end_progress(void) {
+    if (line_is_shown)
+        fputs("\r\033[K", stderr);
+    line_is_shown = false;
+}
+
+bool was_interrupted(void) {
+    return interrupted;
+}

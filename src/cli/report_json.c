@@ -1,0 +1,104 @@
+#include "cli/report.h"
+
+/* true, false, or null where the run was cut short. */
+static json_t *passed(size_t violations, bool complete) {
+    return violations > 0 || complete ? json_boolean(violations == 0) : json_null();
+}
+
+static json_t *place(const lpmap_model *model, size_t term) {
+    return term == LPMAP_NONE ? json_null() : json_string(lpmap_name_term(model, term).text);
+}
+
+static json_t *violations(const lpmap_model *model, const lpmap_verdict *verdict) {
+    json_t *list = json_array();
+    for (size_t k = 0; k < verdict->violation_count; k++) {
+        const lpmap_violation *violation = &verdict->violations[k];
+        /* clang-format off */
+        list = json_with_item(list, json_pack("{ss so so so so so so}",
+                                              "check", lpmap_check_name(violation->check),
+                                              "step", json_size(violation->step),
+                                              "message", json_text(violation->message),
+                                              "place", place(model, violation->term),
+                                              "expected", json_number(violation->expected),
+                                              "found", json_number(violation->found),
+                                              "count", json_size(violation->count)));
+        /* clang-format on */
+    }
+    return list;
+}
+
+static json_t *gap(const lpmap_model *model, const lpmap_gap *split) {
+    json_t *largest = json_array();
+    for (size_t k = 0; k < split->carriers && k < LPMAP_GAP_PLACES; k++)
+        largest =
+            json_with_item(largest, json_pack("{so so}", "place", place(model, split->terms[k]),
+                                              "slack", json_number(split->slacks[k])));
+    /* clang-format off */
+    return json_pack("{so so so so so}",
+                     "total", json_number(split->total),
+                     "nodes", json_number(split->on_nodes),
+                     "factors", json_number(split->on_factors),
+                     "carriers", json_size(split->carriers),
+                     "largest", largest);
+    /* clang-format on */
+}
+
+static json_t *skip_reasons(const lpmap_verdict *verdict) {
+    json_t *reasons = json_object();
+    for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
+        if (verdict->skipped[check])
+            reasons = json_with_key(reasons, lpmap_check_name(check),
+                                    json_string(verdict->skipped[check]));
+    return reasons;
+}
+
+static json_t *solver(const lpmap_model *model, const judged_solver *judged) {
+    const lpmap_verdict *verdict = &judged->verdict;
+    /* clang-format off */
+    return json_pack("{so so ss so so so so so so so so so so so}",
+                     "name", json_text(judged->name),
+                     "passed", passed(verdict->violation_count, verdict->complete),
+                     "outcome", lpmap_outcome_name(verdict->outcome),
+                     "bound", json_number(verdict->bound),
+                     "energy", json_number(verdict->energy),
+                     "labeling", json_labeling(model, verdict->labeling),
+                     "violations", violations(model, verdict),
+                     "skipped", skip_reasons(verdict),
+                     "epsilon", json_number(verdict->epsilon),
+                     "labeling_gap", gap(model, &verdict->labeling_gap),
+                     "lp_gap", gap(model, &verdict->lp_gap),
+                     "steps", json_size(verdict->steps),
+                     "iterations", json_size(verdict->iterations),
+                     "seconds", json_number(verdict->seconds));
+    /* clang-format on */
+}
+
+static json_t *skipped_by_any(const verify_report *report) {
+    json_t *names = json_array();
+    for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++) {
+        bool skipped = false;
+        for (size_t k = 0; k < report->count; k++)
+            skipped |= report->solvers[k].verdict.skipped[check] != NULL;
+        if (skipped)
+            names = json_with_item(names, json_string(lpmap_check_name(check)));
+    }
+    return names;
+}
+
+json_t *report_as_json(const verify_report *report) {
+    const lpmap_model *model = report->input->model;
+    const exit_code code = report_exit_code(report);
+    json_t *solvers = json_array();
+    for (size_t k = 0; k < report->count; k++)
+        solvers = json_with_item(solvers, solver(model, &report->solvers[k]));
+    /* clang-format off */
+    return json_pack("{so so so so so ss ss}",
+                     "passed", passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT),
+                     "skipped", skipped_by_any(report),
+                     "lp", json_lp(model, &report->truth.lp),
+                     "map", json_number(report->truth.map),
+                     "solvers", solvers,
+                     "kernels", report->kernels,
+                     "values", values_name(report->input->notes.values));
+    /* clang-format on */
+}

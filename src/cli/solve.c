@@ -1,0 +1,93 @@
+#include "cli/json.h"
+
+#include <math.h>
+
+static json_t *as_json(const model_input *input, const lpmap_solver *solver,
+                       const lpmap_solution *solution) {
+    /* clang-format off */
+    return json_pack("{ss so so so so so ss ss ss}",
+                     "solver", solver->name,
+                     "bound", json_number(solution->bound),
+                     "energy", json_number(solution->energy),
+                     "labeling", json_labeling(input->model, solution->labeling),
+                     "iterations", json_size(solution->iterations),
+                     "seconds", json_number(solution->seconds),
+                     "stop", lpmap_stop_name(solution->stop),
+                     "kernels", solution->kernels,
+                     "values", values_name(input->notes.values));
+    /* clang-format on */
+}
+
+static void print_text(const model_input *input, const lpmap_solver *solver,
+                       const lpmap_solution *solution) {
+    static const char *const endings[] = {
+        [LPMAP_STOP_GAP_CLOSED] = "the gap closed, so the labeling is optimal",
+        [LPMAP_STOP_INFEASIBLE] = "infeasible: no labeling is finite",
+        [LPMAP_STOP_STALLED] = "at a fixed point; 'lpmap verify' tells whether it is the LP's",
+        [LPMAP_STOP_ITERATIONS] = "the iteration limit was reached",
+        [LPMAP_STOP_TIME] = "the time limit was reached",
+        [LPMAP_STOP_INTERRUPTED] = "interrupted"};
+    const lpmap_summary summary = lpmap_summarize(input->model);
+    print_model_heading(input, &summary);
+    print_field("solver", "%s: %zu iteration%s in %.3f s, on %s kernels", solver->name,
+                solution->iterations, plural(solution->iterations), solution->seconds,
+                solution->kernels);
+    print_field("bound", "%.12g", solution->bound);
+    print_field("energy", "%.12g", solution->energy);
+    if (isfinite(solution->bound))
+        print_field("gap", "%.3g", solution->energy - solution->bound);
+    print_field("ended", "%s", endings[solution->stop]);
+    if (solution->labeling)
+        print_labeling(input->model, solution->labeling);
+}
+
+static exit_code solve(const model_input *input, const char *name, lpmap_solve_options *options) {
+    const lpmap_solver *solver = find_solver(name);
+    if (!solver)
+        return EXIT_BAD_INPUT;
+    options->ignore_stall = options->iterations > 0;
+    if (options->iterations == 0 && options->time_limit > 0)
+        options->iterations = SIZE_MAX;
+    options->monitor = begin_progress();
+    lpmap_solution solution;
+    lpmap_error error;
+    if (lpmap_solve(input->model, solver, options, &solution, &error) != LPMAP_OK)
+        return complain_of(&error);
+    end_progress();
+    const bool cut_short =
+        solution.stop == LPMAP_STOP_TIME || solution.stop == LPMAP_STOP_INTERRUPTED;
+    exit_code code = cut_short ? EXIT_LIMIT : EXIT_DONE;
+    if (input->json)
+        code = print_json(as_json(input, solver, &solution), code);
+    else
+        print_text(input, solver, &solution);
+    lpmap_solution_free(&solution);
+    return code;
+}
+
+static exit_code run(const command *self, char **arguments) {
+    const char *name = "trws";
+    lpmap_solve_options options = {0};
+    const option own[] = {
+        {"solver", "NAME", "trws (default), mplp, mplp++, diffusion, dp or brute", .text = &name},
+        {"iterations", "N", "run exactly N, unless the gap closes", .count = &options.iterations,
+         .least = 1, .most = 1e15},
+        {"time-limit", "S", "stop after S seconds, with exit status 3",
+         .number = &options.time_limit, .least = 1e-9, .most = 1e9},
+        {"kernels", "NAME", "portable, avx2 or avx512 (default: the widest there is)",
+         .text = &options.kernels},
+        {0}};
+    model_input input;
+    exit_code code;
+    if (!open_model(self, arguments, own, &input, &code))
+        return code;
+    code = solve(&input, name, &options);
+    lpmap_model_free(input.model);
+    return code;
+}
+
+const command solve_command = {
+    "solve", "MODEL", "Find a lower bound and a labeling with one solver",
+    "It stops on a closed gap or at a fixed point; without a limit of yours, after 2000\n"
+    "iterations at most. Ctrl-C prints what is known.",
+    run};
