@@ -9,8 +9,9 @@ STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshado
 CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
-    src/lpmap/base.h src/lpmap/dual.h src/lpmap/generate.h src/lpmap/io.h src/lpmap/lp.h \
-    src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
+    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/dual.h src/lpmap/external.h \
+    src/lpmap/generate.h src/lpmap/io.h src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h \
+    src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -40,23 +41,36 @@ libcore_la_SOURCES = \
     lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c \
     verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
     verify/labelings.c verify/ledger.c verify/ledger.h verify/promises.c verify/slackness.c \
-    verify/truth.c verify/truth.h verify/verify.c
+    verify/truth.c verify/truth.h verify/verify.c \
+    verify/external/child.c verify/external/child.h verify/external/command.c \
+    verify/external/hear_child.c verify/external/hearing.c verify/external/hearing.h \
+    verify/external/launch.h verify/external/plugin.c verify/external/supervisor.c \
+    verify/external/supervisor.h verify/external/trace.h verify/external/trace_read.c \
+    verify/external/trace_write.c \
+    verify/campaign/campaign.c verify/campaign/edit.c verify/campaign/edit.h \
+    verify/campaign/failure.c verify/campaign/failure.h verify/campaign/junit.c \
+    verify/campaign/pool.c verify/campaign/shrink.c verify/campaign/shrink.h \
+    verify/campaign/standings.c verify/campaign/standings.h verify/campaign/trial.c \
+    verify/campaign/trial.h
 
 lib_LTLIBRARIES = liblpmap.la
 liblpmap_la_SOURCES =
 liblpmap_la_LIBADD = libcore.la
 liblpmap_la_LDFLAGS = -version-info 0:0:0 -no-undefined
 
-# The program holds the whole library, so build/lpmap is a real executable.
+# The program holds the whole library, so build/lpmap is a real executable and plug-ins find in it
+# every function that they may call.
 bin_PROGRAMS = lpmap
+lpmap_LDFLAGS = -export-dynamic
 lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/cli.h src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c \
-    src/cli/json.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
-    src/cli/progress.c src/cli/report.h src/cli/report_json.c src/cli/report_text.c \
-    src/cli/solve.c src/cli/text.c src/cli/verify.c
+    src/cli/campaign.c src/cli/cli.h src/cli/generate.c src/cli/info.c src/cli/input.c \
+    src/cli/json.c src/cli/json.h src/cli/lp.c src/cli/main.c src/cli/options.c \
+    src/cli/options.h src/cli/progress.c src/cli/report.h src/cli/report_json.c \
+    src/cli/report_text.c src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
+    src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
@@ -86,7 +100,7 @@ endif
 
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.autotools/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP LPMAP='$(abs_builddir)/lpmap' \
-    LPMAP_SOURCE='$(abs_srcdir)';
+    LPMAP_SOURCE='$(abs_srcdir)' CC='$(CC)';
 
 installcheck-local:
 	CC='$(CC)' $(SHELL) $(srcdir)/tests/installed.sh $(srcdir)/docs/examples '$(pkgconfigdir)' \

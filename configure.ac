@@ -19,6 +19,8 @@ AC_CHECK_HEADER([glpk.h], [], [AC_MSG_ERROR([glpk.h is missing; on Debian, insta
 AC_CHECK_LIB([glpk], [glp_at_error], [AC_SUBST([GLPK_LIBS], [-lglpk])],
              [AC_MSG_ERROR([GLPK 4.65 or later is needed; on Debian, install libglpk-dev])])
 
+AC_SEARCH_LIBS([dlopen], [dl])
+
 AC_SUBST([LIBRARY_MODULES], ["openblas libarchive zlib"])
 PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_MODULES])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])

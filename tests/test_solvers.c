@@ -227,7 +227,7 @@ TEST(a_run_says_why_it_ended) {
                      LPMAP_STOP_INTERRUPTED);
     lpmap_solution solution;
     assert_refused(lpmap_solve(model, lpmap_solver_named("dp"), NULL, &solution, &test_error),
-                   LPMAP_ERROR_INPUT, "cycle");
+                   LPMAP_ERROR_UNSUITED, "cycle");
     lpmap_model_free(model);
 }
 

@@ -9,7 +9,7 @@ static double blind_tolerance(const lpmap_judge *judge, double claim) {
     const double terms = (double)term_count(model);
     const double size = fabs(claim) + fabs(judge->first_bound) +
                         terms * lesser(model->typical_cost, model->largest_cost);
-    return 4 * ROUNDOFF * model->largest_cost +
+    return 4 * ROUNDOFF * model->largest_cost + terms * judge->noise +
            (judge->precision + ROUNDOFF * (terms + (double)judge->steps)) * size;
 }
 
@@ -98,5 +98,6 @@ void judge_see_bound(lpmap_judge *judge, double claim) {
     judge_check_under_truth(judge, claim, tolerance);
     judge->has_claim = true;
     judge->claim = claim;
+    judge->running_bound = judge->claim_is_pending ? judge->running_bound : claim;
     judge->highest_claim = greater(judge->highest_claim, claim - tolerance);
 }

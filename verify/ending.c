@@ -140,9 +140,30 @@ static void list_violations(const lpmap_judge *judge, lpmap_verdict *verdict) {
     }
 }
 
+static bool shows_nothing(const lpmap_judge *judge) {
+    for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++)
+        if (judge->violations[check].count > 0)
+            return false;
+    return !judge->cut_short && !judge->has_phi_record && judge->highest_claim == -INFINITY &&
+           !judge->has_labeling;
+}
+
+static void measure_progress(const lpmap_judge *judge, const evidence *shown,
+                             lpmap_verdict *verdict) {
+    const lpmap_lp_solution *lp = &judge->truth->lp;
+    const double way = lp->lower - judge->first_bound, left = lp->lower - shown->forgiven_bound;
+    verdict->steps = judge->steps;
+    verdict->steps_to_lp = judge->steps_to_lp;
+    verdict->updates_to_lp = judge->updates_to_lp;
+    verdict->shortfall = lp->status == LPMAP_LP_OPTIMAL && way > 0 ? greater(0, left / way) : NAN;
+}
+
 static lpmap_status conclude(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {
     if (judge->step_is_open)
         lpmap_judge_see(judge, &(lpmap_record){.kind = LPMAP_RECORD_STEP, .term = LPMAP_NONE});
+    if (shows_nothing(judge))
+        judge_flag(judge, (finding){LPMAP_CHECK_RUNS, LPMAP_NONE, NAN, NAN},
+                   "the solver shows no phi, no bound and no labeling");
     evidence shown = {0};
     if (judge_follows_phi(judge))
         TRY(examine_phi(judge, verdict, &shown, error));
@@ -158,7 +179,7 @@ static lpmap_status conclude(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_e
     if (!verdict->violations ||
         (judge->has_labeling && !verdict->labeling && verdict->outcome != LPMAP_OUTCOME_INFEASIBLE))
         return FAIL_MEMORY(error);
-    verdict->steps = judge->steps;
+    measure_progress(judge, &shown, verdict);
     note_skipped(judge, verdict->skipped);
     list_violations(judge, verdict);
     return LPMAP_OK;
@@ -166,11 +187,12 @@ static lpmap_status conclude(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_e
 
 lpmap_status lpmap_judge_finish(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {
     const lpmap_gap unknown = {.total = NAN, .on_nodes = NAN, .on_factors = NAN};
-    *verdict = (lpmap_verdict){.complete = judge->truth->lp.status != LPMAP_LP_LIMIT,
-                               .energy = judge->best_energy,
-                               .epsilon = NAN,
-                               .labeling_gap = unknown,
-                               .lp_gap = unknown};
+    *verdict =
+        (lpmap_verdict){.complete = judge->truth->lp.status != LPMAP_LP_LIMIT && !judge->cut_short,
+                        .energy = judge->best_energy,
+                        .epsilon = NAN,
+                        .labeling_gap = unknown,
+                        .lp_gap = unknown};
     const lpmap_status status = conclude(judge, verdict, error);
     if (status != LPMAP_OK)
         lpmap_verdict_free(verdict);

@@ -6,6 +6,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Six printed digits are called a precision of 1e-6, but can be off by 5e-6. */
+#define PRECISION_MARGIN 5
 
 static lpmap_status prepare(lpmap_judge *judge, lpmap_error *error) {
     const lpmap_model *model = judge->model;
@@ -16,8 +20,9 @@ static lpmap_status prepare(lpmap_judge *judge, lpmap_error *error) {
         return FAIL_MEMORY(error);
     if (model->infeasible)
         return LPMAP_OK;
-    TRY(ledger_init(&judge->book, model, judge->precision, error));
+    TRY(ledger_init(&judge->book, model, judge->precision, judge->noise, error));
     judge->first_bound = ledger_bound(&judge->book).high;
+    judge->running_bound = judge->first_bound;
     judge->shows_phi = model->phi_size == 0;
     model_energy_ceiling(model, &judge->cost_magnitude);
     return LPMAP_OK;
@@ -36,7 +41,10 @@ lpmap_status lpmap_judge_new(const lpmap_model *model, const lpmap_truth *truth,
     made->model = model;
     made->truth = truth;
     made->traits = declared;
-    made->precision = declared.precision + 16 * ROUNDOFF;
+    made->precision = PRECISION_MARGIN * declared.precision + 16 * ROUNDOFF;
+    /* Printed decimals are off by an amount, not a fraction; so is anything under DBL_MIN. */
+    made->noise = declared.precision * model->typical_cost + made->precision * DBL_MIN;
+    made->steps_to_lp = made->updates_to_lp = LPMAP_NONE;
     made->claim = made->highest_claim = -INFINITY;
     made->last_energy = made->best_energy = INFINITY;
     const lpmap_status status = prepare(made, error);
@@ -55,6 +63,19 @@ void lpmap_judge_free(lpmap_judge *judge) {
     free(judge);
 }
 
+static void suggest_precision(const lpmap_judge *judge, lpmap_violation *violation) {
+    const double size = fabs(violation->expected) + fabs(judge->first_bound) +
+                        sqrt((double)term_count(judge->model)) * judge->model->typical_cost;
+    const double miss = fabs(violation->found - violation->expected);
+    const size_t length = strlen(violation->message);
+    if (violation->check != LPMAP_CHECK_RUNS && judge->traits.precision < 1e-6 && isfinite(miss) &&
+        miss <= 5e-6 * size)
+        snprintf(
+            violation->message + length, sizeof violation->message - length,
+            ". That is as small as single-precision rounding: if the solver computes or prints "
+            "with few digits, declare 'precision 1e-6'");
+}
+
 void judge_flag(lpmap_judge *judge, finding what, const char *format, ...) {
     lpmap_violation *violation = &judge->violations[what.check];
     if (violation->count++ > 0)
@@ -68,12 +89,16 @@ void judge_flag(lpmap_judge *judge, finding what, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(violation->message, sizeof violation->message, format, arguments);
     va_end(arguments);
+    suggest_precision(judge, violation);
 }
 
 static void see_phi(lpmap_judge *judge, const lpmap_link *link, const double *values) {
     const lpmap_model *model = judge->model;
+    judge->has_phi_record = true;
     if (model->infeasible || judge->phi_is_broken)
         return;
+    if (!judge->shows_phi)
+        judge->running_bound = judge->first_bound;
     judge->shows_phi = true;
     for (size_t a = 0; a < label_count(model, link->variable); a++)
         if (!(fabs(values[a]) <= 1e290) && !dead_labels(model, link->variable)[a]) {
@@ -91,7 +116,7 @@ static void see_phi(lpmap_judge *judge, const lpmap_link *link, const double *va
 static range expected_cost(const lpmap_judge *judge, size_t term, const entry_cursor *entry) {
     const lpmap_model *model = judge->model;
     const ledger *book = &judge->book;
-    double cost = entry->cost, allowance = judge->precision * (fabs(cost) + DBL_MIN);
+    double cost = entry->cost, allowance = judge->precision * fabs(cost) + judge->noise;
     if (term_is_node(model, term)) {
         cost = sum_value(book->node_costs[model->first_label[term] + entry->index]);
         allowance += ledger_allowance(book, term, entry->index);
@@ -137,20 +162,36 @@ static void flag_fall(lpmap_judge *judge, const lpmap_record *step, step_change 
                during, before, after, lpmap_name_term(model, change.worst_term).text);
 }
 
+static void note_progress(lpmap_judge *judge) {
+    const lpmap_lp_solution *lp = &judge->truth->lp;
+    const double enough = lp->lower - 1e-6 * (lp->lower - judge->first_bound) -
+                          judge->precision * fabs(lp->lower) -
+                          judge->noise * (double)term_count(judge->model);
+    if (judge->steps_to_lp == LPMAP_NONE && lp->status == LPMAP_LP_OPTIMAL &&
+        judge->running_bound >= enough) {
+        judge->steps_to_lp = judge->steps;
+        judge->updates_to_lp = judge_follows_phi(judge) ? judge->book.total_updates : LPMAP_NONE;
+    }
+}
+
 static void end_step(lpmap_judge *judge, const lpmap_record *step) {
     if (judge_follows_phi(judge)) {
         const step_change change = ledger_end_step(&judge->book);
         if (change.fell && !judge->traits.not_monotone)
             flag_fall(judge, step, change);
+        judge->running_bound += change.amount;
     }
     judge_settle_claim(judge);
     judge->steps++;
     judge->step_is_open = false;
+    note_progress(judge);
 }
 
 static void see_start(lpmap_judge *judge) {
-    if (judge->steps == 0 && !judge->model->infeasible)
-        ledger_restart(&judge->book);
+    if (judge->steps > 0 || judge->model->infeasible)
+        return;
+    ledger_restart(&judge->book);
+    judge->running_bound = ledger_bound(&judge->book).high;
 }
 
 void lpmap_judge_see(lpmap_judge *judge, const lpmap_record *record) {

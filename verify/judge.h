@@ -12,13 +12,16 @@ struct lpmap_judge {
     const lpmap_model *model;
     const lpmap_truth *truth;
     lpmap_traits traits;
-    double precision;
+    double precision;      /* relative */
+    double noise;          /* absolute, for each term */
     ledger book;           /* unused if the model is infeasible */
     double first_bound;    /* D(0) */
     double cost_magnitude; /* the sum of each term's largest finite magnitude */
 
-    size_t steps;       /* that have ended */
-    bool step_is_open;  /* a record has come since */
+    size_t steps;      /* that have ended */
+    bool step_is_open; /* a record has come since */
+    bool has_phi_record;
+    bool cut_short;     /* so it may not have had the time to show anything */
     bool shows_phi;     /* until it does, a solver's bounds are checked without it */
     bool phi_is_broken; /* not finite, so nothing more can be said of it */
 
@@ -31,6 +34,9 @@ struct lpmap_judge {
     bool has_labeling, last_is_valid;
     size_t *last, *best, *scratch;
     double last_energy, best_energy;
+
+    double running_bound; /* follows the steps, to say when the LP is reached */
+    size_t steps_to_lp, updates_to_lp;
 
     lpmap_violation violations[LPMAP_CHECK_COUNT]; /* by check; `count` is 0 where none failed */
     pool memory;

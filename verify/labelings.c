@@ -9,7 +9,8 @@ double judge_energy_tolerance(const lpmap_judge *judge, const size_t *labeling) 
     const double magnitude = energy_magnitude(model, labeling) + fabs(model->constant);
     if (!isfinite(magnitude))
         return 0;
-    return (judge->precision + ROUNDOFF * (double)term_count(model)) * (magnitude + DBL_MIN) +
+    return (judge->precision + ROUNDOFF * (double)term_count(model)) * magnitude +
+           judge->noise * (double)term_count(model) +
            2 * ledger_labeling_allowance(&judge->book, labeling);
 }
 
@@ -34,9 +35,9 @@ void judge_see_labeling(lpmap_judge *judge, const size_t *labeling) {
         const size_t labels = label_count(model, invalid);
         judge_flag(judge,
                    (finding){LPMAP_CHECK_CLAIMED_ENERGY, invalid, (double)labels - 1,
-                             (double)labeling[invalid]},
-                   "the labeling gives node %zu the label %zu, but its labels are 0 to %zu",
-                   invalid, labeling[invalid], labels - 1);
+                             (double)(ptrdiff_t)labeling[invalid]},
+                   "the labeling gives node %zu the label %td, but its labels are 0 to %zu",
+                   invalid, (ptrdiff_t)labeling[invalid], labels - 1);
         return;
     }
     memcpy(judge->last, labeling, bytes);

@@ -106,8 +106,7 @@ static void evaluate(ledger *book, size_t term) {
     const lpmap_model *model = book->model;
     const range least = term_is_node(model, term) ? node_minimum(book, term)
                                                   : factor_minimum(book, term_factor(model, term));
-    /* DBL_MIN, because rounding is no longer relative below it. */
-    const double magnitude = fabs(least.high), margin = book->precision * (magnitude + DBL_MIN);
+    const double magnitude = fabs(least.high), margin = book->precision * magnitude + book->noise;
     *leaf(book, term) = (subtotal){{least.low - margin, least.high + margin}, magnitude, false};
     for (size_t k = (term_count(model) + term) / 2; k > 0 && !book->tree[k].stale; k /= 2)
         book->tree[k].stale = true;
@@ -168,10 +167,10 @@ double ledger_bound_with_dead_labels(ledger *book) {
     return live_bound - drop * (1 + book->precision + ROUNDOFF * (double)term_count(book->model));
 }
 
-lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precision,
+lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precision, double noise,
                          lpmap_error *error) {
     const size_t terms = term_count(model);
-    *book = (ledger){.model = model, .precision = precision};
+    *book = (ledger){.model = model, .precision = precision, .noise = noise};
     book->peak_limit =
         PEAK_OVER_COSTS * (double)terms * greater(model->largest_cost, model->typical_cost);
     POOL_ARRAY(&book->memory, book->phi, model->phi_size);

@@ -34,7 +34,7 @@ typedef struct subtotal {
 
 typedef struct ledger {
     const lpmap_model *model;
-    double precision;
+    double precision, noise; /* relative, and absolute for each term */
     double *phi;
     wide_sum *node_costs; /* theta^phi, by label */
     double *magnitude;    /* by label: of what is summed in it now */
@@ -60,7 +60,7 @@ typedef struct step_change {
 } step_change;
 
 /* The model must not be infeasible. Must be freed also after a failure. */
-lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precision,
+lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precision, double noise,
                          lpmap_error *error);
 void ledger_free(ledger *book);
 

@@ -6,4 +6,7 @@
 /* Whether the labeling's energy is finite, and equals a proved lower bound but for rounding. */
 bool attains(const lpmap_model *model, const size_t *labeling, double lower_bound);
 
+/* What a solver under the judge gets if the caller names no number. */
+size_t default_iterations(const lpmap_model *model, const lpmap_truth *truth);
+
 #endif

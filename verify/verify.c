@@ -1,6 +1,8 @@
 /* Runs a solver under the judge, and names what a verdict holds. */
 #include "verify/judge.h"
+#include "verify/truth.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Entries that one solver's checks may visit by default: a few seconds' worth. */
@@ -18,7 +20,7 @@ static bool show(void *context, const lpmap_record *record) {
     return goes_on && !all->judge->phi_is_broken;
 }
 
-static size_t default_iterations(const lpmap_model *model, const lpmap_truth *truth) {
+size_t default_iterations(const lpmap_model *model, const lpmap_truth *truth) {
     const double work = (double)truth->summary.entries * (double)model->max_arity / 2 +
                         100 * (double)model->link_count + 1;
     return (size_t)greater(20, lesser(DEFAULT_WORK / work, LPMAP_DEFAULT_ITERATIONS));
@@ -40,9 +42,9 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
         lpmap_judge_free(all.judge);
         return status;
     }
-    const bool interrupted = solution.stop == LPMAP_STOP_INTERRUPTED && !all.judge->phi_is_broken;
+    all.judge->cut_short = solution.stop == LPMAP_STOP_INTERRUPTED && !all.judge->phi_is_broken;
     status = lpmap_judge_finish(all.judge, verdict, error);
-    verdict->complete &= !interrupted;
+    snprintf(verdict->name, sizeof verdict->name, "%s", solver->name);
     verdict->iterations = solution.iterations;
     verdict->seconds = solution.seconds;
     lpmap_solution_free(&solution);
@@ -70,7 +72,8 @@ const char *lpmap_check_name(lpmap_check check) {
         [LPMAP_CHECK_LP_SLACKNESS] = "lp-slackness",
         [LPMAP_CHECK_CONVERGED] = "converged",
         [LPMAP_CHECK_FIXED_POINT] = "fixed-point",
-        [LPMAP_CHECK_OPTIMAL_LABELING] = "optimal-labeling"};
+        [LPMAP_CHECK_OPTIMAL_LABELING] = "optimal-labeling",
+        [LPMAP_CHECK_RUNS] = "runs"};
     return names[check];
 }
 

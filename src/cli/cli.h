@@ -23,15 +23,16 @@ typedef struct command {
     exit_code (*run)(const struct command *self, char **arguments);
 } command;
 
-extern const command info_command, solve_command, lp_command, verify_command, generate_command;
+extern const command info_command, solve_command, lp_command, verify_command, generate_command,
+    campaign_command;
 
 /* Each prints to standard error, and returns EXIT_BAD_INPUT. */
 exit_code complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 exit_code complain_of(const lpmap_error *error);
 
-/* Reads a command's arguments into `tables`, which end with NULL, and into its `operand_count`
+/* Reads a command's arguments into the targets of `table`, and into its `operand_count`
  * operands. Returns false if the command is over, with help shown or a complaint made. */
-bool parse_command(const command *self, char **arguments, const option *const *tables,
+bool parse_command(const command *self, char **arguments, const option *table,
                    const char **operands, size_t operand_count, exit_code *code);
 
 /* ---- The model that a command reads ---- */
@@ -49,7 +50,9 @@ typedef struct model_input {
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code);
 
-/* "prob", "log" or "cost". */
+/* "prob", "log" and "cost". The choice -1 is LPMAP_VALUES_AUTO. */
+extern const char *const value_names[];
+lpmap_values values_at(int choice);
 const char *values_name(lpmap_values values);
 
 /* Two lines: the file and how it was read, then the model's size and kind. */
@@ -69,6 +72,7 @@ bool was_interrupted(void);
 
 /* A line with a left column of names. */
 void print_field(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void print_indented(const char *lines);
 void print_labeling(const lpmap_model *model, const size_t *labeling);
 
 /* "s" unless the count is 1. */

@@ -156,7 +156,7 @@ static exit_code run(const command *self, char **arguments) {
         {"json", NULL, "print one JSON object", .flag = &request.json},
         {0}};
     exit_code code;
-    if (!parse_command(self, arguments, (const option *[]){own, NULL}, &request.family, 1, &code))
+    if (!parse_command(self, arguments, own, &request.family, 1, &code))
         return code;
     if (!request.output)
         return complain("generate needs -o FILE");

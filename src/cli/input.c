@@ -5,7 +5,11 @@
 #include <string.h>
 
 /* In the order of lpmap_values, after LPMAP_VALUES_AUTO. */
-static const char *const value_names[] = {"prob", "log", "cost", NULL};
+const char *const value_names[] = {"prob", "log", "cost", NULL};
+
+lpmap_values values_at(int choice) {
+    return (lpmap_values)(LPMAP_VALUES_PROB + choice);
+}
 
 const char *values_name(lpmap_values values) {
     return value_names[values - LPMAP_VALUES_PROB];
@@ -14,18 +18,17 @@ const char *values_name(lpmap_values values) {
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code) {
     *input = (model_input){.values = -1};
-    const option shared[] = {{"evidence", "FILE", "fix the variables that an evidence file lists",
+    const option shared[] = {{.more = own},
+                             {"evidence", "FILE", "fix the variables that an evidence file lists",
                               .text = &input->evidence},
                              {"values", NULL,
                               "what a UAI file's entries are (default: log for .LG, else prob)",
                               .choice = &input->values, .choices = value_names},
                              {"json", NULL, "print one JSON object", .flag = &input->json},
                              {0}};
-    if (!parse_command(self, arguments, (const option *[]){own, shared, NULL}, &input->path, 1,
-                       code))
+    if (!parse_command(self, arguments, shared, &input->path, 1, code))
         return false;
-    const lpmap_read_options options = {(lpmap_values)(LPMAP_VALUES_PROB + input->values),
-                                        input->evidence};
+    const lpmap_read_options options = {values_at(input->values), input->evidence};
     lpmap_error error;
     if (lpmap_read_model(input->path, &options, &input->model, &input->notes, &error) != LPMAP_OK) {
         *code = complain_of(&error);

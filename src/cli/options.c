@@ -70,23 +70,24 @@ static bool set_value(const option *row, const char *value) {
     return true;
 }
 
-static const option *find_option(const option *const *tables, const char *word) {
+static bool is_named(const option *row, const char *word) {
     const size_t length = strcspn(word, "=");
-    for (; *tables; tables++)
-        for (const option *row = *tables; row->name; row++) {
-            if (word[1] == '-' && strlen(row->name) == length - 2 &&
-                strncmp(word + 2, row->name, length - 2) == 0)
-                return row;
-            if (length == 2 && word[1] == row->letter)
-                return row;
-        }
-    return NULL;
+    if (word[1] != '-')
+        return length == 2 && word[1] == row->letter;
+    return strlen(row->name) == length - 2 && strncmp(word + 2, row->name, length - 2) == 0;
+}
+
+static const option *find_option(const option *table, const char *word) {
+    const option *found = NULL;
+    for (const option *row = table; !found && (row->name || row->more); row++)
+        found = row->more ? find_option(row->more, word) : is_named(row, word) ? row : NULL;
+    return found;
 }
 
 /* Takes the option at `*cursor`, and moves on to its value if that is a word of its own. */
-static bool take_option(const command *self, const option *const *tables, char ***cursor) {
+static bool take_option(const command *self, const option *table, char ***cursor) {
     const char *word = **cursor, *equals = strchr(word, '=');
-    const option *row = find_option(tables, word);
+    const option *row = find_option(table, word);
     if (!row)
         complain("%s has no option '%s'; see 'lpmap %s --help'", self->name, word, self->name);
     else if (row->flag && equals)
@@ -114,16 +115,22 @@ static void print_option(const option *row) {
     printf("%*s%s\n", HELP_COLUMN - width, "", row->help);
 }
 
-static void print_help(const command *self, const option *const *tables) {
+static void print_options(const option *table) {
+    for (const option *row = table; row->name || row->more; row++)
+        if (row->more)
+            print_options(row->more);
+        else
+            print_option(row);
+}
+
+static void print_help(const command *self, const option *table) {
     printf("Usage: lpmap %s %s [options]\n\n%s.\n%s\n\nOptions:\n", self->name, self->operands,
            self->summary, self->details);
-    for (; *tables; tables++)
-        for (const option *row = *tables; row->name; row++)
-            print_option(row);
+    print_options(table);
     print_option(&(option){.name = "help", .letter = 'h', .help = "show this text"});
 }
 
-bool parse_command(const command *self, char **arguments, const option *const *tables,
+bool parse_command(const command *self, char **arguments, const option *table,
                    const char **operands, size_t operand_count, exit_code *code) {
     size_t found = 0;
     *code = EXIT_BAD_INPUT;
@@ -138,10 +145,10 @@ bool parse_command(const command *self, char **arguments, const option *const *t
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-            print_help(self, tables);
+            print_help(self, table);
             *code = EXIT_DONE;
             return false;
-        } else if (!take_option(self, tables, &arguments)) {
+        } else if (!take_option(self, table, &arguments)) {
             return false;
         }
     }

@@ -29,6 +29,7 @@ typedef struct option {
 
     double least, most;         /* of a count or a number */
     const char *const *choices; /* ends with NULL */
+    const struct option *more;  /* a row with only this stands for another table */
 } option;
 
 /* The index of `word` among `choices`, in any letter case and with '_' for '-'; or -1. */

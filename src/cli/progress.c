@@ -35,7 +35,7 @@ static bool report(void *context, const lpmap_progress *progress) {
     if (on_terminal && now() >= next_update) {
         fprintf(stderr, "\r%s: %.0f s", progress->stage, progress->seconds);
         if (progress->iteration > 0)
-            fprintf(stderr, ", iteration %zu", progress->iteration);
+            fprintf(stderr, ", %zu done", progress->iteration);
         if (isfinite(progress->bound))
             fprintf(stderr, ", bound %.9g", progress->bound);
         if (isfinite(progress->energy))

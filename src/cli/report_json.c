@@ -52,11 +52,10 @@ static json_t *skip_reasons(const lpmap_verdict *verdict) {
     return reasons;
 }
 
-static json_t *solver(const lpmap_model *model, const judged_solver *judged) {
-    const lpmap_verdict *verdict = &judged->verdict;
+static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
     /* clang-format off */
-    return json_pack("{so so ss so so so so so so so so so so so}",
-                     "name", json_text(judged->name),
+    return json_pack("{so so ss so so so so so so so so so so so so}",
+                     "name", json_text(verdict->name),
                      "passed", passed(verdict->violation_count, verdict->complete),
                      "outcome", lpmap_outcome_name(verdict->outcome),
                      "bound", json_number(verdict->bound),
@@ -69,7 +68,8 @@ static json_t *solver(const lpmap_model *model, const judged_solver *judged) {
                      "lp_gap", gap(model, &verdict->lp_gap),
                      "steps", json_size(verdict->steps),
                      "iterations", json_size(verdict->iterations),
-                     "seconds", json_number(verdict->seconds));
+                     "seconds", json_number(verdict->seconds),
+                     "stderr", json_text(verdict->error_output));
     /* clang-format on */
 }
 
@@ -78,7 +78,7 @@ static json_t *skipped_by_any(const verify_report *report) {
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++) {
         bool skipped = false;
         for (size_t k = 0; k < report->count; k++)
-            skipped |= report->solvers[k].verdict.skipped[check] != NULL;
+            skipped |= report->verdicts[k].skipped[check] != NULL;
         if (skipped)
             names = json_with_item(names, json_string(lpmap_check_name(check)));
     }
@@ -90,7 +90,7 @@ json_t *report_as_json(const verify_report *report) {
     const exit_code code = report_exit_code(report);
     json_t *solvers = json_array();
     for (size_t k = 0; k < report->count; k++)
-        solvers = json_with_item(solvers, solver(model, &report->solvers[k]));
+        solvers = json_with_item(solvers, solver(model, &report->verdicts[k]));
     /* clang-format off */
     return json_pack("{so so so so so ss ss}",
                      "passed", passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT),

@@ -26,13 +26,13 @@ static const char *result_word(const lpmap_verdict *verdict) {
 static void print_table(const verify_report *report) {
     int width = (int)strlen("diffusion ");
     for (size_t k = 0; k < report->count; k++)
-        if ((int)strlen(report->solvers[k].name) > width)
-            width = (int)strlen(report->solvers[k].name);
+        if ((int)strlen(report->verdicts[k].name) > width)
+            width = (int)strlen(report->verdicts[k].name);
     printf("\n%-*s %-7s %19s %19s %10s  %s\n", width, "solver", "checks", "bound", "energy",
            "steps", "outcome");
     for (size_t k = 0; k < report->count; k++) {
-        const lpmap_verdict *verdict = &report->solvers[k].verdict;
-        printf("%-*s %-7s %19.12g %19.12g %10zu  %s\n", width, report->solvers[k].name,
+        const lpmap_verdict *verdict = &report->verdicts[k];
+        printf("%-*s %-7s %19.12g %19.12g %10zu  %s\n", width, report->verdicts[k].name,
                result_word(verdict), verdict->bound, verdict->energy, verdict->steps,
                lpmap_outcome_name(verdict->outcome));
     }
@@ -50,28 +50,27 @@ static void print_carriers(const lpmap_model *model, const char *subject, const 
     puts(".");
 }
 
-static const judged_solver *best_labeling(const verify_report *report) {
-    const judged_solver *best = NULL;
+static const lpmap_verdict *best_labeling(const verify_report *report) {
+    const lpmap_verdict *best = NULL;
     for (size_t k = 0; k < report->count; k++) {
-        const judged_solver *solver = &report->solvers[k];
-        if (isfinite(solver->verdict.energy) &&
-            (!best || solver->verdict.energy < best->verdict.energy))
-            best = solver;
+        const lpmap_verdict *verdict = &report->verdicts[k];
+        if (isfinite(verdict->energy) && (!best || verdict->energy < best->energy))
+            best = verdict;
     }
     return best;
 }
 
 static bool any_ended(const verify_report *report, lpmap_outcome outcome) {
     for (size_t k = 0; k < report->count; k++)
-        if (report->solvers[k].verdict.outcome == outcome)
+        if (report->verdicts[k].outcome == outcome)
             return true;
     return false;
 }
 
 static void explain_lp(const verify_report *report) {
     const lpmap_truth *truth = &report->truth;
-    const judged_solver *best = best_labeling(report);
-    const double upper = truth->map_known ? truth->map : best ? best->verdict.energy : INFINITY;
+    const lpmap_verdict *best = best_labeling(report);
+    const double upper = truth->map_known ? truth->map : best ? best->energy : INFINITY;
     const double gap = upper - truth->lp.optimum;
     if (truth->lp.status == LPMAP_LP_INFEASIBLE)
         puts("The model is infeasible: no labeling is finite.");
@@ -91,18 +90,18 @@ static void explain_lp(const verify_report *report) {
         puts("The LP is fractional and may be loose: no finite labeling was found.");
 }
 
-static void explain_solver(const verify_report *report, const judged_solver *solver) {
-    const lpmap_verdict *verdict = &solver->verdict;
+static void explain_solver(const verify_report *report, const lpmap_verdict *verdict) {
     const double short_by = report->truth.lp.optimum - verdict->bound;
     if (verdict->outcome == LPMAP_OUTCOME_STALLED) {
         printf("%s stalled %.3g under the LP, at a fixed point (epsilon %.1g), as the theory "
                "allows.\n",
-               solver->name, short_by, verdict->epsilon);
+               verdict->name, short_by, verdict->epsilon);
     } else if (verdict->outcome == LPMAP_OUTCOME_UNCONVERGED && isfinite(verdict->bound)) {
         if (isnan(short_by))
-            printf("%s is %.3g under its labeling", solver->name, verdict->energy - verdict->bound);
+            printf("%s is %.3g under its labeling", verdict->name,
+                   verdict->energy - verdict->bound);
         else
-            printf("%s has not converged: it is %.3g under the LP", solver->name, short_by);
+            printf("%s has not converged: it is %.3g under the LP", verdict->name, short_by);
         if (verdict->iterations > 0)
             printf(" after %zu iteration%s", verdict->iterations, plural(verdict->iterations));
         puts(".");
@@ -111,31 +110,28 @@ static void explain_solver(const verify_report *report, const judged_solver *sol
 
 /* One split is enough at a glance; --json has every solver's. */
 static void explain_gap(const verify_report *report) {
-    const judged_solver *best = best_labeling(report);
-    if (!best || best->verdict.outcome == LPMAP_OUTCOME_OPTIMAL ||
-        best->verdict.labeling_gap.carriers == 0)
+    const lpmap_verdict *best = best_labeling(report);
+    if (!best || best->outcome == LPMAP_OUTCOME_OPTIMAL || best->labeling_gap.carriers == 0)
         return;
-    const lpmap_verdict *verdict = &best->verdict;
     printf("Where the gap of %s sits:\n", best->name);
-    print_carriers(report->input->model, "energy - bound:", &verdict->labeling_gap);
-    if (verdict->outcome != LPMAP_OUTCOME_LP_OPTIMAL)
-        print_carriers(report->input->model, "LP - bound:    ", &verdict->lp_gap);
+    print_carriers(report->input->model, "energy - bound:", &best->labeling_gap);
+    if (best->outcome != LPMAP_OUTCOME_LP_OPTIMAL)
+        print_carriers(report->input->model, "LP - bound:    ", &best->lp_gap);
 }
 
 /* One line for each reason, with the checks that it applies to. */
-static void print_skipped(const char *name, const lpmap_verdict *verdict) {
+void print_skipped(const char *whom, const char *const *reasons) {
     bool printed[LPMAP_CHECK_COUNT] = {false};
     for (lpmap_check first = 0; first < LPMAP_CHECK_COUNT; first++) {
-        if (!verdict->skipped[first] || printed[first])
+        if (!reasons[first] || printed[first])
             continue;
-        printf("Not fully checked for %s:", name);
+        printf("Not fully checked for %s:", whom);
         for (lpmap_check check = first; check < LPMAP_CHECK_COUNT; check++)
-            if (verdict->skipped[check] &&
-                strcmp(verdict->skipped[check], verdict->skipped[first]) == 0) {
+            if (reasons[check] && strcmp(reasons[check], reasons[first]) == 0) {
                 printf("%s %s", check == first ? "" : ",", lpmap_check_name(check));
                 printed[check] = true;
             }
-        printf(" (%s).\n", verdict->skipped[first]);
+        printf(" (%s).\n", reasons[first]);
     }
 }
 
@@ -143,41 +139,52 @@ static void explain_skipped(const verify_report *report) {
     bool all_alike = report->count > 1;
     for (size_t k = 1; k < report->count; k++)
         for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++)
-            all_alike &= report->solvers[k].verdict.skipped[check] ==
-                         report->solvers[0].verdict.skipped[check];
+            all_alike &= report->verdicts[k].skipped[check] == report->verdicts[0].skipped[check];
     for (size_t k = 0; k < (all_alike ? 1 : report->count); k++)
-        print_skipped(all_alike ? "any solver" : report->solvers[k].name,
-                      &report->solvers[k].verdict);
+        if (report->verdicts[k].violation_count == 0)
+            print_skipped(all_alike ? "any solver" : report->verdicts[k].name,
+                          report->verdicts[k].skipped);
 }
 
-static void print_violations(const judged_solver *solver) {
-    for (size_t k = 0; k < solver->verdict.violation_count; k++) {
-        const lpmap_violation *violation = &solver->verdict.violations[k];
-        printf("%s FAILED %s at step %zu", solver->name, lpmap_check_name(violation->check),
+static void print_violations(const lpmap_verdict *verdict) {
+    bool errors_shown = false;
+    for (size_t k = 0; k < verdict->violation_count; k++) {
+        const lpmap_violation *violation = &verdict->violations[k];
+        printf("%s FAILED %s at step %zu", verdict->name, lpmap_check_name(violation->check),
                violation->step);
         if (violation->count > 1)
             printf(" (the first of %zu)", violation->count);
-        printf(":\n  %s\n", violation->message);
+        puts(":");
+        print_indented(violation->message);
+        errors_shown |= strstr(violation->message, "standard error ends") != NULL;
+    }
+    if (verdict->violation_count > 0 && verdict->error_output[0] && !errors_shown) {
+        printf("The standard error of %s ends:\n", verdict->name);
+        print_indented(verdict->error_output);
     }
 }
 
-void print_report(const verify_report *report) {
+void print_conclusion(exit_code code) {
     static const char *const conclusions[] = {
         [EXIT_DONE] = "PASSED: no check failed.",
         [EXIT_CHECK_FAILED] = "FAILED: see the checks above.",
         [EXIT_LIMIT] = "INCOMPLETE: no check failed, but not all of them could run."};
+    puts(conclusions[code]);
+}
+
+void print_report(const verify_report *report) {
     print_model_heading(report->input, &report->truth.summary);
     print_truth(&report->truth);
     print_field("kernels", "%s", report->kernels);
     print_table(report);
     explain_lp(report);
     for (size_t k = 0; k < report->count; k++)
-        if (report->solvers[k].verdict.violation_count == 0)
-            explain_solver(report, &report->solvers[k]);
+        if (report->verdicts[k].violation_count == 0)
+            explain_solver(report, &report->verdicts[k]);
     if (report_exit_code(report) != EXIT_CHECK_FAILED)
         explain_gap(report);
     explain_skipped(report);
     for (size_t k = 0; k < report->count; k++)
-        print_violations(&report->solvers[k]);
-    puts(conclusions[report_exit_code(report)]);
+        print_violations(&report->verdicts[k]);
+    print_conclusion(report_exit_code(report));
 }

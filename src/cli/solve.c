@@ -1,6 +1,7 @@
 #include "cli/json.h"
 
 #include <math.h>
+#include <string.h>
 
 static json_t *as_json(const model_input *input, const lpmap_solver *solver,
                        const lpmap_solution *solution) {
@@ -41,17 +42,27 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
         print_labeling(input->model, solution->labeling);
 }
 
-static exit_code solve(const model_input *input, const char *name, lpmap_solve_options *options) {
+static exit_code solve(const model_input *input, const char *name, const char *trace,
+                       lpmap_solve_options *options) {
     const lpmap_solver *solver = find_solver(name);
     if (!solver)
         return EXIT_BAD_INPUT;
+    const bool prints_trace =
+        trace && (strcmp(trace, "-") == 0 || strcmp(trace, "/dev/stdout") == 0);
+    if (prints_trace && input->json)
+        return complain("--json and --write-trace - would both write to standard output");
+    if (prints_trace)
+        trace = "-";
     options->ignore_stall = options->iterations > 0;
     if (options->iterations == 0 && options->time_limit > 0)
         options->iterations = SIZE_MAX;
     options->monitor = begin_progress();
     lpmap_solution solution;
     lpmap_error error;
-    if (lpmap_solve(input->model, solver, options, &solution, &error) != LPMAP_OK)
+    const lpmap_status status =
+        trace ? lpmap_solve_with_trace(input->model, solver, options, trace, &solution, &error)
+              : lpmap_solve(input->model, solver, options, &solution, &error);
+    if (status != LPMAP_OK)
         return complain_of(&error);
     end_progress();
     const bool cut_short =
@@ -59,14 +70,14 @@ static exit_code solve(const model_input *input, const char *name, lpmap_solve_o
     exit_code code = cut_short ? EXIT_LIMIT : EXIT_DONE;
     if (input->json)
         code = print_json(as_json(input, solver, &solution), code);
-    else
+    else if (!prints_trace)
         print_text(input, solver, &solution);
     lpmap_solution_free(&solution);
     return code;
 }
 
 static exit_code run(const command *self, char **arguments) {
-    const char *name = "trws";
+    const char *name = "trws", *trace = NULL;
     lpmap_solve_options options = {0};
     const option own[] = {
         {"solver", "NAME", "trws (default), mplp, mplp++, diffusion, dp or brute", .text = &name},
@@ -76,12 +87,14 @@ static exit_code run(const command *self, char **arguments) {
          .number = &options.time_limit, .least = 1e-9, .most = 1e9},
         {"kernels", "NAME", "portable, avx2 or avx512 (default: the widest there is)",
          .text = &options.kernels},
+        {"write-trace", "FILE", "save every step; - prints the trace in place of the result",
+         .text = &trace},
         {0}};
     model_input input;
     exit_code code;
     if (!open_model(self, arguments, own, &input, &code))
         return code;
-    code = solve(&input, name, &options);
+    code = solve(&input, name, trace, &options);
     lpmap_model_free(input.model);
     return code;
 }

@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 exit_code complain(const char *format, ...) {
     end_progress();
@@ -26,6 +27,14 @@ void print_field(const char *name, const char *format, ...) {
     vprintf(format, arguments);
     putchar('\n');
     va_end(arguments);
+}
+
+void print_indented(const char *lines) {
+    while (*lines) {
+        const size_t length = strcspn(lines, "\n");
+        printf("    %.*s\n", (int)length, lines);
+        lines += length + (lines[length] != '\0');
+    }
 }
 
 void print_labeling(const lpmap_model *model, const size_t *labeling) {

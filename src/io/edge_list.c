@@ -43,7 +43,8 @@ static lpmap_status parse_edges(scanner *text, void *context) {
 lpmap_status lpmap_read_edge_list(const char *path, lpmap_graph *graph, size_t *first_vertex,
                                   lpmap_error *error) {
     *graph = (lpmap_graph){0};
-    const lpmap_status status = scan_file(path, ",;", parse_edges, graph, error);
+    const lpmap_status status =
+        scan_file(path, (token_syntax){.separators = ",;"}, parse_edges, graph, error);
     if (status != LPMAP_OK) {
         lpmap_graph_free(graph);
         return status;

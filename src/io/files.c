@@ -26,6 +26,11 @@ static size_t length_without_compression(const char *path) {
     return length;
 }
 
+bool is_model_name(const char *path) {
+    const size_t length = length_without_compression(path);
+    return ends_with(path, length, ".uai") || ends_with(path, length, ".lg");
+}
+
 typedef struct read_job {
     const char *path, *evidence;
     lpmap_read_notes *notes;
@@ -34,8 +39,10 @@ typedef struct read_job {
 static lpmap_status read_files(lpmap_builder *builder, void *context, lpmap_error *error) {
     const read_job *job = context;
     reading into = {builder, job->notes};
-    TRY(scan_file(job->path, "", parse_uai, &into, error));
-    return job->evidence ? scan_file(job->evidence, ",;", parse_evidence, &into, error) : LPMAP_OK;
+    TRY(scan_file(job->path, (token_syntax){0}, parse_uai, &into, error));
+    return job->evidence ? scan_file(job->evidence, (token_syntax){.separators = ",;"},
+                                     parse_evidence, &into, error)
+                         : LPMAP_OK;
 }
 
 lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *options,
@@ -51,16 +58,6 @@ lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *option
     return LPMAP_OK;
 }
 
-typedef struct model_file {
-    const lpmap_model *model;
-    lpmap_values values;
-} model_file;
-
-static lpmap_status write_model_file(FILE *file, void *context, lpmap_error *error) {
-    const model_file *job = context;
-    return write_uai(file, job->model, job->values, error);
-}
-
 lpmap_status lpmap_write_model(const lpmap_model *model, const char *path, lpmap_values values,
                                lpmap_error *error) {
     const size_t length = strlen(path);
@@ -71,5 +68,5 @@ lpmap_status lpmap_write_model(const lpmap_model *model, const char *path, lpmap
     if (values == LPMAP_VALUES_AUTO)
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "%s: the name must end in .LG (exact) or .uai (probabilities)", path);
-    return write_file(path, write_model_file, &(model_file){model, values}, error);
+    return write_file(path, write_uai, &(uai_layout){model, values, false}, error);
 }

@@ -18,8 +18,16 @@ typedef struct reading {
 lpmap_status parse_uai(scanner *text, void *context);
 lpmap_status parse_evidence(scanner *text, void *context);
 
-/* `values` is not LPMAP_VALUES_AUTO. */
-lpmap_status write_uai(FILE *file, const lpmap_model *model, lpmap_values values,
-                       lpmap_error *error);
+typedef struct uai_layout {
+    const lpmap_model *model;
+    lpmap_values values; /* not LPMAP_VALUES_AUTO */
+    bool for_solver;     /* leaves out the constant, and forbids every entry with a dead label */
+} uai_layout;
+
+/* A file writer whose context is a `uai_layout`. */
+lpmap_status write_uai(FILE *file, void *context, lpmap_error *error);
+
+/* Whether the name has the suffix of a format that lpmap_read_model reads. */
+bool is_model_name(const char *path);
 
 #endif

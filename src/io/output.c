@@ -77,6 +77,14 @@ static lpmap_status replace(const char *target, const struct stat *old, const wr
     return status;
 }
 
+lpmap_status write_scratch_file(const char *path, file_writer *write, void *context,
+                                lpmap_error *error) {
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return FAIL_SYSTEM(error, errno, path, "cannot open");
+    return fill_and_close(file, false, &(write_job){path, write, context}, error);
+}
+
 lpmap_status write_file(const char *path, file_writer *write, void *context, lpmap_error *error) {
     if (strcmp(path, "-") == 0)
         return fill(stdout, &(write_job){"standard output", write, context}, error);
@@ -87,8 +95,5 @@ lpmap_status write_file(const char *path, file_writer *write, void *context, lpm
         return replace(path, NULL, &job, error);
     if (S_ISREG(old.st_mode) && realpath(path, target)) /* a link keeps pointing at the file */
         return replace(target, &old, &job, error);
-    FILE *device = fopen(path, "we");
-    if (!device)
-        return FAIL_SYSTEM(error, errno, path, "cannot open");
-    return fill_and_close(device, false, &job, error);
+    return write_scratch_file(path, write, context, error); /* a device or a pipe */
 }

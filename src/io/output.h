@@ -13,6 +13,10 @@ typedef lpmap_status file_writer(FILE *file, void *context, lpmap_error *error);
  * "-" is standard output. */
 lpmap_status write_file(const char *path, file_writer *write, void *context, lpmap_error *error);
 
+/* The same, straight into the file, for one that nobody keeps. */
+lpmap_status write_scratch_file(const char *path, file_writer *write, void *context,
+                                lpmap_error *error);
+
 /* Writes `before`, then the number in few digits that read back as the same double. */
 void write_number(FILE *file, const char *before, double number);
 

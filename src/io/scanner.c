@@ -32,9 +32,9 @@ static bool ends_line(int byte) {
 bool scan_at_line_end(scanner *text) {
     bool in_comment = false;
     for (int byte = peek(text); !ends_line(byte); byte = peek(text)) {
-        in_comment |= byte == '#';
+        in_comment |= text->kinds[byte] == BYTE_COMMENT;
         text->after_return = false;
-        if (!in_comment && !text->is_separator[byte])
+        if (!in_comment && text->kinds[byte] != BYTE_SEPARATOR)
             return false;
         text->position++;
     }
@@ -54,7 +54,10 @@ lpmap_status scan_next(scanner *text) {
     if (peek(text) != EOF)
         text->line = text->next_line;
     size_t length = 0;
-    for (int byte = peek(text); byte != EOF && byte != '#' && !text->is_separator[byte];
+    const bool is_symbol = peek(text) != EOF && text->kinds[peek(text)] == BYTE_SYMBOL;
+    if (is_symbol)
+        text->token[length++] = text->buffer[text->position++];
+    for (int byte = peek(text); !is_symbol && byte != EOF && text->kinds[byte] == BYTE_PLAIN;
          byte = peek(text)) {
         if (byte == 0)
             return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
@@ -136,8 +139,13 @@ static void skip_byte_order_mark(scanner *text) {
         text->position++;
 }
 
+static void set_kind(scanner *text, const char *bytes, byte_kind kind) {
+    for (; bytes && *bytes; bytes++)
+        text->kinds[(unsigned char)*bytes] = kind;
+}
+
 lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_context,
-                         const char *separators, text_parser *parse, void *context,
+                         token_syntax syntax, text_parser *parse, void *context,
                          lpmap_error *error) {
     scanner *text = allocate(1, sizeof *text);
     if (text)
@@ -151,10 +159,10 @@ lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_conte
     text->read = read;
     text->context = reader_context;
     text->line = text->next_line = 1;
-    for (const char *space = " \t\n\r\v\f"; *space; space++)
-        text->is_separator[(unsigned char)*space] = true;
-    for (; *separators; separators++)
-        text->is_separator[(unsigned char)*separators] = true;
+    set_kind(text, " \t\n\r\v\f", BYTE_SEPARATOR);
+    set_kind(text, "#", BYTE_COMMENT);
+    set_kind(text, syntax.separators, BYTE_SEPARATOR);
+    set_kind(text, syntax.symbols, BYTE_SYMBOL);
     skip_byte_order_mark(text);
     const lpmap_status status = parse(text, context);
     freelocale(text->c_locale);
@@ -167,12 +175,12 @@ static lpmap_status read_source(void *input, char *buffer, size_t capacity, size
     return source_read(input, buffer, capacity, size, error);
 }
 
-lpmap_status scan_file(const char *path, const char *separators, text_parser *parse, void *context,
+lpmap_status scan_file(const char *path, token_syntax syntax, text_parser *parse, void *context,
                        lpmap_error *error) {
     source *input;
     TRY(source_open(path, &input, error));
     const lpmap_status status =
-        scan_stream(input_name(path), read_source, input, separators, parse, context, error);
+        scan_stream(input_name(path), read_source, input, syntax, parse, context, error);
     source_close(input);
     return status;
 }

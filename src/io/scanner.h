@@ -13,6 +13,14 @@ enum { SCANNER_MAX_TOKEN = 1023 };
 typedef lpmap_status byte_reader(void *context, char *buffer, size_t capacity, size_t *size,
                                  lpmap_error *error);
 
+/* Characters with a meaning of their own. Either may be NULL. */
+typedef struct token_syntax {
+    const char *separators; /* count as white space */
+    const char *symbols;    /* are each a token, with or without space around */
+} token_syntax;
+
+typedef enum byte_kind { BYTE_PLAIN, BYTE_SEPARATOR, BYTE_SYMBOL, BYTE_COMMENT } byte_kind;
+
 typedef struct scanner {
     char token[SCANNER_MAX_TOKEN + 1]; /* empty at the end */
     size_t line;                       /* of the token; at the end, of the last one */
@@ -25,7 +33,7 @@ typedef struct scanner {
     lpmap_status read_status;
     size_t next_line;
     bool after_return;
-    bool is_separator[256];
+    byte_kind kinds[256];
     size_t position, size;
     char buffer[1 << 16];
 } scanner;
@@ -33,13 +41,13 @@ typedef struct scanner {
 /* Parses the whole text with the scanner that it is given. */
 typedef lpmap_status text_parser(scanner *text, void *context);
 
-/* `separators` are characters that count as white space. Failures go to `error`. */
+/* Failures go to `error`. */
 lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_context,
-                         const char *separators, text_parser *parse, void *context,
+                         token_syntax syntax, text_parser *parse, void *context,
                          lpmap_error *error);
 
 /* The same for a file, which may be compressed, or "-". */
-lpmap_status scan_file(const char *path, const char *separators, text_parser *parse, void *context,
+lpmap_status scan_file(const char *path, token_syntax syntax, text_parser *parse, void *context,
                        lpmap_error *error);
 
 lpmap_status scan_next(scanner *text);

@@ -2,16 +2,16 @@
  */
 #include "io/formats.h"
 #include "io/output.h"
-#include "model/model.h"
+#include "model/entries.h"
 
 #include <float.h>
 #include <math.h>
 
-static void write_scopes(FILE *file, const lpmap_model *model) {
+static void write_scopes(FILE *file, const lpmap_model *model, bool with_constant) {
     fprintf(file, "MARKOV\n%zu\n", model->variable_count);
     for (size_t i = 0; i < model->variable_count; i++)
         fprintf(file, "%s%zu", i ? " " : "", label_count(model, i));
-    fprintf(file, "\n%zu\n", term_count(model) + (model->constant != 0));
+    fprintf(file, "\n%zu\n", term_count(model) + with_constant);
     for (size_t i = 0; i < model->variable_count; i++)
         fprintf(file, "1 %zu\n", i);
     for (size_t f = 0; f < model->factor_count; f++) {
@@ -20,7 +20,7 @@ static void write_scopes(FILE *file, const lpmap_model *model) {
             fprintf(file, " %zu", factor_scope(model, f)[k]);
         fputc('\n', file);
     }
-    if (model->constant != 0)
+    if (with_constant)
         fputs("0\n", file);
 }
 
@@ -37,16 +37,24 @@ static lpmap_status write_cost(FILE *file, double cost, lpmap_values values, lpm
     return LPMAP_OK;
 }
 
-lpmap_status write_uai(FILE *file, const lpmap_model *model, lpmap_values values,
-                       lpmap_error *error) {
-    write_scopes(file, model);
+static double cost_to_write(const uai_layout *layout, size_t term, size_t entry) {
+    const bool hidden = layout->for_solver && entry_has_dead_label(layout->model, term, entry);
+    return hidden ? INFINITY : term_cost(layout->model, term, entry);
+}
+
+lpmap_status write_uai(FILE *file, void *context, lpmap_error *error) {
+    const uai_layout *layout = context;
+    const lpmap_model *model = layout->model;
+    const lpmap_values values = layout->values;
+    const bool with_constant = model->constant != 0 && !layout->for_solver;
+    write_scopes(file, model, with_constant);
     for (size_t term = 0; term < term_count(model) && !ferror(file); term++) {
         fprintf(file, "%zu", term_size(model, term));
         for (size_t entry = 0; entry < term_size(model, term); entry++)
-            TRY(write_cost(file, term_cost(model, term, entry), values, error));
+            TRY(write_cost(file, cost_to_write(layout, term, entry), values, error));
         fputc('\n', file);
     }
-    if (model->constant != 0) {
+    if (with_constant) {
         fputc('1', file);
         TRY(write_cost(file, model->constant, values, error));
         fputc('\n', file);

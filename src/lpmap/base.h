@@ -32,10 +32,11 @@ LPMAP_BEGIN_DECLS
 /* Whether a call worked. A failed check or an infeasible model is a result, not an error. */
 typedef enum lpmap_status {
     LPMAP_OK,
-    LPMAP_ERROR_INPUT,  /* a malformed file or a wrong argument */
-    LPMAP_ERROR_LIMIT,  /* input past a stated limit */
-    LPMAP_ERROR_MEMORY, /* an allocation failed */
-    LPMAP_ERROR_SYSTEM  /* the system refused to open, read, write or start something */
+    LPMAP_ERROR_INPUT,   /* a malformed file or a wrong argument */
+    LPMAP_ERROR_LIMIT,   /* input past a stated limit */
+    LPMAP_ERROR_MEMORY,  /* an allocation failed */
+    LPMAP_ERROR_SYSTEM,  /* the system refused to open, read, write or start something */
+    LPMAP_ERROR_UNSUITED /* the solver does not take this model */
 } lpmap_status;
 
 #define LPMAP_MESSAGE_SIZE 1024

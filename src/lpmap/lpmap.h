@@ -6,7 +6,9 @@
 #define LPMAP_LPMAP_H
 
 #include <lpmap/base.h>
+#include <lpmap/campaign.h>
 #include <lpmap/dual.h>
+#include <lpmap/external.h>
 #include <lpmap/generate.h>
 #include <lpmap/io.h>
 #include <lpmap/lp.h>

@@ -23,6 +23,7 @@ typedef struct lpmap_traits {
 typedef struct lpmap_solver {
     const char *name;
     lpmap_traits traits;
+    const void *parameters; /* yours; lpmap_run_parameters gives it back */
 
     /* Why the solver cannot take this model, as a static string, or NULL if it can. */
     const char *(*refuses)(const lpmap_model *model);

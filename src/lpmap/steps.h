@@ -8,6 +8,7 @@
 LPMAP_BEGIN_DECLS
 
 const lpmap_model *lpmap_run_model(const lpmap_run *run);
+const void *lpmap_run_parameters(const lpmap_run *run);
 
 /* The number of iterations that have ended. */
 size_t lpmap_run_iteration(const lpmap_run *run);

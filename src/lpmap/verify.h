@@ -37,6 +37,7 @@ typedef enum lpmap_check {
     LPMAP_CHECK_CONVERGED,         /* a claimed fixed point is arc consistent */
     LPMAP_CHECK_FIXED_POINT,       /* a fixed point is LP-optimal where the theory says so */
     LPMAP_CHECK_OPTIMAL_LABELING,  /* a labeling is optimal where the theory says so */
+    LPMAP_CHECK_RUNS,              /* the solver shows something readable, and ends normally */
     LPMAP_CHECK_COUNT
 } lpmap_check;
 
@@ -46,7 +47,8 @@ typedef struct lpmap_violation {
     size_t step;  /* counted from 1 */
     size_t term;  /* the place, or LPMAP_NONE if it is the model as a whole */
     size_t count; /* how often the check failed in all */
-    double expected, found;
+    double expected,
+        found; /* for "monotone", the bound before and after; for a hang, found is INFINITY */
     char message[LPMAP_MESSAGE_SIZE];
 } lpmap_violation;
 
@@ -70,6 +72,7 @@ typedef struct lpmap_gap {
 } lpmap_gap;
 
 typedef struct lpmap_verdict {
+    char name[64];
     size_t violation_count; /* 0 if every check that ran passed */
     lpmap_violation *violations;
     /* Why a check could not run, or ran in a weaker form; NULL if it ran or had no occasion. */
@@ -85,6 +88,13 @@ typedef struct lpmap_verdict {
     lpmap_gap lp_gap;       /* LP - D(phi) */
     size_t steps, iterations;
     double seconds;
+
+    /* The work until the bound first came within 1e-6 of the way from D(0) to the LP: in steps, and
+     * in vectors of phi set. LPMAP_NONE if it never did, or showed no phi. */
+    size_t steps_to_lp, updates_to_lp;
+    double shortfall; /* the part of that way that is left at the end; NaN if unknown */
+
+    char error_output[2048]; /* the end of what an outside solver wrote to standard error */
 } lpmap_verdict;
 
 /* Runs the solver in this process, and checks each of its steps. With `iterations` at 0, a large

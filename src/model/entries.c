@@ -65,3 +65,14 @@ void entry_labels(const lpmap_model *model, size_t term, size_t index, size_t *l
     for (size_t k = table->arity; k-- > 0; index /= table->shape[k])
         labels[k] = index % table->shape[k];
 }
+
+bool entry_has_dead_label(const lpmap_model *model, size_t term, size_t index) {
+    if (model->dead_count == 0)
+        return false;
+    size_t labels[LPMAP_MAX_ARITY];
+    entry_labels(model, term, index, labels);
+    for (size_t k = 0; k < term_arity(model, term); k++)
+        if (dead_labels(model, term_variable(model, term, k))[labels[k]])
+            return true;
+    return false;
+}

@@ -48,5 +48,6 @@ static inline bool entries_next(entry_cursor *cursor) {
 
 /* The labels of an entry of the term, one per variable of its scope. */
 void entry_labels(const lpmap_model *model, size_t term, size_t index, size_t *labels);
+bool entry_has_dead_label(const lpmap_model *model, size_t term, size_t index);
 
 #endif

@@ -33,11 +33,9 @@ static void arrange_terms(enumeration *walk, size_t *depth_of_variable) {
         }
     }
     for (size_t term = 0; term < term_count(model); term++) {
-        size_t depth = term_is_node(model, term) ? depth_of_variable[term] : 0;
-        if (!term_is_node(model, term))
-            for (size_t k = 0; k < factor_arity(model, term_factor(model, term)); k++)
-                depth = max_size(
-                    depth, depth_of_variable[factor_scope(model, term_factor(model, term))[k]]);
+        size_t depth = 0;
+        for (size_t k = 0; k < term_arity(model, term); k++)
+            depth = max_size(depth, depth_of_variable[term_variable(model, term, k)]);
         walk->next_term[term] = walk->first_term[depth];
         walk->first_term[depth] = term;
     }

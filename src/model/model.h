@@ -107,6 +107,15 @@ static inline size_t term_factor(const lpmap_model *model, size_t term) {
     return term - model->variable_count;
 }
 
+static inline size_t term_arity(const lpmap_model *model, size_t term) {
+    return term_is_node(model, term) ? 1 : factor_arity(model, term_factor(model, term));
+}
+
+static inline size_t term_variable(const lpmap_model *model, size_t term, size_t position) {
+    return term_is_node(model, term) ? term
+                                     : factor_scope(model, term_factor(model, term))[position];
+}
+
 static inline size_t term_size(const lpmap_model *model, size_t term) {
     return term_is_node(model, term) ? label_count(model, term)
                                      : table_size(factor_table(model, term_factor(model, term)));

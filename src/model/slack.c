@@ -95,21 +95,11 @@ double cursor_slack(const slacks *view, size_t term, const entry_cursor *entry) 
     return slack_of(view, term, evaluate(view, term, entry->labels, entry->cost));
 }
 
-static bool selects_dead_label(const lpmap_model *model, size_t term, const size_t *labels) {
-    if (term_is_node(model, term))
-        return dead_labels(model, term)[labels[0]];
-    const size_t factor = term_factor(model, term);
-    for (size_t k = 0; k < factor_arity(model, factor); k++)
-        if (dead_labels(model, factor_scope(model, factor)[k])[labels[k]])
-            return true;
-    return false;
-}
-
 double entry_slack(const slacks *view, size_t term, size_t index, double *magnitude) {
     size_t labels[LPMAP_MAX_ARITY];
     entry_labels(view->model, term, index, labels);
     const double cost = term_cost(view->model, term, index);
-    const bool live = isfinite(cost) && !selects_dead_label(view->model, term, labels);
+    const bool live = isfinite(cost) && !entry_has_dead_label(view->model, term, index);
     const entry_value value = live ? evaluate(view, term, labels, cost) : (entry_value){{0, 0}, 0};
     if (magnitude)
         *magnitude = value.magnitude;

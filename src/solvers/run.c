@@ -39,12 +39,13 @@ static void start_from(lpmap_run *run, const double *phi) {
     run_report(run, (lpmap_record){.kind = LPMAP_RECORD_START});
 }
 
-lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const char *name,
+lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const lpmap_solver *solver,
                       const lpmap_solve_options *options, lpmap_error *error) {
     *run = (lpmap_run){.model = model,
+                       .solver = solver,
                        .kernels = kernels_named(options->kernels),
                        .watcher = options->watcher,
-                       .work = stage_begin(name, options->time_limit, options->monitor),
+                       .work = stage_begin(solver->name, options->time_limit, options->monitor),
                        .bound = -INFINITY,
                        .best_energy = INFINITY};
     if (!run->kernels)
@@ -67,6 +68,10 @@ void run_free(lpmap_run *run) {
 
 const lpmap_model *lpmap_run_model(const lpmap_run *run) {
     return run->model;
+}
+
+const void *lpmap_run_parameters(const lpmap_run *run) {
+    return run->solver->parameters;
 }
 
 size_t lpmap_run_iteration(const lpmap_run *run) {

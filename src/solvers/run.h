@@ -10,6 +10,7 @@
 
 struct lpmap_run {
     const lpmap_model *model;
+    const lpmap_solver *solver;
     const kernel_set *kernels;
     lpmap_watcher watcher;
     stage work;
@@ -35,7 +36,7 @@ struct lpmap_run {
     pool memory; /* `failed` ends the run with an error */
 };
 
-lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const char *name,
+lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const lpmap_solver *solver,
                       const lpmap_solve_options *options, lpmap_error *error);
 void run_free(lpmap_run *run);
 

@@ -9,7 +9,6 @@ enum { ROUNDING_INTERVAL = 5, MAX_NOISY_SWEEPS = 200, MAX_NOISY_WORK = 30000000 
 
 typedef struct driver {
     lpmap_run run;
-    const lpmap_solver *solver;
     lpmap_solve_options options;
     stopping stop_state;
     bool rounds_itself;
@@ -42,13 +41,13 @@ static void end_iteration(driver *drive) {
         round_in_order(run);
     report_answer(run, "end of an iteration");
     if (iteration == 1 && run->watcher.see && !run->work.timed_out && !run->work.interrupted &&
-        drive->solver->is_exact_on && drive->solver->is_exact_on(run->model))
+        run->solver->is_exact_on && run->solver->is_exact_on(run->model))
         run_report(run, (lpmap_record){.kind = LPMAP_RECORD_EXACT});
 }
 
 static bool is_settled(driver *drive, lpmap_stop *stop) {
     lpmap_run *run = &drive->run;
-    const bool on_its_word = drive->solver->traits.tighter;
+    const bool on_its_word = run->solver->traits.tighter;
     if (on_its_word ? run->bound == INFINITY : bound_proves_infeasible(run, &drive->stop_state))
         *stop = LPMAP_STOP_INFEASIBLE;
     else if (on_its_word ? run->bound >= run->best_energy : gap_is_closed(run, &drive->stop_state))
@@ -60,7 +59,7 @@ static bool is_settled(driver *drive, lpmap_stop *stop) {
 
 static bool should_stop(driver *drive, lpmap_stop *stop) {
     lpmap_run *run = &drive->run;
-    const lpmap_traits *traits = &drive->solver->traits;
+    const lpmap_traits *traits = &run->solver->traits;
     const bool may_stall =
         !drive->options.ignore_stall && !traits->not_monotone && !traits->tighter;
     if (is_settled(drive, stop))
@@ -105,7 +104,7 @@ static void polish(driver *drive, lpmap_stop *stop) {
 
 static lpmap_stop iterate_until_stop(driver *drive) {
     lpmap_run *run = &drive->run;
-    const lpmap_solver *solver = drive->solver;
+    const lpmap_solver *solver = run->solver;
     lpmap_stop stop = LPMAP_STOP_INTERRUPTED;
     void *state = solver->start ? solver->start(run) : NULL;
     for (bool over = run->memory.failed; !over; over = should_stop(drive, &stop)) {
@@ -157,12 +156,12 @@ lpmap_status lpmap_solve(const lpmap_model *model, const lpmap_solver *solver,
         return FAIL(error, LPMAP_ERROR_INPUT, "a solver needs a name and an iterate function");
     const char *refusal = solver->refuses ? solver->refuses(model) : NULL;
     if (refusal)
-        return FAIL(error, LPMAP_ERROR_INPUT, "%s cannot take this model: %s", solver->name,
+        return FAIL(error, LPMAP_ERROR_UNSUITED, "%s cannot take this model: %s", solver->name,
                     refusal);
-    driver drive = {.solver = solver, .options = options ? *options : (lpmap_solve_options){0}};
+    driver drive = {.options = options ? *options : (lpmap_solve_options){0}};
     if (drive.options.iterations == 0)
         drive.options.iterations = LPMAP_DEFAULT_ITERATIONS;
-    TRY(run_init(&drive.run, model, solver->name, &drive.options, error));
+    TRY(run_init(&drive.run, model, solver, &drive.options, error));
     const lpmap_stop stop = model->infeasible ? LPMAP_STOP_INFEASIBLE : iterate_until_stop(&drive);
     const bool failed = drive.run.memory.failed;
     if (!failed) {

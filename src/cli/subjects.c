@@ -1,0 +1,66 @@
+#include "cli/subjects.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+void init_subject_options(subject_options *given) {
+    static const char *const monotone[] = {"yes", "no", NULL}, *const relaxations[] = {
+                                                                   "local", "tighter", NULL};
+    *given = (subject_options){
+        .values = -1,
+        .table = {
+            {"solver", "NAME", "a built-in solver", .list = &given->names},
+            {"plugin", "FILE", "a shared object with LPMAP_PLUGIN(solver)",
+             .list = &given->plugins},
+            {"exec", "'COMMAND {}'", "a program that reads the model {} and prints a trace",
+             .list = &given->commands},
+            {"exec-values", NULL, "what the entries of that model file are (default cost)",
+             .choice = &given->values, .choices = value_names},
+            {"monotone", NULL, "no: the solver's bound may fall", .choice = &given->monotone,
+             .choices = monotone},
+            {"relaxation", NULL, "tighter: its bound is held to MAP, not to the LP",
+             .choice = &given->relaxation, .choices = relaxations},
+            {"precision", "P", "its relative accuracy, such as 1e-6 for single precision",
+             .number = &given->precision, .most = LPMAP_MAX_PRECISION},
+        }};
+}
+
+lpmap_subject declared_subject(const subject_options *given) {
+    return (lpmap_subject){
+        .command_values = values_at(given->values),
+        .traits = {given->monotone == 1, given->relaxation == 1, given->precision}};
+}
+
+/* Now, so that a mistyped name does not wait for the LP. */
+static bool all_readable(const text_list *paths) {
+    for (size_t k = 0; k < paths->count; k++)
+        if (strcmp(paths->items[k], "-") != 0 && access(paths->items[k], R_OK) != 0) {
+            complain("%s: cannot open: %s", paths->items[k], strerror(errno));
+            return false;
+        }
+    return true;
+}
+
+static lpmap_subject *add_subject(const subject_options *given, lpmap_subject *subjects,
+                                  size_t *count) {
+    subjects[*count] = declared_subject(given);
+    return &subjects[(*count)++];
+}
+
+bool list_subjects(const subject_options *given, lpmap_subject *subjects, size_t *count) {
+    *count = 0;
+    for (size_t k = 0; k < given->names.count; k++) {
+        const lpmap_solver *solver = find_solver(given->names.items[k]);
+        if (!solver)
+            return false;
+        add_subject(given, subjects, count)->solver = solver;
+    }
+    for (size_t k = 0; k < given->plugins.count; k++)
+        add_subject(given, subjects, count)->plugin = given->plugins.items[k];
+    for (size_t k = 0; k < given->commands.count; k++)
+        add_subject(given, subjects, count)->command = given->commands.items[k];
+    for (size_t k = 0; k < given->traces.count; k++)
+        add_subject(given, subjects, count)->trace = given->traces.items[k];
+    return all_readable(&given->plugins) && all_readable(&given->traces);
+}

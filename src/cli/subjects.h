@@ -1,0 +1,24 @@
+/* The options that say which solvers are judged, and what they declare. */
+#ifndef CLI_SUBJECTS_H
+#define CLI_SUBJECTS_H
+
+#include "cli/cli.h"
+
+enum { SUBJECT_OPTION_ROWS = 8, MAX_SUBJECTS = 4 * MAX_REPEATS };
+
+typedef struct subject_options {
+    text_list names, plugins, commands, traces;
+    int values, monotone, relaxation;
+    double precision;
+    option table[SUBJECT_OPTION_ROWS]; /* for all of the above but the traces */
+} subject_options;
+
+void init_subject_options(subject_options *given);
+
+/* With the declared traits, and nothing else set. */
+lpmap_subject declared_subject(const subject_options *given);
+
+/* Lists what was named, in `subjects`. False after a complaint. */
+bool list_subjects(const subject_options *given, lpmap_subject *subjects, size_t *count);
+
+#endif

@@ -1,0 +1,79 @@
+/* A campaign judges one solver on many models, each in a child process, shrinks the first failure
+ * of each check, and compares a sound solver with the built-in ones. */
+#ifndef LPMAP_CAMPAIGN_H
+#define LPMAP_CAMPAIGN_H
+
+#include <lpmap/external.h>
+#include <lpmap/generate.h>
+
+LPMAP_BEGIN_DECLS
+
+#define LPMAP_MAX_JOBS 1024
+
+/* Zero is the default for every field but the subject, which cannot be a saved trace. */
+typedef struct lpmap_campaign_options {
+    lpmap_subject subject;
+    size_t cases; /* over all shards; 0 for 100, or for every model of the folder */
+    uint64_t seed;
+    unsigned with;      /* which of LPMAP_TWIST_FORBIDDEN and LPMAP_TWIST_HIGHER_ORDER it takes */
+    const char *models; /* a folder whose model files, by name, replace the seeded cases */
+    size_t jobs;        /* 0 for one per processor; the result does not depend on it */
+    size_t shard, shard_count; /* only the cases whose number leaves the remainder `shard` */
+    size_t iterations; /* for each case; 0 for 200, and for lpmap_verify's default in a folder */
+    double time_limit; /* for each case's solver, and for its LP; 0 for 10 s, or 60 s in a folder */
+    const char *output;  /* the folder for failures, made when needed; NULL for "lpmap-failures" */
+    const char *program; /* how a replay command calls lpmap; NULL for "lpmap" */
+    lpmap_monitor monitor; /* its `iteration` counts cases, and then attempts at shrinking */
+} lpmap_campaign_options;
+
+typedef struct lpmap_failure {
+    lpmap_violation violation; /* on the shrunk model */
+    size_t first_case;
+    char *source;              /* that case's file; NULL for a seeded one */
+    size_t cases;              /* in which this check failed */
+    size_t variables, factors; /* of the shrunk model */
+    size_t original_variables;
+    char *model, *trace; /* paths; `trace` is NULL if the solver left none */
+    char *replay;        /* a shell command */
+} lpmap_failure;
+
+/* How one solver did on the cases in which the LP is above D(0). NaN where nothing is known. */
+typedef struct lpmap_standing {
+    char name[64];
+    size_t cases;
+    double reached;        /* the fraction of them in which its bound reached the LP */
+    double mean_shortfall; /* as in lpmap_verdict */
+    double median_steps, median_updates; /* to the LP, where it was reached */
+    double optimal; /* the fraction of those with a known MAP in which its labeling has it */
+} lpmap_standing;
+
+#define LPMAP_MAX_STANDINGS 8
+
+typedef struct lpmap_campaign {
+    size_t cases;      /* that were tried */
+    size_t unsuited;   /* of those, the models that the solver does not take */
+    size_t incomplete; /* of those, the ones whose LP or solver ran into the time limit */
+    bool cut_short;    /* by the monitor, or by a solver that hangs */
+    size_t failure_count;
+    lpmap_failure *failures;
+    size_t skipped[LPMAP_CHECK_COUNT]; /* the cases in which a check could not run in full */
+    const char *skip_reasons[LPMAP_CHECK_COUNT];
+    size_t standing_count;
+    lpmap_standing standings[LPMAP_MAX_STANDINGS]; /* the subject, then the built-in solvers */
+    double seconds;
+} lpmap_campaign;
+
+lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_campaign *campaign,
+                                lpmap_error *error);
+void lpmap_campaign_free(lpmap_campaign *campaign);
+
+/* No check failed, every case ran to its end, and the solver took at least one. */
+bool lpmap_campaign_passed(const lpmap_campaign *campaign);
+
+/* One test case for each check. */
+lpmap_status lpmap_write_junit(const lpmap_campaign *campaign, const char *path,
+                               lpmap_error *error);
+
+LPMAP_END_DECLS
+
+#endif

@@ -1,0 +1,55 @@
+/* Judging solvers that are not part of the calling program: plug-ins, commands and saved traces. */
+#ifndef LPMAP_EXTERNAL_H
+#define LPMAP_EXTERNAL_H
+
+#include <lpmap/io.h>
+#include <lpmap/verify.h>
+
+LPMAP_BEGIN_DECLS
+
+/* What a plug-in exports. The size lets a later lpmap load it after lpmap_solver has grown. */
+typedef struct lpmap_plugin {
+    size_t solver_size;
+    const lpmap_solver *solver;
+} lpmap_plugin;
+
+extern const lpmap_plugin lpmap_plugin_entry;
+
+/* Write `LPMAP_PLUGIN(my_solver);` once in a shared object. */
+#define LPMAP_PLUGIN(solver) const lpmap_plugin lpmap_plugin_entry = {sizeof(solver), &(solver)}
+
+/* The solver to be judged. Exactly one of the first four fields is set. */
+typedef struct lpmap_subject {
+    const lpmap_solver *solver;
+    const char *plugin;  /* the path of a shared object, which runs in a child process */
+    const char *command; /* for /bin/sh; each {} becomes a model file, and it prints a trace */
+    const char *trace;   /* the path of a saved trace */
+
+    lpmap_values command_values; /* of the command's model file; LPMAP_VALUES_AUTO for costs */
+    lpmap_traits traits;         /* beyond what the solver declares itself */
+} lpmap_subject;
+
+#define LPMAP_DEFAULT_CHILD_SECONDS 60.0
+
+/* Like lpmap_verify, for any subject.
+ *
+ * A plug-in or command that crashes, prints rubbish or prints nothing fails the check "runs". So
+ * does one that has made no step for the last half of the time limit; one that is still making
+ * steps leaves the verdict incomplete. All of its processes and temporary files are gone on return.
+ * A plug-in that cannot be loaded and a malformed saved trace are errors.
+ *
+ * A command and a trace ignore the options but for the time limit, the monitor and the watcher.
+ * `save_trace`, unless NULL, is a file for what a solver, plug-in or command showed. */
+lpmap_status lpmap_verify_subject(const lpmap_model *model, const lpmap_truth *truth,
+                                  const lpmap_subject *subject, const lpmap_solve_options *options,
+                                  const char *save_trace, lpmap_verdict *verdict,
+                                  lpmap_error *error);
+
+/* Like lpmap_solve, and writes every step to a trace file, or to standard output for "-". */
+lpmap_status lpmap_solve_with_trace(const lpmap_model *model, const lpmap_solver *solver,
+                                    const lpmap_solve_options *options, const char *path,
+                                    lpmap_solution *solution, lpmap_error *error);
+
+LPMAP_END_DECLS
+
+#endif

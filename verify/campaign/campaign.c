@@ -1,0 +1,201 @@
+/* Runs the cases, and keeps the first failure of each check. */
+#include "io/formats.h"
+#include "model/memory.h"
+#include "model/sum.h"
+#include "verify/campaign/failure.h"
+#include "verify/campaign/standings.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_CASES = 100, DEFAULT_ITERATIONS = 200 };
+#define DEFAULT_CASE_SECONDS 10.0
+
+typedef struct campaigner {
+    lpmap_campaign_options options;
+    lpmap_campaign *result;
+    char **paths; /* of the folder's models */
+    size_t path_count;
+    lpmap_failure failures[LPMAP_CHECK_COUNT]; /* by check */
+    standings table;
+    double slowest_seconds; /* of a solver that ended */
+    stage work;
+} campaigner;
+
+static size_t processor_count(void) {
+    cpu_set_t usable;
+    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? (size_t)CPU_COUNT(&usable) : 1;
+}
+
+static lpmap_status fill_in_defaults(lpmap_campaign_options *options, lpmap_error *error) {
+    if (options->subject.trace)
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "a campaign needs a solver that it can run, not a trace");
+    options->shard_count = max_size(1, options->shard_count);
+    if (options->shard >= options->shard_count)
+        return FAIL(error, LPMAP_ERROR_INPUT, "there is no shard %zu among %zu, counted from 0",
+                    options->shard, options->shard_count);
+    if (options->cases == 0)
+        options->cases = options->models ? SIZE_MAX : DEFAULT_CASES;
+    if (options->iterations == 0 && !options->models)
+        options->iterations = DEFAULT_ITERATIONS;
+    if (options->time_limit == 0)
+        options->time_limit = options->models ? LPMAP_DEFAULT_CHILD_SECONDS : DEFAULT_CASE_SECONDS;
+    options->jobs = min_size(options->jobs ? options->jobs : processor_count(), LPMAP_MAX_JOBS);
+    options->output = options->output ? options->output : "lpmap-failures";
+    options->program = options->program ? options->program : "lpmap";
+    return LPMAP_OK;
+}
+
+static int is_model_entry(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && entry->d_type != DT_DIR && is_model_name(entry->d_name);
+}
+
+/* Not alphasort, whose order follows the locale: shards on other machines must agree. */
+static int by_name(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static lpmap_status list_models(campaigner *state, lpmap_error *error) {
+    const char *folder = state->options.models;
+    struct dirent **entries;
+    const int count = scandir(folder, &entries, is_model_entry, by_name);
+    if (count < 0)
+        return FAIL_SYSTEM(error, errno, folder, "cannot list");
+    state->paths = allocate((size_t)count, sizeof *state->paths);
+    for (int k = 0; k < count; k++) {
+        if (state->paths &&
+            asprintf(&state->paths[state->path_count], "%s/%s", folder, entries[k]->d_name) >= 0)
+            state->path_count++;
+        free(entries[k]);
+    }
+    free(entries);
+    if (count == 0)
+        return FAIL(error, LPMAP_ERROR_INPUT, "%s: the folder has no model file", folder);
+    state->options.cases = min_size(state->options.cases, state->path_count);
+    return state->path_count == (size_t)count ? LPMAP_OK : FAIL_MEMORY(error);
+}
+
+static trial trial_of_case(const campaigner *state, size_t number) {
+    return (trial){.options = &state->options,
+                   .number = number,
+                   .path = state->paths ? state->paths[number] : NULL,
+                   .time_limit = state->options.time_limit};
+}
+
+static void note_check(campaigner *state, size_t number, const trial_result *trial_end,
+                       size_t check) {
+    lpmap_failure *failure = &state->failures[check];
+    if (trial_end->skipped[check] && state->result->skipped[check]++ == 0)
+        state->result->skip_reasons[check] = trial_end->skipped[check];
+    if (trial_end->violations[check].count > 0 &&
+        (failure->cases++ == 0 || number < failure->first_case)) {
+        failure->first_case = number;
+        failure->violation = trial_end->violations[check];
+    }
+}
+
+static lpmap_status note_trial(campaigner *state, const trial_slot *slot, lpmap_error *error) {
+    const trial_result *trial_end = slot->result;
+    lpmap_campaign *result = state->result;
+    state->work.progress.iteration = ++result->cases;
+    if (trial_end->error.status == LPMAP_ERROR_UNSUITED) {
+        result->unsuited++;
+        return LPMAP_OK;
+    }
+    if (trial_end->error.status != LPMAP_OK)
+        return FAIL(error, trial_end->error.status, "%s", trial_end->error.message);
+    for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++)
+        note_check(state, slot->job.number, trial_end, check);
+    if (violation_is_hang(&trial_end->violations[LPMAP_CHECK_RUNS]))
+        result->cut_short = true; /* every further hang would cost the whole time limit again */
+    else
+        state->slowest_seconds = greater(state->slowest_seconds, trial_end->solver_seconds);
+    result->incomplete +=
+        !trial_end->complete && trial_end->violations[LPMAP_CHECK_RUNS].count == 0;
+    return standings_add(&state->table, trial_end) ? LPMAP_OK : FAIL_MEMORY(error);
+}
+
+static lpmap_status run_cases(campaigner *state, trial_pool *trials, lpmap_error *error) {
+    const lpmap_campaign_options *options = &state->options;
+    for (size_t next = options->shard;;) {
+        for (; next < options->cases && trials->busy < trials->size && !state->result->cut_short;
+             next += options->shard_count) {
+            trial job = trial_of_case(state, next);
+            job.compare = true;
+            TRY(trial_pool_start(trials, &job, error));
+        }
+        const trial_slot *slot = trials->busy > 0 ? trial_pool_wait(trials, &state->work) : NULL;
+        if (!slot)
+            break;
+        TRY(note_trial(state, slot, error));
+    }
+    state->result->cut_short |= state->work.interrupted;
+    return LPMAP_OK;
+}
+
+static lpmap_status document_failures(campaigner *state, lpmap_error *error) {
+    lpmap_campaign *result = state->result;
+    result->failures = allocate(LPMAP_CHECK_COUNT, sizeof *result->failures);
+    if (!result->failures)
+        return FAIL_MEMORY(error);
+    state->work.progress = (lpmap_progress){"shrinking", 0, 0, -INFINITY, INFINITY};
+    for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++) {
+        if (state->failures[check].cases == 0)
+            continue;
+        lpmap_failure *failure = &result->failures[result->failure_count++];
+        *failure = state->failures[check];
+        trial job = trial_of_case(state, failure->first_case);
+        if (violation_is_hang(&failure->violation)) /* each smaller hang is waited out */
+            job.time_limit =
+                lesser(job.time_limit, job.time_limit / 10 + 4 * state->slowest_seconds);
+        TRY(document_failure(&job, &state->work, failure, error));
+    }
+    return LPMAP_OK;
+}
+
+static lpmap_status conduct(campaigner *state, lpmap_error *error) {
+    TRY(fill_in_defaults(&state->options, error));
+    if (state->options.models)
+        TRY(list_models(state, error));
+    trial_pool trials;
+    TRY(trial_pool_init(&trials, state->options.jobs, error));
+    const lpmap_status status = run_cases(state, &trials, error);
+    trial_pool_free(&trials);
+    return status == LPMAP_OK ? document_failures(state, error) : status;
+}
+
+lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_campaign *campaign,
+                                lpmap_error *error) {
+    *campaign = (lpmap_campaign){0};
+    campaigner state = {
+        .options = *options, .result = campaign, .work = stage_begin("cases", 0, options->monitor)};
+    const lpmap_status status = conduct(&state, error);
+    standings_finish(&state.table, campaign);
+    campaign->seconds = stage_seconds(&state.work);
+    for (size_t k = 0; k < state.path_count; k++)
+        free(state.paths[k]);
+    free(state.paths);
+    if (status != LPMAP_OK)
+        lpmap_campaign_free(campaign);
+    return status;
+}
+
+bool lpmap_campaign_passed(const lpmap_campaign *campaign) {
+    return campaign->failure_count == 0 && !campaign->cut_short && campaign->incomplete == 0 &&
+           campaign->cases > campaign->unsuited;
+}
+
+void lpmap_campaign_free(lpmap_campaign *campaign) {
+    for (size_t k = 0; k < campaign->failure_count; k++) {
+        free(campaign->failures[k].source);
+        free(campaign->failures[k].model);
+        free(campaign->failures[k].trace);
+        free(campaign->failures[k].replay);
+    }
+    free(campaign->failures);
+    *campaign = (lpmap_campaign){0};
+}

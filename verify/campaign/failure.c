@@ -1,0 +1,138 @@
+#include "verify/campaign/failure.h"
+
+#include "model/error.h"
+#include "model/model.h"
+#include "verify/campaign/shrink.h"
+#include "verify/external/launch.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { TRIES_FOR_A_TRACE = 3 }; /* a solver with its own randomness does not fail every time */
+#define SHRINK_SECONDS 60.0
+
+static lpmap_status make_folders(const char *path, lpmap_error *error) {
+    char *prefix = strdup(path);
+    if (!prefix)
+        return FAIL_MEMORY(error);
+    for (char *slash = strchr(prefix, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(prefix, 0777);
+        *slash = '/';
+    }
+    free(prefix);
+    return mkdir(path, 0777) == 0 || errno == EEXIST
+               ? LPMAP_OK
+               : FAIL_SYSTEM(error, errno, path, "cannot create");
+}
+
+static char *path_for(const trial *job, const lpmap_failure *failure, const char *suffix) {
+    char *path;
+    return asprintf(&path, "%s/%s-%zu.%s", job->options->output,
+                    lpmap_check_name(failure->violation.check), failure->first_case, suffix) < 0
+               ? NULL
+               : path;
+}
+
+static void write_option(FILE *line, const char *name, const char *value) {
+    if (!value)
+        return;
+    fprintf(line, " %s ", name);
+    write_shell_word(line, value);
+}
+
+/* With a decimal point in any locale. */
+static void write_quantity(FILE *line, const char *name, double value) {
+    char text[32];
+    snprintf(text, sizeof text, "%g", value);
+    if (strchr(text, ','))
+        *strchr(text, ',') = '.';
+    write_option(line, name, value > 0 ? text : NULL);
+}
+
+static void write_subject(FILE *line, const lpmap_subject *subject, const char *trace) {
+    static const char *const values[] = {
+        [LPMAP_VALUES_PROB] = "prob", [LPMAP_VALUES_LOG] = "log", [LPMAP_VALUES_COST] = NULL};
+    if (subject->solver && subject->solver == lpmap_solver_named(subject->solver->name))
+        write_option(line, "--solver", subject->solver->name);
+    else if (subject->solver) /* only the calling program has it */
+        write_option(line, "--trace", trace);
+    write_option(line, "--plugin", subject->plugin);
+    write_option(line, "--exec", subject->command);
+    write_option(line, "--exec-values", values[subject->command_values]);
+    write_option(line, "--monotone", subject->traits.not_monotone ? "no" : NULL);
+    write_option(line, "--relaxation", subject->traits.tighter ? "tighter" : NULL);
+    write_quantity(line, "--precision", subject->traits.precision);
+}
+
+static lpmap_status compose_replay(const trial *job, lpmap_failure *failure, lpmap_error *error) {
+    const lpmap_campaign_options *options = job->options;
+    size_t size;
+    FILE *line = open_memstream(&failure->replay, &size);
+    if (!line)
+        return FAIL_MEMORY(error);
+    write_shell_word(line, options->program);
+    write_option(line, "verify", failure->model);
+    write_subject(line, &options->subject, failure->trace);
+    if (!options->subject.command && options->iterations > 0)
+        fprintf(line, " --iterations %zu", options->iterations);
+    if (violation_is_hang(&failure->violation))
+        write_quantity(line, "--time-limit", options->time_limit);
+    const bool whole = !ferror(line);
+    return fclose(line) == 0 && whole && failure->replay ? LPMAP_OK : FAIL_MEMORY(error);
+}
+
+static void save_trace(shrinker *state, lpmap_failure *failure) {
+    const bool dies_with_trial =
+        state->job.options->subject.solver && state->violation.check == LPMAP_CHECK_RUNS;
+    state->job.save_trace = failure->trace;
+    for (size_t tries = 0;
+         tries < TRIES_FOR_A_TRACE && !dies_with_trial && !state->work->interrupted; tries++)
+        if (still_fails(state, state->model))
+            return;
+    unlink(failure->trace);
+    free(failure->trace);
+    failure->trace = NULL;
+}
+
+static lpmap_status shrink_and_save(shrinker *state, lpmap_failure *failure, lpmap_error *error) {
+    failure->original_variables = state->model->variable_count;
+    failure->model = path_for(&state->job, failure, "LG");
+    failure->trace = path_for(&state->job, failure, "trace");
+    if (!failure->model || !failure->trace)
+        return FAIL_MEMORY(error);
+    TRY(make_folders(state->job.options->output, error));
+    if (shrink(state) != LPMAP_OK)
+        return FAIL(error, state->error.status, "%s", state->error.message);
+    TRY(lpmap_write_model(state->model, failure->model, LPMAP_VALUES_LOG, error));
+    save_trace(state, failure);
+    failure->violation = state->violation;
+    failure->variables = state->model->variable_count;
+    failure->factors = state->model->factor_count;
+    return compose_replay(&state->job, failure, error);
+}
+
+lpmap_status document_failure(const trial *job, stage *work, lpmap_failure *failure,
+                              lpmap_error *error) {
+    trial_pool trials;
+    shrinker state = {.job = *job,
+                      .trials = &trials,
+                      .work = work,
+                      .violation = failure->violation,
+                      .deadline = stage_seconds(work) + SHRINK_SECONDS};
+    if (job->path) {
+        failure->source = strdup(job->path);
+        if (!failure->source)
+            return FAIL_MEMORY(error);
+    }
+    TRY(trial_pool_init(&trials, 1, error));
+    lpmap_status status = trial_load(job, &state.model, error);
+    if (status == LPMAP_OK)
+        status = shrink_and_save(&state, failure, error);
+    trial_pool_free(&trials);
+    lpmap_model_free(state.model);
+    return status;
+}

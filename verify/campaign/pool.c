@@ -1,0 +1,138 @@
+/* Forks the trials, and answers for a child that dies or never comes back. */
+#include "model/error.h"
+#include "model/memory.h"
+#include "verify/campaign/trial.h"
+#include "verify/external/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WAIT_MILLISECONDS = 50, STOP_MILLISECONDS = 1000 };
+
+lpmap_status trial_pool_init(trial_pool *trials, size_t size, lpmap_error *error) {
+    *trials = (trial_pool){.slots = allocate(size, sizeof *trials->slots)};
+    void *shared = trials->slots ? mmap(NULL, size * sizeof *trials->results,
+                                        PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)
+                                 : MAP_FAILED;
+    if (shared == MAP_FAILED) {
+        free(trials->slots);
+        return FAIL_MEMORY(error);
+    }
+    trials->results = shared;
+    trials->size = size;
+    for (size_t k = 0; k < size; k++)
+        trials->slots[k] = (trial_slot){.result = &trials->results[k], .done = -1};
+    return LPMAP_OK;
+}
+
+static _Noreturn void run_in_child(const trial_slot *slot) {
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    for (size_t k = 0; k < sizeof crashes / sizeof *crashes; k++)
+        signal(crashes[k], SIG_DFL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0); /* Ctrl-C is the parent's to handle */
+    __fpurge(stdout);
+    trial_run(&slot->job, slot->result);
+    _exit(0);
+}
+
+lpmap_status trial_pool_start(trial_pool *trials, const trial *job, lpmap_error *error) {
+    trial_slot *slot = trials->slots;
+    while (slot->done >= 0)
+        slot++;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return FAIL_SYSTEM(error, errno, "the campaign", "cannot make a pipe");
+    memset(slot->result, 0, sizeof *slot->result);
+    slot->job = *job;
+    slot->job.clock = stage_begin("trial", 0, (lpmap_monitor){0});
+    slot->process = fork();
+    if (slot->process == 0)
+        run_in_child(slot);
+    const int number = errno;
+    close(ends[1]);
+    if (slot->process < 0) {
+        close(ends[0]);
+        return FAIL_SYSTEM(error, number, "the campaign", "cannot start a process");
+    }
+    slot->done = ends[0];
+    trials->busy++;
+    return LPMAP_OK;
+}
+
+static bool is_gone(const trial_slot *slot, int milliseconds) {
+    return poll(&(struct pollfd){slot->done, POLLIN, 0}, 1, milliseconds) > 0;
+}
+
+static void collect(trial_pool *trials, trial_slot *slot) {
+    const bool hangs = !is_gone(slot, 0);
+    int status = 0;
+    if (hangs) {
+        kill(slot->process, SIGKILL);
+        is_gone(slot, STOP_MILLISECONDS); /* a solver's supervisor is cleaning up */
+    }
+    while (waitpid(slot->process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    close(slot->done);
+    slot->done = -1;
+    trials->busy--;
+    if (slot->result->finished)
+        return;
+    char ending[128] = "hangs";
+    if (!hangs)
+        describe_ending(status, ending, sizeof ending);
+    slot->result->error.status = LPMAP_OK;
+    trial_fail(slot->result, hangs, ending);
+}
+
+/* Only a solver inside the child needs this; the child stops any other by itself. */
+static bool is_overdue(const trial_slot *slot) {
+    const double began = slot->result->solver_began;
+    return began > 0 && slot->job.options->subject.solver &&
+           stage_seconds(&slot->job.clock) > began + 2 * slot->job.time_limit;
+}
+
+const trial_slot *trial_pool_wait(trial_pool *trials, stage *work) {
+    struct pollfd watched[LPMAP_MAX_JOBS];
+    while (stage_continues(work)) {
+        for (size_t k = 0; k < trials->size; k++)
+            watched[k] = (struct pollfd){trials->slots[k].done, POLLIN, 0};
+        poll(watched, trials->size, WAIT_MILLISECONDS);
+        trial_slot *oldest = NULL;
+        for (size_t k = 0; k < trials->size; k++) {
+            trial_slot *slot = &trials->slots[k];
+            if (slot->done >= 0 && (watched[k].revents || is_overdue(slot)) &&
+                (!oldest || slot->job.number < oldest->job.number))
+                oldest = slot;
+        }
+        if (oldest) {
+            collect(trials, oldest);
+            return oldest;
+        }
+    }
+    return NULL;
+}
+
+void trial_pool_free(trial_pool *trials) {
+    for (size_t k = 0; k < trials->size; k++)
+        trials->results[k].stop = true;
+    for (size_t k = 0; k < trials->size; k++)
+        if (trials->slots[k].done >= 0) {
+            is_gone(&trials->slots[k], STOP_MILLISECONDS);
+            collect(trials, &trials->slots[k]);
+        }
+    munmap(trials->results, trials->size * sizeof *trials->results);
+    free(trials->slots);
+}

@@ -1,0 +1,116 @@
+#include "verify/campaign/trial.h"
+
+#include "model/error.h"
+#include "model/model.h"
+#include "verify/truth.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+lpmap_status trial_load(const trial *job, lpmap_model **model, lpmap_error *error) {
+    const unsigned twists = LPMAP_TWISTS_FINITE_PAIRWISE | job->options->with;
+    return job->path
+               ? lpmap_read_model(job->path, NULL, model, NULL, error)
+               : lpmap_generate_case(job->options->seed, job->number, twists, model, NULL, error);
+}
+
+void trial_fail(trial_result *result, bool hangs, const char *what_the_solver_did) {
+    lpmap_violation *violation = &result->violations[LPMAP_CHECK_RUNS];
+    *violation = (lpmap_violation){.check = LPMAP_CHECK_RUNS,
+                                   .step = 1,
+                                   .term = LPMAP_NONE,
+                                   .count = 1,
+                                   .expected = NAN,
+                                   .found = hangs ? INFINITY : NAN};
+    snprintf(violation->message, sizeof violation->message, "the solver %s", what_the_solver_did);
+}
+
+static bool goes_on(void *result, const lpmap_progress *progress) {
+    (void)progress;
+    return !((trial_result *)result)->stop;
+}
+
+/* A command is not asked to make sense of a variable with no live label. */
+static lpmap_status check_suited(const trial *job, const lpmap_model *model, lpmap_error *error) {
+    const lpmap_summary summary = lpmap_summarize(model);
+    const unsigned needed = (summary.forbidden_entries > 0 ? LPMAP_TWIST_FORBIDDEN : 0U) |
+                            (summary.max_arity > 2 ? LPMAP_TWIST_HIGHER_ORDER : 0U);
+    if ((needed & ~job->options->with) || (summary.infeasible && job->options->subject.command))
+        return FAIL(error, LPMAP_ERROR_UNSUITED, "the solver does not take this model");
+    return LPMAP_OK;
+}
+
+static void add_score(const lpmap_model *model, const lpmap_truth *truth,
+                      const lpmap_verdict *verdict, trial_result *result) {
+    score *next = &result->scores[result->score_count++];
+    *next = (score){.steps_to_lp = verdict->steps_to_lp,
+                    .updates_to_lp = verdict->updates_to_lp,
+                    .shortfall = verdict->shortfall,
+                    .has_labeling = verdict->labeling != NULL,
+                    .optimal = verdict->labeling && attains(model, verdict->labeling, truth->map)};
+    memcpy(next->name, verdict->name, sizeof next->name);
+}
+
+static lpmap_status compare(const trial *job, const lpmap_model *model, const lpmap_truth *truth,
+                            const lpmap_solve_options *options, trial_result *result) {
+    for (size_t k = 0; lpmap_solver_at(k) && result->score_count < LPMAP_MAX_STANDINGS; k++) {
+        const lpmap_solver *peer = lpmap_solver_at(k);
+        if (peer->refuses || peer == job->options->subject.solver)
+            continue;
+        lpmap_verdict verdict;
+        TRY(lpmap_verify(model, truth, peer, options, &verdict, &result->error));
+        add_score(model, truth, &verdict, result);
+        lpmap_verdict_free(&verdict);
+    }
+    return LPMAP_OK;
+}
+
+static lpmap_status judge(const trial *job, const lpmap_model *model, const lpmap_truth *truth,
+                          trial_result *result) {
+    const lpmap_solve_options options = {.iterations = job->options->iterations,
+                                         .time_limit = job->time_limit,
+                                         .monitor = {goes_on, result}};
+    lpmap_verdict verdict;
+    result->solver_began = stage_seconds(&job->clock);
+    TRY(lpmap_verify_subject(model, truth, &job->options->subject, &options, job->save_trace,
+                             &verdict, &result->error));
+    result->solver_began = 0;
+    for (size_t k = 0; k < verdict.violation_count; k++)
+        result->violations[verdict.violations[k].check] = verdict.violations[k];
+    const bool endless =
+        !verdict.complete && !job->options->models && verdict.seconds >= job->time_limit;
+    if (endless && result->violations[LPMAP_CHECK_RUNS].count == 0)
+        trial_fail(result, true,
+                   "does not end: it was still making steps on a tiny model at the time limit");
+    memcpy(result->skipped, verdict.skipped, sizeof result->skipped);
+    result->complete = verdict.complete;
+    result->map_known = truth->map_labeling != NULL;
+    result->solver_seconds = verdict.seconds;
+    add_score(model, truth, &verdict, result);
+    const bool comparable =
+        job->compare && lpmap_verdict_passed(&verdict) && !isnan(verdict.shortfall);
+    lpmap_verdict_free(&verdict);
+    return comparable ? compare(job, model, truth, &options, result) : LPMAP_OK;
+}
+
+static lpmap_status try_model(const trial *job, const lpmap_model *model, trial_result *result) {
+    const lpmap_lp_options options = {.time_limit = job->options->time_limit,
+                                      .monitor = {goes_on, result}};
+    lpmap_truth truth;
+    TRY(check_suited(job, model, &result->error));
+    TRY(lpmap_find_truth(model, &options, &truth, &result->error));
+    const lpmap_status status = judge(job, model, &truth, result);
+    lpmap_truth_free(&truth);
+    return status;
+}
+
+void trial_run(const trial *job, trial_result *result) {
+    lpmap_model *own = NULL;
+    lpmap_status status = job->model ? LPMAP_OK : trial_load(job, &own, &result->error);
+    if (status == LPMAP_OK)
+        status = try_model(job, job->model ? job->model : own, result);
+    lpmap_model_free(own);
+    result->error.status = status;
+    result->finished = true;
+}
