@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DEFAULT_LP_SECONDS 60.0
 
@@ -26,6 +27,23 @@ exit_code report_exit_code(const verify_report *report) {
 
 static const char *refusal(const lpmap_solver *solver, const lpmap_model *model) {
     return solver && solver->refuses ? solver->refuses(model) : NULL;
+}
+
+/* A plug-in would meet a wrong name in its own process, and be blamed for it. */
+static bool has_kernels(const char *name) {
+    for (size_t k = 0; lpmap_kernels_at(k); k++)
+        if (strcmp(lpmap_kernels_at(k), name) == 0)
+            return true;
+    complain("this processor has no kernels named '%s'", name);
+    return false;
+}
+
+static size_t readers_of_standard_input(const model_input *input, const text_list *traces) {
+    size_t count = strcmp(input->path, "-") == 0;
+    count += input->evidence && strcmp(input->evidence, "-") == 0;
+    for (size_t k = 0; k < traces->count; k++)
+        count += strcmp(traces->items[k], "-") == 0;
+    return count;
 }
 
 /* Before the LP, so that a wrong call is refused at once. */
@@ -65,7 +83,9 @@ static lpmap_status judge_all(verify_request *request, verify_report *report, lp
 }
 
 static exit_code verify(const model_input *input, verify_request *request) {
-    if (!choose_subjects(request, input->model))
+    if (readers_of_standard_input(input, &request->given.traces) > 1)
+        return complain("only one of the model, the evidence and the traces can be standard input");
+    if (!has_kernels(request->solving.kernels) || !choose_subjects(request, input->model))
         return EXIT_BAD_INPUT;
     verify_report report = {.input = input, .kernels = request->solving.kernels};
     lpmap_error error;

@@ -62,12 +62,31 @@ lpmap_status scan_next(scanner *text) {
         if (byte == 0)
             return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                              "a zero byte: this is binary data or UTF-16, not UTF-8 text");
+        if (byte == '\033')
+            return SCAN_FAIL(
+                text, LPMAP_ERROR_INPUT,
+                "a terminal's escape code: turn off colours in the program that wrote this");
         if (length == SCANNER_MAX_TOKEN)
             return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "a token is past the limit of %d characters",
                              SCANNER_MAX_TOKEN);
         text->token[length++] = text->buffer[text->position++];
     }
     text->token[length] = '\0';
+    return text->read_status;
+}
+
+lpmap_status scan_rest_of_line(scanner *text, char *words, size_t size) {
+    size_t length = 0;
+    for (int byte = peek(text); !ends_line(byte) && text->kinds[byte] != BYTE_COMMENT;
+         byte = peek(text)) {
+        const bool is_blank = byte <= ' ' || byte == 0x7F;
+        if (length + 1 < size && (length > 0 || !is_blank))
+            words[length++] = (char)(is_blank ? ' ' : byte);
+        text->position++;
+    }
+    while (length > 0 && words[length - 1] == ' ')
+        length--;
+    words[length] = '\0';
     return text->read_status;
 }
 

@@ -55,6 +55,9 @@ lpmap_status scan_next(scanner *text);
 /* Whether the current line has no further token. */
 bool scan_at_line_end(scanner *text);
 
+/* The line up to its end or comment, trimmed, cut to fit, and with no control character. */
+lpmap_status scan_rest_of_line(scanner *text, char *words, size_t size);
+
 /* These read the next token. `what` names it for a message: "a label count". */
 lpmap_status scan_expect(scanner *text, const char *what);
 lpmap_status scan_size(scanner *text, const char *what, size_t *value);
