@@ -42,16 +42,16 @@ libcore_la_SOURCES = \
     verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
     verify/labelings.c verify/ledger.c verify/ledger.h verify/promises.c verify/slackness.c \
     verify/truth.c verify/truth.h verify/verify.c \
-    verify/external/child.c verify/external/child.h verify/external/command.c \
-    verify/external/hear_child.c verify/external/hearing.c verify/external/hearing.h \
-    verify/external/launch.h verify/external/plugin.c verify/external/supervisor.c \
-    verify/external/supervisor.h verify/external/trace.h verify/external/trace_read.c \
-    verify/external/trace_write.c \
     verify/campaign/campaign.c verify/campaign/edit.c verify/campaign/edit.h \
     verify/campaign/failure.c verify/campaign/failure.h verify/campaign/junit.c \
     verify/campaign/pool.c verify/campaign/shrink.c verify/campaign/shrink.h \
     verify/campaign/standings.c verify/campaign/standings.h verify/campaign/trial.c \
-    verify/campaign/trial.h
+    verify/campaign/trial.h \
+    verify/external/child.c verify/external/child.h verify/external/command.c \
+    verify/external/hear_child.c verify/external/hearing.c verify/external/hearing.h \
+    verify/external/launch.h verify/external/plugin.c verify/external/supervisor.c \
+    verify/external/supervisor.h verify/external/trace.h verify/external/trace_read.c \
+    verify/external/trace_write.c
 
 lib_LTLIBRARIES = liblpmap.la
 liblpmap_la_SOURCES =
@@ -67,17 +67,17 @@ lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
     src/cli/campaign.c src/cli/cli.h src/cli/generate.c src/cli/info.c src/cli/input.c \
-    src/cli/json.c src/cli/json.h src/cli/lp.c src/cli/main.c src/cli/options.c \
-    src/cli/options.h src/cli/progress.c src/cli/report.h src/cli/report_json.c \
-    src/cli/report_text.c src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
-    src/cli/verify.c
+    src/cli/json.c src/cli/json.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
+    src/cli/progress.c src/cli/report.h src/cli/report_json.c src/cli/report_text.c \
+    src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
 EXTRA_DIST = \
     bootstrap \
-    docs/checks.md docs/commands.md docs/development.md docs/examples/triangle.c docs/formats.md \
-    docs/library.md docs/lp.md docs/solvers.md \
+    docs/checks.md docs/commands.md docs/development.md docs/examples/mplp.py \
+    docs/examples/shares.c docs/examples/toulbar2_adapter.py docs/examples/triangle.c \
+    docs/formats.md docs/guide.md docs/library.md docs/lp.md docs/solvers.md docs/traces.md \
     instances/alarm.evid instances/alarm.uai instances/big-m.LG instances/chain.LG \
     instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
@@ -87,10 +87,12 @@ EXTRA_DIST = \
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = \
-    tests/support/models.c tests/support/support.c tests/support/support.h
+    tests/support/models.c tests/support/support.c tests/support/support.h \
+    tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_checks tests/test_cli tests/test_generate tests/test_instances tests/test_io \
-    tests/test_kernels tests/test_lp tests/test_model tests/test_solvers
+    tests/test_checks tests/test_cli tests/test_external tests/test_generate tests/test_instances \
+    tests/test_io tests/test_kernels tests/test_lp tests/test_model tests/test_solvers \
+    tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 TESTS = $(check_PROGRAMS)
 else

@@ -17,3 +17,9 @@ ${CC:-cc} -std=c11 -Wall -Werror triangle.c $(pkg-config --cflags --libs lpmap) 
 
 "$program" generate grid -o grid.LG
 "$program" verify grid.LG
+
+# shellcheck disable=SC2046
+${CC:-cc} -std=c11 -Wall -Werror -shared -fPIC shares.c $(pkg-config --cflags --libs lpmap) \
+    -o shares.so
+"$program" verify grid.LG --plugin shares.so >report
+grep '^shares  *passed' report

@@ -1,0 +1,27 @@
+#include "verdicts.h"
+
+const json_t *verdict_of(const char *arguments, int code) {
+    const outcome result = shell("lpmap verify --json %s", arguments);
+    if (result.code != code)
+        print_error("lpmap verify %s\n", arguments);
+    return json_array_get(json_object_get(json_of(result, code), "solvers"), 0);
+}
+
+size_t violation_count(const json_t *verdict) {
+    return json_array_size(json_object_get(verdict, "violations"));
+}
+
+const json_t *violation_of(const json_t *verdict, const char *check) {
+    const json_t *violations = json_object_get(verdict, "violations");
+    for (size_t k = 0; k < json_array_size(violations); k++)
+        if (strcmp(text_at(json_array_get(violations, k), "check"), check) == 0)
+            return json_array_get(violations, k);
+    fail_msg("'%s' did not fail; first came: %s", check,
+             text_at(json_array_get(violations, 0), "message"));
+    return NULL;
+}
+
+void need_program(const char *name) {
+    if (shell("command -v %s", name).code != 0)
+        skip();
+}
