@@ -82,7 +82,8 @@ EXTRA_DIST = \
     instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
     instances/tied-tree.LG instances/triangle.LG \
-    tests/installed.sh
+    tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py tests/installed.sh \
+    tests/tap.sh
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
@@ -101,9 +102,15 @@ check-local:
 endif
 
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.autotools/tap-driver.sh
+LOG_COMPILER = bash $(srcdir)/tests/tap.sh
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP LPMAP='$(abs_builddir)/lpmap' \
     LPMAP_SOURCE='$(abs_srcdir)' CC='$(CC)';
 
 installcheck-local:
 	CC='$(CC)' $(SHELL) $(srcdir)/tests/installed.sh $(srcdir)/docs/examples '$(pkgconfigdir)' \
 	    '$(bindir)'
+
+# `make bench TABLES=campaign` runs one table.
+bench: lpmap$(EXEEXT)
+	LPMAP='$(abs_builddir)/lpmap' python3 -B $(srcdir)/tests/bench/bench.py $(TABLES)
+.PHONY: bench

@@ -67,13 +67,20 @@ static bool is_accepted(attempt *state) {
     return state->has_mu && answer_is_acceptable(&state->check, &state->best_mu, &state->best.view);
 }
 
+/* Where huge costs cancel, a gap that is small against them can still be large against the optimum.
+ */
+static bool resolves_optimum(const attempt *state) {
+    return current_gap(state) <=
+           1e-9 * (fabs(sum_value(state->best.view.bound)) + state->lp->model->typical_cost);
+}
+
 static void run_glpk(engine *glpk, void *context) {
     local_job *job = context;
     attempt *state = &job->state;
     const bool exact = job->request->exact;
     attempt_load(state, glpk);
     engine_answer answer = solve_in_rounds(job);
-    bool accepted = !exact && is_accepted(state);
+    bool accepted = !exact && is_accepted(state) && resolves_optimum(state);
     if (!accepted && (exact || answer != ENGINE_INFEASIBLE)) {
         job->route = "exact";
         answer = attempt_solve_exactly(state);

@@ -316,6 +316,11 @@ TEST(a_warm_start_is_no_step_down) {
         phi[k] = (double)(k * k % 17) * 100;
     verify_with(lpmap_solver_named("mplp"), (lpmap_solve_options){.warm_start = phi});
     assert_passed();
+    lpmap_verdict_free(&verdict);
+    phi[7] = 1e12;
+    assert_refused(lpmap_verify(model, &truth, lpmap_solver_named("mplp"),
+                                &(lpmap_solve_options){.warm_start = phi}, &verdict, &test_error),
+                   LPMAP_ERROR_INPUT, "the limit is");
     forget();
 }
 
@@ -331,7 +336,120 @@ TEST(without_the_lp_nothing_passes) {
     forget();
 }
 
-RUN_TESTS(T(built_in_solvers_raise_no_alarm_and_optimal_means_optimal),
+static lpmap_model *shifted(const char *name, double constant, double offset) {
+    lpmap_model *plain = model_from_file(source_path(name)), *made;
+    lpmap_builder *builder;
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    assert_ok(lpmap_builder_add_costs(builder, 0, NULL, &constant, &test_error));
+    const size_t labels = lpmap_label_count(plain, 0);
+    assert_ok(lpmap_builder_add_variables(builder, lpmap_variable_count(plain), labels, NULL));
+    for (size_t i = 0; i < lpmap_variable_count(plain); i++)
+        assert_ok(lpmap_builder_add_costs(builder, 1, &i, lpmap_unary_costs(plain, i), NULL));
+    for (size_t f = 0; f < lpmap_factor_count(plain); f++) {
+        double costs[9];
+        for (size_t k = 0; k < labels * labels; k++)
+            costs[k] = offset + lpmap_factor_cost(plain, f, (size_t[]){k / labels, k % labels});
+        assert_ok(lpmap_builder_add_costs(builder, 2, lpmap_factor_scope(plain, f), costs, NULL));
+    }
+    assert_ok(lpmap_builder_finish(builder, &made, &test_error));
+    lpmap_model_free(plain);
+    return made;
+}
+
+TEST(neither_a_constant_nor_offsets_make_a_loose_lp_look_tight) {
+    static const double shifts[][2] = {{0, 0}, {1e15, 0}, {1e18, 0}, {0, 1e14}, {-3e14, 1e14}};
+    for (size_t k = 0; k < COUNT_OF(shifts); k++) {
+        take(shifted("instances/triangle.LG", shifts[k][0], shifts[k][1]));
+        assert_near(truth.looseness, 1, 1e-9);
+        verify_with(lpmap_solver_named("trws"), (lpmap_solve_options){0});
+        assert_passed();
+        assert_int_equal(verdict.outcome, LPMAP_OUTCOME_LP_OPTIMAL);
+        take(shifted("instances/stall.LG", shifts[k][0], shifts[k][1]));
+        verify_with(lpmap_solver_named("mplp"), (lpmap_solve_options){.iterations = 500});
+        assert_passed();
+        assert_in_range(verdict.outcome, LPMAP_OUTCOME_STALLED, LPMAP_OUTCOME_UNCONVERGED);
+    }
+    forget();
+}
+
+TEST(a_constant_does_not_excuse_a_wrong_labeling) {
+    open_case("MARKOV 2 2 2 3  0  1 0  2 0 1  1 1e18  2 0 1  4 0 5 5 0", (lpmap_traits){0});
+    show_labeling(1, 1);
+    claim(LPMAP_RECORD_EXACT, 0);
+    close_case();
+    assert_failed(LPMAP_CHECK_OPTIMAL_LABELING, 1, "node 0", "exact");
+    forget();
+}
+
+TEST(stand_ins_for_infinity_do_not_loosen_a_claim_of_convergence) {
+    open_case("MARKOV 2 2 2 3  1 0  1 1  2 0 1  2 0 1e12  2 1 0  4 0 1e12 1e12 0",
+              (lpmap_traits){0});
+    set_phi(0, 0, 0);
+    claim(LPMAP_RECORD_CONVERGED, NAN);
+    close_case();
+    assert_int_equal(verdict.violations[0].check, LPMAP_CHECK_CONVERGED);
+    forget();
+}
+
+TEST(a_check_that_rounding_blunts_says_so) {
+    take(model_from_costs("MARKOV 2 2 2 3  1 0  1 1  2 0 1  2 0 1e12  2 1 0  4 0 5 5 0"));
+    verify_with(lpmap_solver_named("diffusion"), (lpmap_solve_options){0});
+    assert_passed();
+    assert_contains(verdict.skipped[LPMAP_CHECK_MONOTONE], "could hide");
+    take(model_from_costs(PAIR));
+    verify_with(lpmap_solver_named("diffusion"), (lpmap_solve_options){0});
+    assert_null(verdict.skipped[LPMAP_CHECK_MONOTONE]);
+    forget();
+}
+
+TEST(the_lp_refutes_claims_where_map_is_unknown) {
+    take(recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_SPIN_GLASS, 8, 2, 1));
+    assert_false(truth.map_known);
+    assert_ok(lpmap_judge_new(model, &truth, &(lpmap_traits){.tighter = true}, &judge, NULL));
+    claim(LPMAP_RECORD_BOUND, lpmap_energy(model, truth.lp.labeling) + 1e-3);
+    close_case();
+    assert_failed(LPMAP_CHECK_WEAK_DUALITY, 1, "", "the LP's labeling");
+    lpmap_verdict_free(&verdict);
+    assert_ok(lpmap_judge_new(model, &truth, NULL, &judge, NULL));
+    lpmap_judge_see(judge,
+                    &(lpmap_record){.kind = LPMAP_RECORD_LABELING, .labeling = truth.lp.labeling});
+    claim(LPMAP_RECORD_OPTIMAL, 0);
+    close_case();
+    assert_failed(LPMAP_CHECK_SLACKNESS, 1, "", "above the LP");
+    forget();
+}
+
+TEST(huge_costs_that_cancel_or_abound_make_nothing_optimal) {
+    static const char *const texts[] = {
+        "MARKOV 2 3 2 2  1 0  2 0 1  3 0 0.7 -1e30  6 1 1 -1e30 1e30 1e30 1e30",
+        "MARKOV 3 3 3 3 5  1 0  1 1  1 2  2 0 1  2 1 2  3 0 0.7 -1e30  3 1e30 1e30 1e30  3 1e30 0 0"
+        "  9 0 0.9 0.5 -1e30 0.3 0.2 0.8 1e30 0  9 -1e30 1e30 0 1e30 0 1e99 0 0.8 1e99"};
+    for (size_t k = 0; k < COUNT_OF(texts); k++) {
+        take(model_from_costs(texts[k]));
+        assert_near(truth.lp.optimum, truth.map, 1e-9);
+        for (size_t s = 0; s < 4; s++) {
+            verify_with(lpmap_solver_at(s), (lpmap_solve_options){.iterations = 50});
+            assert_passed();
+            assert_true(verdict.outcome != LPMAP_OUTCOME_OPTIMAL || verdict.energy == truth.map);
+        }
+    }
+    forget();
+}
+
+TEST(an_exact_solver_that_ran_out_of_time_has_not_passed) {
+    take(recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_ISING, 5, 2, 1));
+    verify_with(lpmap_solver_named("brute"), (lpmap_solve_options){.time_limit = 1e-9});
+    assert_true(verdict.violation_count == 0 && !lpmap_verdict_passed(&verdict));
+    forget();
+}
+
+RUN_TESTS(T(huge_costs_that_cancel_or_abound_make_nothing_optimal),
+          T(neither_a_constant_nor_offsets_make_a_loose_lp_look_tight),
+          T(a_constant_does_not_excuse_a_wrong_labeling),
+          T(stand_ins_for_infinity_do_not_loosen_a_claim_of_convergence),
+          T(a_check_that_rounding_blunts_says_so), T(the_lp_refutes_claims_where_map_is_unknown),
+          T(an_exact_solver_that_ran_out_of_time_has_not_passed),
+          T(built_in_solvers_raise_no_alarm_and_optimal_means_optimal),
           T(a_sound_record_passes_with_its_gap_split), T(claimed_bound_fails_either_way),
           T(claimed_energy_fails), T(weak_duality_fails_on_each_side), T(reparametrization_fails),
           T(monotone_fails_unless_declared), T(slackness_fails), T(lp_slackness_fails),

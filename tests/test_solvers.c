@@ -237,7 +237,7 @@ TEST(neither_an_offset_nor_a_huge_phi_closes_an_open_gap) {
         formatted("MARKOV 3 2 2 2 5  2 0 1  2 1 2  2 0 2  0  1 0 %s  1 1e18  2 1e12 1e12", edges));
     double phi[12];
     for (size_t k = 0; k < COUNT_OF(phi); k++)
-        phi[k] = k / 2 % 2 ? 1e30 : -1e30;
+        phi[k] = k / 2 % 2 ? 1e17 : -1e17;
     for (size_t k = 0; k < 2 * COUNT_OF(ascent); k++) {
         lpmap_solution solution =
             solved(model, ascent[k / 2], (lpmap_solve_options){.warm_start = k % 2 ? phi : NULL});

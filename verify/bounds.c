@@ -40,6 +40,9 @@ void judge_check_under_truth(lpmap_judge *judge, double bound, double tolerance)
         check_under(judge, bound, tolerance, truth->lp.upper, "the LP optimum");
     else if (truth->map_known)
         check_under(judge, bound, tolerance, truth->map, "the MAP optimum");
+    else
+        check_under(judge, bound, tolerance, judge->rounded_lp_energy,
+                    "the energy of the LP's labeling");
     if (!truth->map_known)
         check_under(judge, bound, tolerance, judge->best_energy, "the energy of its own labeling");
 }
@@ -55,6 +58,7 @@ static bool may_claim_infinity(const lpmap_judge *judge, range bound) {
 /* A solver that keeps dead labels in its minima claims a lower bound, and is right too. */
 static bool matches_phi(lpmap_judge *judge, double claim) {
     const range bound = ledger_bound(&judge->book);
+    judge->claim_doubt = greater(judge->claim_doubt, bound.high - bound.low);
     if (claim == INFINITY)
         return may_claim_infinity(judge, bound);
     if (claim < bound.low && judge->model->dead_count > 0)

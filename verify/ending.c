@@ -7,7 +7,7 @@
 
 /* What the solver's final state shows, beyond the numbers in the verdict. */
 typedef struct evidence {
-    double forgiven_bound; /* the bound, with its rounding in its favour */
+    double rounding; /* by which a sound solver's bound could be higher */
     bool proves_optimal, proves_infeasible;
 } evidence;
 
@@ -22,7 +22,7 @@ static lpmap_status examine_phi(lpmap_judge *judge, lpmap_verdict *verdict, evid
     if (status == LPMAP_OK) {
         verdict->bound = slacks_bound(&phi.exact);
         const double tolerance = judge_claim_tolerance(judge, verdict->bound);
-        shown->forgiven_bound = lesser(ledger_bound(&judge->book).high, verdict->bound + tolerance);
+        shown->rounding = lesser(ledger_bound(&judge->book).high - verdict->bound, tolerance);
         shown->proves_optimal =
             judge->has_labeling && slacks_prove_optimal(&phi.exact, judge->best);
         shown->proves_infeasible = slacks_prove_infeasible(&phi.exact);
@@ -37,32 +37,40 @@ static lpmap_status examine_phi(lpmap_judge *judge, lpmap_verdict *verdict, evid
 
 static void examine_claims(lpmap_judge *judge, lpmap_verdict *verdict, evidence *shown) {
     verdict->bound = judge->phi_is_broken ? NAN : judge->claim;
-    shown->forgiven_bound = verdict->bound + judge_claim_tolerance(judge, judge->claim);
+    shown->rounding = judge_claim_tolerance(judge, judge->claim);
     if (judge->claims_optimal)
-        judge_see_exact(judge);
+        judge_check_optimal_without_phi(judge);
 }
 
-/* Whether the bound is as good as `target`, for a solver that only approaches its limit. */
-static bool reaches(const lpmap_judge *judge, const evidence *shown, double target) {
+/* Whether a bound that is `left` under its target is there, for a solver that only approaches its
+ * limit. Rounding counts in its favour only as far as it is small against the way from D(0). */
+static bool reaches(const lpmap_judge *judge, const evidence *shown, double target, double left) {
     const lpmap_model *model = judge->model;
-    const double way =
-        lesser(target - judge->first_bound, (double)term_count(model) * model->typical_cost);
-    return isfinite(target) && target - shown->forgiven_bound <= REACHED * greater(way, 0);
+    const double way = greater(
+        0, lesser(target - judge->first_bound, (double)term_count(model) * model->typical_cost));
+    const double small = greater(1e-6, 64 * judge->traits.precision) * (way + model->typical_cost);
+    return isfinite(target) && left <= REACHED * way + lesser(shown->rounding, small);
+}
+
+/* A sum of slacks has no constant in it to swallow its digits, as a difference of claims has. */
+static double distance(const lpmap_gap *gap, double target, double bound) {
+    return isnan(gap->total) ? target - bound + 2 * ROUNDOFF * fabs(target) : gap->total;
 }
 
 /* "optimal" needs a proof: the solver's own phi, or else the truth. */
-static bool is_optimal(const lpmap_judge *judge, const evidence *shown) {
-    const lpmap_truth *truth = judge->truth;
-    if (shown->proves_optimal)
-        return true;
-    return reaches(judge, shown, judge->best_energy) &&
-           attains(judge->model, judge->best, truth->map_known ? truth->map : truth->lp.lower);
+static lpmap_status confirm_optimal(const lpmap_judge *judge, const lpmap_verdict *verdict,
+                                    evidence *shown, lpmap_error *error) {
+    const double energy = judge->best_energy;
+    if (shown->proves_optimal ||
+        !reaches(judge, shown, energy, distance(&verdict->labeling_gap, energy, verdict->bound)))
+        return LPMAP_OK;
+    return truth_confirms(judge->model, judge->truth, judge->best, &shown->proves_optimal, error);
 }
 
 static bool is_stalled(const lpmap_judge *judge, const lpmap_verdict *verdict) {
     const lpmap_model *model = judge->model;
     return verdict->epsilon <= FIXED_POINT_EPSILON * model->typical_cost &&
-           judge->truth->lp.lower - verdict->bound >
+           distance(&verdict->lp_gap, judge->truth->lp.lower, verdict->bound) >
                2 * (double)term_count(model) * verdict->epsilon;
 }
 
@@ -71,11 +79,12 @@ static lpmap_outcome outcome_of(const lpmap_judge *judge, const lpmap_verdict *v
     const lpmap_truth *truth = judge->truth;
     if (shown->proves_infeasible || (judge->claim == INFINITY && truth->map == INFINITY))
         return LPMAP_OUTCOME_INFEASIBLE;
-    if (is_optimal(judge, shown))
+    if (shown->proves_optimal)
         return LPMAP_OUTCOME_OPTIMAL;
     if (truth->lp.status == LPMAP_LP_LIMIT)
         return LPMAP_OUTCOME_UNCONVERGED;
-    if (reaches(judge, shown, truth->lp.lower))
+    const double lower = truth->lp.lower;
+    if (reaches(judge, shown, lower, distance(&verdict->lp_gap, lower, verdict->bound)))
         return LPMAP_OUTCOME_LP_OPTIMAL;
     return is_stalled(judge, verdict) ? LPMAP_OUTCOME_STALLED : LPMAP_OUTCOME_UNCONVERGED;
 }
@@ -105,15 +114,29 @@ static void skip_without_truth(const lpmap_judge *judge, const char **skipped) {
     } else if (!truth->map_known && judge->traits.tighter &&
                judge->highest_claim > truth->lp.upper) {
         skipped[LPMAP_CHECK_WEAK_DUALITY] =
-            "the bound is above the LP and MAP is unknown, so it was held only to the energy";
+            "the bound is above the LP and MAP is unknown, so it was held only to known energies";
     }
     if (!truth->map_known && judge->claims_exact)
         skipped[LPMAP_CHECK_OPTIMAL_LABELING] = "the MAP optimum is unknown";
 }
 
+/* Rounding that nobody declared must not pass for a sharp check. */
+static void skip_under_rounding(const lpmap_judge *judge, const char **skipped) {
+    const char *reason = "weaker: a huge cost, phi or constant takes part in the bound, and its "
+                         "rounding could hide a small error";
+    const double noticeable = greater(1e-4 * judge->model->typical_cost, DBL_MIN);
+    if (judge->traits.precision > 0)
+        return;
+    if (judge->claim_doubt > noticeable)
+        skipped[LPMAP_CHECK_CLAIMED_BOUND] = reason;
+    if (judge->monotone_doubt > noticeable)
+        skipped[LPMAP_CHECK_MONOTONE] = reason;
+}
+
 static void note_skipped(const lpmap_judge *judge, const char **skipped) {
     if (judge->model->infeasible)
         return;
+    skip_under_rounding(judge, skipped);
     if (!judge_follows_phi(judge))
         skip_without_phi(judge, skipped);
     else if (!judge->has_claim)
@@ -151,7 +174,8 @@ static bool shows_nothing(const lpmap_judge *judge) {
 static void measure_progress(const lpmap_judge *judge, const evidence *shown,
                              lpmap_verdict *verdict) {
     const lpmap_lp_solution *lp = &judge->truth->lp;
-    const double way = lp->lower - judge->first_bound, left = lp->lower - shown->forgiven_bound;
+    const double way = lp->lower - judge->first_bound,
+                 left = lp->lower - verdict->bound - shown->rounding;
     verdict->steps = judge->steps;
     verdict->steps_to_lp = judge->steps_to_lp;
     verdict->updates_to_lp = judge->updates_to_lp;
@@ -169,6 +193,7 @@ static lpmap_status conclude(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_e
         TRY(examine_phi(judge, verdict, &shown, error));
     else
         examine_claims(judge, verdict, &shown);
+    TRY(confirm_optimal(judge, verdict, &shown, error));
     verdict->outcome = outcome_of(judge, verdict, &shown);
     if (verdict->outcome == LPMAP_OUTCOME_INFEASIBLE)
         verdict->bound = INFINITY;

@@ -44,6 +44,8 @@ lpmap_status lpmap_judge_new(const lpmap_model *model, const lpmap_truth *truth,
     made->precision = PRECISION_MARGIN * declared.precision + 16 * ROUNDOFF;
     /* Printed decimals are off by an amount, not a fraction; so is anything under DBL_MIN. */
     made->noise = declared.precision * model->typical_cost + made->precision * DBL_MIN;
+    made->rounded_lp_energy =
+        truth->lp.labeling ? lpmap_energy(model, truth->lp.labeling) : INFINITY;
     made->steps_to_lp = made->updates_to_lp = LPMAP_NONE;
     made->claim = made->highest_claim = -INFINITY;
     made->last_energy = made->best_energy = INFINITY;
@@ -101,7 +103,7 @@ static void see_phi(lpmap_judge *judge, const lpmap_link *link, const double *va
         judge->running_bound = judge->first_bound;
     judge->shows_phi = true;
     for (size_t a = 0; a < label_count(model, link->variable); a++)
-        if (!(fabs(values[a]) <= 1e290) && !dead_labels(model, link->variable)[a]) {
+        if (!(fabs(values[a]) <= LARGEST_PHI) && !dead_labels(model, link->variable)[a]) {
             const size_t term = factor_term(model, link->factor);
             judge->phi_is_broken = true;
             judge_flag(judge, (finding){LPMAP_CHECK_REPARAMETRIZATION, term, NAN, values[a]},
@@ -180,6 +182,7 @@ static void end_step(lpmap_judge *judge, const lpmap_record *step) {
         if (change.fell && !judge->traits.not_monotone)
             flag_fall(judge, step, change);
         judge->running_bound += change.amount;
+        judge->monotone_doubt = greater(judge->monotone_doubt, change.doubt);
     }
     judge_settle_claim(judge);
     judge->steps++;
@@ -190,7 +193,7 @@ static void end_step(lpmap_judge *judge, const lpmap_record *step) {
 static void see_start(lpmap_judge *judge) {
     if (judge->steps > 0 || judge->model->infeasible)
         return;
-    ledger_restart(&judge->book);
+    ledger_end_step(&judge->book);
     judge->running_bound = ledger_bound(&judge->book).high;
 }
 

@@ -12,11 +12,12 @@ struct lpmap_judge {
     const lpmap_model *model;
     const lpmap_truth *truth;
     lpmap_traits traits;
-    double precision;      /* relative */
-    double noise;          /* absolute, for each term */
-    ledger book;           /* unused if the model is infeasible */
-    double first_bound;    /* D(0) */
-    double cost_magnitude; /* the sum of each term's largest finite magnitude */
+    double precision;         /* relative */
+    double noise;             /* absolute, for each term */
+    ledger book;              /* unused if the model is infeasible */
+    double rounded_lp_energy; /* of the LP's own labeling; INFINITY without one */
+    double first_bound;       /* D(0) */
+    double cost_magnitude;    /* the sum of each term's largest finite magnitude */
 
     size_t steps;      /* that have ended */
     bool step_is_open; /* a record has come since */
@@ -35,7 +36,8 @@ struct lpmap_judge {
     size_t *last, *best, *scratch;
     double last_energy, best_energy;
 
-    double running_bound; /* follows the steps, to say when the LP is reached */
+    double monotone_doubt, claim_doubt; /* the most that rounding would have excused */
+    double running_bound;               /* follows the steps, to say when the LP is reached */
     size_t steps_to_lp, updates_to_lp;
 
     lpmap_violation violations[LPMAP_CHECK_COUNT]; /* by check; `count` is 0 where none failed */
@@ -72,5 +74,6 @@ void judge_check_under_truth(lpmap_judge *judge, double bound, double tolerance)
 void judge_see_labeling(lpmap_judge *judge, const size_t *labeling);
 void judge_see_energy(lpmap_judge *judge, double claim);
 void judge_see_exact(lpmap_judge *judge);
+void judge_check_optimal_without_phi(lpmap_judge *judge);
 
 #endif

@@ -4,14 +4,18 @@
 #include <string.h>
 
 /* The solver may have summed theta^phi in place of theta. */
-double judge_energy_tolerance(const lpmap_judge *judge, const size_t *labeling) {
+static double energy_tolerance(const lpmap_judge *judge, const size_t *labeling, double constant) {
     const lpmap_model *model = judge->model;
-    const double magnitude = energy_magnitude(model, labeling) + fabs(model->constant);
+    const double magnitude = energy_magnitude(model, labeling) + fabs(constant);
     if (!isfinite(magnitude))
         return 0;
     return (judge->precision + ROUNDOFF * (double)term_count(model)) * magnitude +
            judge->noise * (double)term_count(model) +
            2 * ledger_labeling_allowance(&judge->book, labeling);
+}
+
+double judge_energy_tolerance(const lpmap_judge *judge, const size_t *labeling) {
+    return energy_tolerance(judge, labeling, judge->model->constant);
 }
 
 /* Only a wrong LP fails the first of these: the energy is the judge's own. */
@@ -42,7 +46,8 @@ void judge_see_labeling(lpmap_judge *judge, const size_t *labeling) {
     }
     memcpy(judge->last, labeling, bytes);
     judge->last_energy = lpmap_energy(model, labeling);
-    if (!judge->has_labeling || judge->last_energy < judge->best_energy) {
+    if (!judge->has_labeling ||
+        is_cheaper(model, labeling, judge->last_energy, judge->best, judge->best_energy)) {
         memcpy(judge->best, labeling, bytes);
         judge->best_energy = judge->last_energy;
         check_energy_over_bounds(judge, labeling, judge->last_energy);
@@ -78,20 +83,35 @@ static size_t dearest_term(const lpmap_model *model, const size_t *labeling,
     return dearest;
 }
 
+/* Where MAP is unknown, the LP's labeling can still refute the claim. The constant has no part in
+ * the choice of a labeling, so it excuses nothing. */
 void judge_see_exact(lpmap_judge *judge) {
+    const lpmap_model *model = judge->model;
     const lpmap_truth *truth = judge->truth;
+    const size_t *rival = truth->map_labeling ? truth->map_labeling : truth->lp.labeling;
+    const double to_beat = truth->map_labeling ? truth->map : judge->rounded_lp_energy;
     judge->claims_exact = true;
-    if (!truth->map_labeling)
+    if (!rival || isinf(to_beat))
         return;
     const double energy = judge->last_is_valid ? judge->last_energy : INFINITY;
-    const double tolerance = judge_energy_tolerance(judge, judge->last) +
-                             judge_energy_tolerance(judge, truth->map_labeling);
-    if (energy > truth->map + tolerance)
-        judge_flag(
-            judge,
-            (finding){LPMAP_CHECK_OPTIMAL_LABELING,
-                      dearest_term(judge->model, judge->last, truth->map_labeling), truth->map,
-                      energy},
-            "the method is exact on this model, but its energy is %.12g and the optimum %.12g",
-            energy, truth->map);
+    if (isfinite(energy) &&
+        energy_difference(model, judge->last, rival, NULL) <=
+            energy_tolerance(judge, judge->last, 0) + energy_tolerance(judge, rival, 0))
+        return;
+    judge_flag(judge,
+               (finding){LPMAP_CHECK_OPTIMAL_LABELING, dearest_term(model, judge->last, rival),
+                         to_beat, energy},
+               "the method is exact on this model, but its energy is %.12g and %s %.12g", energy,
+               truth->map_labeling ? "the optimum" : "that of the LP's labeling", to_beat);
+}
+
+/* Only a labeling at the LP's optimum can have zero slack, under any phi. */
+void judge_check_optimal_without_phi(lpmap_judge *judge) {
+    const double lp = judge->truth->lp.upper, energy = judge->last_energy;
+    judge_see_exact(judge);
+    if (!judge->traits.tighter && judge->last_is_valid &&
+        energy - judge_energy_tolerance(judge, judge->last) > lp + 4 * ROUNDOFF * fabs(lp))
+        judge_flag(judge, (finding){LPMAP_CHECK_SLACKNESS, LPMAP_NONE, lp, energy},
+                   "the labeling is said to have zero slack, but is %.3g above the LP optimum",
+                   energy - lp);
 }

@@ -2,9 +2,7 @@
 
 #include "model/entries.h"
 #include "model/error.h"
-
-/* How far phi may exceed all of the model's costs together, and still widen the allowances. */
-#define PEAK_OVER_COSTS 0x1p16
+#include "model/slack.h"
 
 static void set_init(term_set *set, pool *memory, size_t terms) {
     POOL_ARRAY(memory, set->terms, terms);
@@ -28,8 +26,15 @@ static subtotal *leaf(const ledger *book, size_t term) {
     return &book->tree[term_count(book->model) + term];
 }
 
+/* A solver that changes its costs in place drifts from its phi. Its errors can all lean one way
+ * for a while; in the long run they add up like a random walk. */
+static double drift(size_t updates) {
+    const double count = (double)updates;
+    return ROUNDOFF * (updates <= 256 ? count : 16 * sqrt(count));
+}
+
 static double relative_allowance(const ledger *book, size_t variable) {
-    return book->precision + ROUNDOFF * (double)book->updates[variable];
+    return book->precision + book->drift[variable];
 }
 
 double ledger_allowance(const ledger *book, size_t variable, size_t label) {
@@ -171,13 +176,13 @@ lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precisio
                          lpmap_error *error) {
     const size_t terms = term_count(model);
     *book = (ledger){.model = model, .precision = precision, .noise = noise};
-    book->peak_limit =
-        PEAK_OVER_COSTS * (double)terms * greater(model->largest_cost, model->typical_cost);
+    book->peak_limit = largest_useful_phi(model);
     POOL_ARRAY(&book->memory, book->phi, model->phi_size);
     POOL_ARRAY(&book->memory, book->node_costs, total_labels(model));
     POOL_ARRAY(&book->memory, book->magnitude, total_labels(model));
     POOL_ARRAY(&book->memory, book->peak, total_labels(model));
     POOL_ARRAY(&book->memory, book->updates, model->variable_count);
+    POOL_ARRAY(&book->memory, book->drift, model->variable_count);
     POOL_ARRAY(&book->memory, book->tree, 2 * terms + 2);
     POOL_ARRAY(&book->memory, book->before, terms);
     POOL_ARRAY(&book->memory, book->row_shifts,
@@ -216,6 +221,7 @@ void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values) 
     touch(book, factor_term(model, link->factor));
     book->total_updates++;
     book->most_updates = max_size(book->most_updates, ++book->updates[link->variable]);
+    book->drift[link->variable] = drift(book->updates[link->variable]);
     for (size_t a = 0; a < label_count(model, link->variable); a++) {
         if (!model->dead[first + a]) {
             sum_add(&book->node_costs[first + a], -phi[a]);
@@ -243,13 +249,8 @@ step_change ledger_end_step(ledger *book) {
             change.worst_term = term;
         }
     }
+    change.doubt = sum_value(at_most) - change.amount;
     change.fell = !(sum_value(at_most) >= 0);
     set_clear(&book->touched);
     return change;
-}
-
-void ledger_restart(ledger *book) {
-    for (size_t k = 0; k < total_labels(book->model); k++)
-        book->peak_limit = greater(book->peak_limit, PEAK_OVER_COSTS * book->peak[k]);
-    ledger_end_step(book);
 }

@@ -1,8 +1,8 @@
 /* The judge's own copy of phi, and of each term's minimum under it.
  *
  * A solver rounds, so each minimum is kept as a range. Every label has an allowance: the largest
- * magnitude that was ever summed on it, times the solver's precision and one more rounding error
- * per update. The range runs from the least entry with its allowances taken off to the least with
+ * magnitude that was ever summed on it, times the solver's precision and the drift of its
+ * updates. The range runs from the least entry with its allowances taken off to the least with
  * them added. A huge cost therefore widens nothing unless it takes part in a minimum. */
 #ifndef VERIFY_LEDGER_H
 #define VERIFY_LEDGER_H
@@ -41,6 +41,7 @@ typedef struct ledger {
     double *peak;         /* by label: the largest that magnitude has been */
     double peak_limit;    /* a solver cannot buy tolerance by blowing phi up */
     size_t *updates;      /* by variable */
+    double *drift;        /* by variable: the relative error that so many updates may leave */
     size_t total_updates, most_updates;
 
     subtotal *tree;   /* a heap: node k has the children 2k and 2k + 1, and the terms are leaves */
@@ -56,6 +57,7 @@ typedef struct ledger {
 typedef struct step_change {
     bool fell; /* by more than the allowances */
     double amount;
+    double doubt; /* a fall of up to this would have passed */
     size_t worst_term;
 } step_change;
 
@@ -67,9 +69,6 @@ void ledger_free(ledger *book);
 /* `values` must be finite on live labels. */
 void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values);
 step_change ledger_end_step(ledger *book);
-
-/* Takes the present phi as given, whatever its size. */
-void ledger_restart(ledger *book);
 
 /* The values that a sound solver could give for D(phi), the constant included. */
 range ledger_bound(ledger *book);

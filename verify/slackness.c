@@ -76,6 +76,8 @@ static lpmap_gap check_lp(lpmap_judge *judge, const final_phi *phi) {
     double magnitude;
     const lpmap_gap gap = split_lp_gap(phi, lp, &magnitude);
     const double distance = lp->optimum - slacks_bound(&phi->exact);
+    for (size_t k = 0; k < total_labels(judge->model); k++)
+        magnitude += 1e-18 * phi->exact.node_magnitude[k]; /* what even a wide sum loses */
     const double tolerance = (lp->upper - lp->lower) + (lp->integral ? 1e-12 : 1e-9) * magnitude +
                              4 * ROUNDOFF * fabs(judge->model->constant) + DBL_MIN;
     const size_t term = gap.carriers > 0 ? gap.terms[0] : LPMAP_NONE;

@@ -3,6 +3,7 @@
 
 #include "model/enumerate.h"
 #include "model/error.h"
+#include "model/slack.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,6 +28,31 @@ bool attains(const lpmap_model *model, const size_t *labeling, double lower_boun
     const double rounding = ROUNDOFF * (16 * magnitude + 4 * fabs(model->constant));
     return isfinite(energy) &&
            energy - lower_bound <= rounding + lesser(1e-9 * model->fine_cost, 1e-11 * magnitude);
+}
+
+/* The labeling's energy less the LP's optimum: 0 where only rounding parts them. It is a sum of
+ * slacks, so offsets and the constant take none of its digits. */
+static lpmap_status measure_over_lp(const lpmap_model *model, const lpmap_lp_solution *lp,
+                                    const size_t *labeling, double *excess, lpmap_error *error) {
+    slacks view;
+    TRY(slacks_init(&view, model, lp->phi, 0, error));
+    *excess = slacks_prove_optimal(&view, labeling) ? 0 : labeling_slack(&view, labeling, NULL);
+    slacks_free(&view);
+    return LPMAP_OK;
+}
+
+lpmap_status truth_confirms(const lpmap_model *model, const lpmap_truth *truth,
+                            const size_t *labeling, bool *optimal, lpmap_error *error) {
+    double excess = INFINITY, magnitude;
+    if (truth->map_labeling) {
+        excess = energy_difference(model, labeling, truth->map_labeling, &magnitude);
+        *optimal = excess <= lesser(negligible_gap(model, magnitude), 1e-11 * magnitude);
+        return LPMAP_OK;
+    }
+    if (truth->lp.status == LPMAP_LP_OPTIMAL)
+        TRY(measure_over_lp(model, &truth->lp, labeling, &excess, error));
+    *optimal = excess == 0;
+    return LPMAP_OK;
 }
 
 static void set_map(lpmap_truth *truth, double map, const char *source) {
@@ -59,7 +85,10 @@ static lpmap_status find_map(const lpmap_model *model, lpmap_monitor monitor, lp
         return enumerate_map(model, monitor, truth, error);
     if (lp->status == LPMAP_LP_INFEASIBLE)
         set_map(truth, INFINITY, "LP");
-    if (lp->status == LPMAP_LP_OPTIMAL && attains(model, lp->labeling, lp->lower)) {
+    bool attained = false;
+    if (lp->status == LPMAP_LP_OPTIMAL)
+        TRY(truth_confirms(model, truth, lp->labeling, &attained, error));
+    if (attained) {
         truth->map_labeling = duplicate(lp->labeling, model->variable_count, sizeof *lp->labeling);
         if (!truth->map_labeling)
             return FAIL_MEMORY(error);
@@ -72,10 +101,12 @@ lpmap_status lpmap_find_truth(const lpmap_model *model, const lpmap_lp_options *
                               lpmap_truth *truth, lpmap_error *error) {
     lpmap_lp_options local = options ? *options : (lpmap_lp_options){0};
     local.polytope = LPMAP_POLYTOPE_LOCAL;
-    *truth = (lpmap_truth){.summary = lpmap_summarize(model), .map = NAN};
+    *truth = (lpmap_truth){.summary = lpmap_summarize(model), .map = NAN, .looseness = NAN};
     lpmap_status status = find_lp(model, &local, &truth->lp, error);
     if (status == LPMAP_OK)
         status = find_map(model, local.monitor, truth, error);
+    if (status == LPMAP_OK && truth->map_labeling && truth->lp.status == LPMAP_LP_OPTIMAL)
+        status = measure_over_lp(model, &truth->lp, truth->map_labeling, &truth->looseness, error);
     if (status != LPMAP_OK)
         lpmap_truth_free(truth);
     return status;

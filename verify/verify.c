@@ -42,7 +42,10 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
         lpmap_judge_free(all.judge);
         return status;
     }
-    all.judge->cut_short = solution.stop == LPMAP_STOP_INTERRUPTED && !all.judge->phi_is_broken;
+    const bool owes_labeling =
+        !all.judge->claims_exact && solver->is_exact_on && solver->is_exact_on(model);
+    all.judge->cut_short = (solution.stop == LPMAP_STOP_INTERRUPTED && !all.judge->phi_is_broken) ||
+                           (solution.stop == LPMAP_STOP_TIME && owes_labeling);
     status = lpmap_judge_finish(all.judge, verdict, error);
     snprintf(verdict->name, sizeof verdict->name, "%s", solver->name);
     verdict->iterations = solution.iterations;

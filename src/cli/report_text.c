@@ -70,14 +70,15 @@ static bool any_ended(const verify_report *report, lpmap_outcome outcome) {
 static void explain_lp(const verify_report *report) {
     const lpmap_truth *truth = &report->truth;
     const lpmap_verdict *best = best_labeling(report);
-    const double upper = truth->map_known ? truth->map : best ? best->energy : INFINITY;
-    const double gap = upper - truth->lp.optimum;
+    const double gap = truth->map_known ? truth->looseness
+                       : best           ? best->energy - truth->lp.optimum
+                                        : INFINITY;
     if (truth->lp.status == LPMAP_LP_INFEASIBLE)
         puts("The model is infeasible: no labeling is finite.");
     if (truth->lp.status != LPMAP_LP_OPTIMAL)
         return;
-    if (truth->lp.integral || gap <= 1e-13 * fabs(truth->lp.optimum) ||
-        (!truth->map_known && any_ended(report, LPMAP_OUTCOME_OPTIMAL)))
+    if (truth->lp.integral ||
+        (truth->map_known ? gap == 0 : any_ended(report, LPMAP_OUTCOME_OPTIMAL)))
         puts("The LP is tight: its optimum is the least energy.");
     else if (truth->map == INFINITY)
         puts("The LP is loose: it is feasible, but no labeling is finite.");
@@ -91,8 +92,12 @@ static void explain_lp(const verify_report *report) {
 }
 
 static void explain_solver(const verify_report *report, const lpmap_verdict *verdict) {
-    const double short_by = report->truth.lp.optimum - verdict->bound;
-    if (verdict->outcome == LPMAP_OUTCOME_STALLED) {
+    const double short_by = isnan(verdict->lp_gap.total) ? report->truth.lp.optimum - verdict->bound
+                                                         : verdict->lp_gap.total;
+    if (verdict->outcome == LPMAP_OUTCOME_STALLED && isinf(short_by)) {
+        printf("%s stalled at a finite bound, at a fixed point, as the theory allows.\n",
+               verdict->name);
+    } else if (verdict->outcome == LPMAP_OUTCOME_STALLED) {
         printf("%s stalled %.3g under the LP, at a fixed point (epsilon %.1g), as the theory "
                "allows.\n",
                verdict->name, short_by, verdict->epsilon);
@@ -100,6 +105,8 @@ static void explain_solver(const verify_report *report, const lpmap_verdict *ver
         if (isnan(short_by))
             printf("%s is %.3g under its labeling", verdict->name,
                    verdict->energy - verdict->bound);
+        else if (isinf(short_by))
+            printf("%s has not found that the model is infeasible", verdict->name);
         else
             printf("%s has not converged: it is %.3g under the LP", verdict->name, short_by);
         if (verdict->iterations > 0)
@@ -123,15 +130,16 @@ static void explain_gap(const verify_report *report) {
 void print_skipped(const char *whom, const char *const *reasons) {
     bool printed[LPMAP_CHECK_COUNT] = {false};
     for (lpmap_check first = 0; first < LPMAP_CHECK_COUNT; first++) {
-        if (!reasons[first] || printed[first])
+        const char *reason = reasons[first];
+        if (!reason || printed[first])
             continue;
         printf("Not fully checked for %s:", whom);
         for (lpmap_check check = first; check < LPMAP_CHECK_COUNT; check++)
-            if (reasons[check] && strcmp(reasons[check], reasons[first]) == 0) {
+            if (reasons[check] && strcmp(reasons[check], reason) == 0) {
                 printf("%s %s", check == first ? "" : ",", lpmap_check_name(check));
                 printed[check] = true;
             }
-        printf(" (%s).\n", reasons[first]);
+        printf(" (%s).\n", reason);
     }
 }
 

@@ -88,7 +88,7 @@ typedef struct lpmap_solve_options {
     size_t iterations;        /* at most; 0 for LPMAP_DEFAULT_ITERATIONS */
     bool ignore_stall;        /* go on at a fixed point, so that only a closed gap ends it early */
     double time_limit;        /* in seconds, tested after each iteration; 0 for none */
-    const double *warm_start; /* a whole phi */
+    const double *warm_start; /* a whole phi; one so huge that it drowns the costs is refused */
     const char *kernels;      /* a name from lpmap_kernels_at; NULL for the widest */
     lpmap_monitor monitor;
     lpmap_watcher watcher;

@@ -16,6 +16,7 @@ typedef struct lpmap_truth {
     double map;             /* INFINITY if no labeling is finite */
     size_t *map_labeling;   /* NULL unless `map` is known and finite */
     const char *map_source; /* "enumeration" or "LP"; NULL unless known */
+    double looseness;       /* MAP - LP, exactly 0 if the LP is tight; NaN unless both are finite */
 } lpmap_truth;
 
 /* Solves the local LP, and enumerates a small model. An LP that is out of reach is no error: the

@@ -8,7 +8,7 @@ static lpmap_status look_at(slacks *view, const lpmap_model *model, const double
                             lpmap_error *error) {
     if (model->infeasible)
         return FAIL(error, LPMAP_ERROR_INPUT, "no labeling is finite, so the model has no slacks");
-    TRY(check_phi(model, phi, error));
+    TRY(check_phi(model, phi, LARGEST_PHI, error));
     return slacks_init(view, model, phi, 0, error);
 }
 

@@ -157,3 +157,29 @@ double energy_magnitude(const lpmap_model *model, const size_t *labeling) {
         magnitude += fabs(term_cost(model, term, term_entry(model, term, labeling)));
     return magnitude;
 }
+
+double energy_difference(const lpmap_model *model, const size_t *a, const size_t *b,
+                         double *magnitude) {
+    wide_sum difference = {0, 0};
+    double differing = 0;
+    for (size_t term = 0; term < term_count(model); term++) {
+        const double of_a = term_cost(model, term, term_entry(model, term, a));
+        const double of_b = term_cost(model, term, term_entry(model, term, b));
+        if (of_a != of_b) {
+            sum_add(&difference, of_a);
+            sum_add(&difference, -of_b);
+            differing += fabs(of_a) + fabs(of_b);
+        }
+    }
+    if (magnitude)
+        *magnitude = differing;
+    return sum_value(difference);
+}
+
+bool is_cheaper(const lpmap_model *model, const size_t *a, double energy_of_a, const size_t *b,
+                double energy_of_b) {
+    if (energy_of_a != energy_of_b || isinf(energy_of_a))
+        return energy_of_a < energy_of_b;
+    return memcmp(a, b, model->variable_count * sizeof *a) != 0 &&
+           energy_difference(model, a, b, NULL) < 0;
+}

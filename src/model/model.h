@@ -35,9 +35,10 @@ struct lpmap_model {
     size_t dead_count;
     bool infeasible;
     bool forest;
-    double
-        typical_cost; /* the median distance of a cost from its table's least; 1 if all are flat */
-    double fine_cost; /* likewise, the distance that a twentieth of them fall under */
+    /* Of the distances of costs from their table's least, stand-ins for infinity aside; 1 if all
+     * tables are flat. */
+    double typical_cost; /* the median */
+    double fine_cost;    /* the distance that a twentieth of them fall under */
     double largest_cost; /* the greatest finite magnitude, the constant's aside */
 };
 
@@ -61,6 +62,15 @@ double term_cost(const lpmap_model *model, size_t term, size_t entry);
 
 /* The sum of the magnitudes in the labeling's energy, the constant's aside. */
 double energy_magnitude(const lpmap_model *model, const size_t *labeling);
+
+/* The energy of `a` less that of `b`, which keeps its digits whatever the two have in common.
+ * `magnitude` (may be NULL) gets that of the costs in which they differ. */
+double energy_difference(const lpmap_model *model, const size_t *a, const size_t *b,
+                         double *magnitude);
+
+/* Whether `a` is cheaper than `b`. Their energies are given, and may have been rounded alike. */
+bool is_cheaper(const lpmap_model *model, const size_t *a, double energy_of_a, const size_t *b,
+                double energy_of_b);
 
 static inline size_t label_count(const lpmap_model *model, size_t variable) {
     return model->first_label[variable + 1] - model->first_label[variable];

@@ -11,7 +11,7 @@ enum { LOWEST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG, EXPONENTS = DBL_MAX_EXP - L
 typedef struct histogram {
     double weight[EXPONENTS];
     double total;
-    double largest_cost;
+    double largest_cost, smallest_cost; /* in magnitude, 0 aside */
 } histogram;
 
 /* Every term that is not flat weighs the same, whatever its size. */
@@ -21,6 +21,8 @@ static void count_costs(histogram *counts, const double *costs, size_t size, siz
     for (size_t k = 0; k < size; k++)
         if (isfinite(costs[k])) {
             least = lesser(least, costs[k]);
+            if (costs[k] != 0)
+                counts->smallest_cost = lesser(counts->smallest_cost, fabs(costs[k]));
             counts->largest_cost = greater(counts->largest_cost, fabs(costs[k]));
         }
     for (size_t k = 0; k < size; k++)
@@ -50,14 +52,16 @@ lpmap_status model_measure_costs(lpmap_model *model, lpmap_error *error) {
         return FAIL_MEMORY(error);
     for (size_t f = 0; f < model->factor_count; f++)
         uses[model->factors[f].table]++;
-    histogram counts = {0};
+    histogram counts = {.smallest_cost = INFINITY};
     for (size_t i = 0; i < model->variable_count; i++)
         count_costs(&counts, lpmap_unary_costs(model, i), label_count(model, i), 1);
     for (size_t t = 0; t < model->table_count; t++)
         count_costs(&counts, model->tables[t]->values, model->tables[t]->value_count, uses[t]);
     free(uses);
-    model->typical_cost = quantile(&counts, 0.5);
-    model->fine_cost = quantile(&counts, 0.05);
+    /* Where most costs are a huge number that stands for "forbidden", the others set the scale. */
+    const double finest = lesser(quantile(&counts, DBL_MIN), counts.smallest_cost);
+    model->fine_cost = lesser(quantile(&counts, 0.05), greater(1, 1024 * finest));
+    model->typical_cost = lesser(quantile(&counts, 0.5), greater(1, 1024 * model->fine_cost));
     model->largest_cost = counts.largest_cost;
     return LPMAP_OK;
 }

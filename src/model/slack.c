@@ -120,15 +120,27 @@ static bool selects_every_least_cost(const lpmap_model *model, const size_t *lab
     return true;
 }
 
+double negligible_gap(const lpmap_model *model, double magnitude) {
+    return lesser(16 * ROUNDOFF * magnitude, 1e-6 * model->fine_cost) + 1e-9 * model->fine_cost;
+}
+
+double labeling_slack(const slacks *view, const size_t *labeling, double *summed) {
+    double gap = 0, total = 0;
+    for (size_t term = 0; term < term_count(view->model); term++) {
+        double magnitude;
+        gap += entry_slack(view, term, term_entry(view->model, term, labeling), &magnitude);
+        total += magnitude;
+    }
+    if (summed)
+        *summed = total;
+    return gap;
+}
+
 bool slacks_prove_optimal(const slacks *view, const size_t *labeling) {
     const lpmap_model *model = view->model;
-    double gap = 0, summed = 0;
-    for (size_t term = 0; term < term_count(model); term++) {
-        double magnitude;
-        gap += entry_slack(view, term, term_entry(model, term, labeling), &magnitude);
-        summed += magnitude;
-    }
-    if (!(gap <= 16 * ROUNDOFF * summed + 1e-9 * model->fine_cost))
+    double summed;
+    const double gap = labeling_slack(view, labeling, &summed);
+    if (!(gap <= negligible_gap(model, summed)))
         return false;
     /* A huge phi explains a huge rounding error, but proves nothing. A labeling of no magnitude
      * gets no tolerance at all, and has phi = 0 as its second chance. */
@@ -159,15 +171,17 @@ bool slacks_prove_infeasible(const slacks *view) {
     return sum_value(view->bound) > ceiling + 16 * ROUNDOFF * magnitude;
 }
 
-lpmap_status check_phi(const lpmap_model *model, const double *phi, lpmap_error *error) {
+lpmap_status check_phi(const lpmap_model *model, const double *phi, double limit,
+                       lpmap_error *error) {
     for (size_t k = 0; phi && k < model->link_count; k++) {
         const lpmap_link *link = &model->links[k];
         FOR_EACH_ENTRY (entry, model, link->variable)
-            if (!isfinite(phi[link->offset + entry->index]))
-                return FAIL(error, LPMAP_ERROR_INPUT, "phi from node %zu to %s is %g at label %zu",
+            if (!(fabs(phi[link->offset + entry->index]) <= limit))
+                return FAIL(error, LPMAP_ERROR_INPUT,
+                            "phi from node %zu to %s is %g at label %zu; the limit is %.3g",
                             link->variable,
                             lpmap_name_term(model, factor_term(model, link->factor)).text,
-                            phi[link->offset + entry->index], entry->index);
+                            phi[link->offset + entry->index], entry->index, limit);
     }
     return LPMAP_OK;
 }

@@ -36,6 +36,13 @@ double cursor_slack(const slacks *view, size_t term, const entry_cursor *entry);
  * the magnitudes in its theta^phi. */
 double entry_slack(const slacks *view, size_t term, size_t index, double *magnitude);
 
+/* The labeling's energy less D(phi). `summed` (may be NULL) gets the magnitudes in its entries. */
+double labeling_slack(const slacks *view, const size_t *labeling, double *summed);
+
+/* The most that rounding may explain of a gap in a sum of this magnitude. It stays far under the
+ * model's fine costs, so that huge offsets cannot hide a real difference between labelings. */
+double negligible_gap(const lpmap_model *model, double magnitude);
+
 /* Whether the labeling's slack is zero but for rounding. However large phi is, a labeling that
  * passes is within 1e-11 of the optimum, relative to the magnitudes in the two energies. */
 bool slacks_prove_optimal(const slacks *view, const size_t *labeling);
@@ -46,7 +53,16 @@ bool slacks_prove_infeasible(const slacks *view);
 /* That sum, without the constant. `magnitude` gets the sum of the greatest magnitudes. */
 double model_energy_ceiling(const lpmap_model *model, double *magnitude);
 
-/* Refuses a phi that is not finite on a live label. */
-lpmap_status check_phi(const lpmap_model *model, const double *phi, lpmap_error *error);
+/* Past this, sums of phi could overflow. */
+#define LARGEST_PHI 1e290
+
+/* No ascent needs a larger phi, and the rounding of one would drown the costs. */
+static inline double largest_useful_phi(const lpmap_model *model) {
+    return 0x1p16 * (double)term_count(model) * greater(model->largest_cost, model->typical_cost);
+}
+
+/* Refuses a phi that is not within `limit` of 0 on a live label. */
+lpmap_status check_phi(const lpmap_model *model, const double *phi, double limit,
+                       lpmap_error *error);
 
 #endif

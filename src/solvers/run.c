@@ -51,7 +51,7 @@ lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const lpmap_solv
     if (!run->kernels)
         return FAIL(error, LPMAP_ERROR_INPUT, "this processor has no kernels named '%s'",
                     options->kernels);
-    TRY(check_phi(model, options->warm_start, error));
+    TRY(check_phi(model, options->warm_start, largest_useful_phi(model), error));
     if (!allocate_state(run)) {
         run_free(run);
         return FAIL_MEMORY(error);
@@ -108,7 +108,7 @@ void lpmap_offer_labeling(lpmap_run *run, const size_t *labeling) {
         run_report(run, (lpmap_record){.kind = LPMAP_RECORD_LABELING, .labeling = labeling});
         return;
     }
-    if (run->has_labeling && energy >= run->best_energy)
+    if (run->has_labeling && !is_cheaper(run->model, labeling, energy, run->best, run->best_energy))
         return;
     memcpy(run->best, labeling, run->model->variable_count * sizeof *labeling);
     run->best_energy = energy;

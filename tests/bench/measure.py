@@ -1,0 +1,74 @@
+"""What every table of the benchmark needs: running a command, and printing a row."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+LPMAP = os.environ.get("LPMAP", "build/lpmap")
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One whole process. `code` is None if it ran into its time limit."""
+
+    code: int | None
+    seconds: float
+    megabytes: float
+    output: str
+
+    def json(self) -> dict[str, Any]:
+        return dict(json.loads(self.output))
+
+
+def run(command: Sequence[object], limit: float = 600) -> Run:
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        began = time.perf_counter()
+        child = subprocess.Popen([str(word) for word in command], stdout=output)
+        timer = threading.Timer(limit, os.kill, (child.pid, signal.SIGKILL))
+        timer.start()
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - began
+        timer.cancel()
+        child.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        code = None if seconds >= limit else child.returncode
+        return Run(code, seconds, usage.ru_maxrss / 1024, output.read())
+
+
+def lpmap(*arguments: object, limit: float = 600) -> Run:
+    """Runs lpmap, which must end with an answer or at a limit."""
+    result = run([LPMAP, *arguments], limit)
+    if result.code not in (0, 3, None):
+        raise SystemExit(f"lpmap {arguments} ended with status {result.code}")
+    return result
+
+
+def peer(variable: str, default: str = "") -> list[str] | None:
+    """The command in an environment variable, or None, with a notice, if it cannot be run."""
+    words = shlex.split(os.environ.get(variable, default))
+    if words and shutil.which(words[0]):
+        return words
+    print(f"Skipped: {variable} names no program that is installed.")
+    return None
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n## {title}\n")
+    row(*columns)
+    print("|" + "---|" * len(columns))
+
+
+def row(*cells: object) -> None:
+    texts = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("| " + " | ".join(texts) + " |", flush=True)
