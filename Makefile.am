@@ -22,12 +22,12 @@ libcore_la_SOURCES = \
     src/model/domains.h src/model/dual.c src/model/entries.c src/model/entries.h \
     src/model/enumerate.c src/model/enumerate.h src/model/error.c src/model/error.h \
     src/model/hash_index.c src/model/hash_index.h src/model/memory.c src/model/memory.h \
-    src/model/model.c src/model/model.h src/model/random.h src/model/scale.c src/model/slack.c \
-    src/model/slack.h src/model/stage.c src/model/stage.h src/model/structure.c src/model/sum.h \
-    src/model/table.c src/model/table.h \
-    src/io/edge_list.c src/io/evidence.c src/io/files.c src/io/formats.h src/io/output.c \
-    src/io/output.h src/io/scanner.c src/io/scanner.h src/io/source.c src/io/source.h \
-    src/io/uai_read.c src/io/uai_write.c \
+    src/model/model.c src/model/model.h src/model/names.c src/model/names.h src/model/random.h \
+    src/model/scale.c src/model/slack.c src/model/slack.h src/model/stage.c src/model/stage.h \
+    src/model/structure.c src/model/sum.h src/model/table.c src/model/table.h \
+    src/io/edge_list.c src/io/evidence.c src/io/files.c src/io/formats.h src/io/opengm.c \
+    src/io/output.c src/io/output.h src/io/scanner.c src/io/scanner.h src/io/source.c \
+    src/io/source.h src/io/uai_read.c src/io/uai_write.c \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
     src/generate/graphs.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/dispatch.c src/kernels/kernels.h \

@@ -218,7 +218,32 @@ TEST(the_least_epsilon_is_the_slack_that_consistency_needs) {
     lpmap_model_free(model);
 }
 
-RUN_TESTS(T(scopes_in_any_order_keep_their_meaning_and_are_added),
+TEST(names_are_kept_and_shown_in_places) {
+    lpmap_builder *builder;
+    lpmap_model *model;
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    assert_ok(lpmap_builder_add_variables(builder, 3, 2, &test_error));
+    assert_ok(lpmap_builder_add_costs(builder, 2, (size_t[]){1, 0}, (double[]){0, 1, 2, 3}, NULL));
+    assert_ok(lpmap_builder_name_variable(builder, 1, "rain", &test_error));
+    assert_ok(lpmap_builder_name_variable(builder, 2, formatted("%039d\u00e9tail", 0), NULL));
+    assert_ok(lpmap_builder_name_label(builder, 1, 1, "heavy", &test_error));
+    assert_refused(lpmap_builder_name_label(builder, 1, 2, "x", &test_error), LPMAP_ERROR_INPUT,
+                   "out of range");
+    assert_refused(lpmap_builder_name_variable(builder, 0, "a\nb", &test_error), LPMAP_ERROR_INPUT,
+                   "control character");
+    assert_refused(lpmap_builder_name_variable(builder, 0, formatted("%0256d", 0), &test_error),
+                   LPMAP_ERROR_LIMIT, "256 bytes");
+    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+    assert_null(lpmap_variable_name(model, 0));
+    assert_null(lpmap_label_name(model, 2, 1));
+    assert_string_equal(lpmap_label_name(model, 1, 1), "heavy");
+    assert_string_equal(lpmap_name_term(model, 3).text, "edge 0-rain");
+    assert_string_equal(lpmap_name_term(model, 2).text, formatted("node %039d...", 0));
+    lpmap_model_free(model);
+}
+
+RUN_TESTS(T(names_are_kept_and_shown_in_places),
+          T(scopes_in_any_order_keep_their_meaning_and_are_added),
           T(a_table_of_diagonals_survives_transposing_and_adding), T(equal_tables_are_stored_once),
           T(wrong_calls_are_refused_and_change_nothing),
           T(dead_labels_spread_along_a_chain_of_equalities), T(forests_and_chains_are_recognised),

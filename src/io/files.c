@@ -26,9 +26,13 @@ static size_t length_without_compression(const char *path) {
     return length;
 }
 
+static bool is_hdf5_name(const char *path) {
+    return ends_with(path, strlen(path), ".h5") || ends_with(path, strlen(path), ".hdf5");
+}
+
 bool is_model_name(const char *path) {
     const size_t length = length_without_compression(path);
-    return ends_with(path, length, ".uai") || ends_with(path, length, ".lg");
+    return ends_with(path, length, ".uai") || ends_with(path, length, ".lg") || is_hdf5_name(path);
 }
 
 typedef struct read_job {
@@ -39,7 +43,8 @@ typedef struct read_job {
 static lpmap_status read_files(lpmap_builder *builder, void *context, lpmap_error *error) {
     const read_job *job = context;
     reading into = {builder, job->notes};
-    TRY(scan_file(job->path, (token_syntax){0}, parse_uai, &into, error));
+    TRY(is_hdf5_name(job->path) ? read_opengm(job->path, &into, error)
+                                : scan_file(job->path, (token_syntax){0}, parse_uai, &into, error));
     return job->evidence ? scan_file(job->evidence, (token_syntax){.separators = ",;"},
                                      parse_evidence, &into, error)
                          : LPMAP_OK;
@@ -49,6 +54,8 @@ lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *option
                               lpmap_model **model, lpmap_read_notes *notes, lpmap_error *error) {
     const lpmap_read_options chosen = options ? *options : (lpmap_read_options){0};
     lpmap_read_notes found = {.values = chosen.values};
+    if (is_hdf5_name(path))
+        found.values = LPMAP_VALUES_COST;
     if (found.values == LPMAP_VALUES_AUTO)
         found.values = ends_with(path, length_without_compression(path), ".lg") ? LPMAP_VALUES_LOG
                                                                                 : LPMAP_VALUES_PROB;

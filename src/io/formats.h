@@ -18,6 +18,8 @@ typedef struct reading {
 lpmap_status parse_uai(scanner *text, void *context);
 lpmap_status parse_evidence(scanner *text, void *context);
 
+lpmap_status read_opengm(const char *path, reading *into, lpmap_error *error);
+
 typedef struct uai_layout {
     const lpmap_model *model;
     lpmap_values values; /* not LPMAP_VALUES_AUTO */

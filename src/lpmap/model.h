@@ -45,6 +45,13 @@ lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scop
 lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t label,
                                lpmap_error *error);
 
+/* Names are for reports and files, and need not differ. Each is copied, and must be text of 1 to
+ * LPMAP_MAX_NAME bytes with no control character. */
+lpmap_status lpmap_builder_name_variable(lpmap_builder *builder, size_t variable, const char *name,
+                                         lpmap_error *error);
+lpmap_status lpmap_builder_name_label(lpmap_builder *builder, size_t variable, size_t label,
+                                      const char *name, lpmap_error *error);
+
 /* Makes the model and frees the builder, also on failure. */
 lpmap_status lpmap_builder_finish(lpmap_builder *builder, lpmap_model **model, lpmap_error *error);
 
@@ -56,6 +63,10 @@ size_t lpmap_variable_count(const lpmap_model *model);
 size_t lpmap_label_count(const lpmap_model *model, size_t variable);
 const double *lpmap_unary_costs(const lpmap_model *model, size_t variable);
 double lpmap_constant(const lpmap_model *model);
+
+/* NULL for one that has no name. */
+const char *lpmap_variable_name(const lpmap_model *model, size_t variable);
+const char *lpmap_label_name(const lpmap_model *model, size_t variable, size_t label);
 
 /* A label is dead if it is forbidden, or if a factor has no finite entry for it among live labels.
  * Bounds range over live labels, and phi on a dead one is ignored. */
@@ -97,7 +108,7 @@ size_t lpmap_phi_size(const lpmap_model *model);
 size_t lpmap_term_count(const lpmap_model *model);
 
 typedef struct lpmap_term_name {
-    char text[96]; /* "node 3", "edge 3-7" or "factor 3-7-9" */
+    char text[112]; /* "node 3", "edge 3-7" or "factor 3-7-9", with names where there are any */
 } lpmap_term_name;
 
 lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term);

@@ -263,14 +263,33 @@ lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scop
     return attach(builder, &sorted, table, error);
 }
 
-lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t label,
-                               lpmap_error *error) {
-    lpmap_model *model = builder->model;
+static lpmap_status check_label(const lpmap_model *model, size_t variable, size_t label,
+                                lpmap_error *error) {
     TRY(check_variable(model, variable, error));
     if (label >= label_count(model, variable))
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "label %zu is out of range: variable %zu has %zu, counted from 0", label,
                     variable, label_count(model, variable));
+    return LPMAP_OK;
+}
+
+lpmap_status lpmap_builder_name_variable(lpmap_builder *builder, size_t variable, const char *name,
+                                         lpmap_error *error) {
+    TRY(check_variable(builder->model, variable, error));
+    return name_list_set(&builder->model->variable_names, variable, name, error);
+}
+
+lpmap_status lpmap_builder_name_label(lpmap_builder *builder, size_t variable, size_t label,
+                                      const char *name, lpmap_error *error) {
+    lpmap_model *model = builder->model;
+    TRY(check_label(model, variable, label, error));
+    return name_list_set(&model->label_names, model->first_label[variable] + label, name, error);
+}
+
+lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t label,
+                               lpmap_error *error) {
+    lpmap_model *model = builder->model;
+    TRY(check_label(model, variable, label, error));
     TRY(provide_unaries(builder, variable + 1, error));
     for (size_t a = 0; a < label_count(model, variable); a++)
         if (a != label)

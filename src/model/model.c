@@ -3,7 +3,6 @@
 
 #include "model/sum.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +16,8 @@ void lpmap_model_free(lpmap_model *model) {
     free(model->unary);
     free(model->factors);
     free(model->scopes);
+    name_list_free(&model->variable_names);
+    name_list_free(&model->label_names);
     pool_free(&model->derived);
     free(model);
 }
@@ -96,26 +97,6 @@ size_t lpmap_phi_size(const lpmap_model *model) {
 
 size_t lpmap_term_count(const lpmap_model *model) {
     return term_count(model);
-}
-
-lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term) {
-    lpmap_term_name name;
-    if (term_is_node(model, term)) {
-        snprintf(name.text, sizeof name.text, "node %zu", term);
-        return name;
-    }
-    const size_t factor = term_factor(model, term), arity = factor_arity(model, factor);
-    const size_t *scope = factor_scope(model, factor);
-    snprintf(name.text, sizeof name.text, "%s %zu", arity == 2 ? "edge" : "factor", scope[0]);
-    for (size_t k = 1; k < arity; k++) {
-        const size_t length = strlen(name.text), room = sizeof name.text - length;
-        if (room < 16) {
-            snprintf(name.text + length, room, "-...");
-            break;
-        }
-        snprintf(name.text + length, room, "-%zu", scope[k]);
-    }
-    return name;
 }
 
 size_t term_entry(const lpmap_model *model, size_t term, const size_t *labeling) {

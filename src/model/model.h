@@ -5,6 +5,7 @@
 #include <lpmap/model.h>
 
 #include "model/memory.h"
+#include "model/names.h"
 #include "model/table.h"
 
 typedef struct model_factor {
@@ -21,6 +22,7 @@ struct lpmap_model {
     model_factor *factors;
     size_t *scopes;
     cost_table **tables;
+    name_list variable_names, label_names;
 
     /* What follows from that, in `derived`. */
     pool derived;
