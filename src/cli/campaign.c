@@ -1,8 +1,12 @@
+#include "cli/failing_step.h"
 #include "cli/report.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
+
+enum { ANY_MODEL = LPMAP_TWIST_FORBIDDEN | LPMAP_TWIST_HIGHER_ORDER };
 
 static exit_code campaign_exit_code(const lpmap_campaign *campaign) {
     if (campaign->failure_count > 0)
@@ -24,7 +28,7 @@ static json_t *failure_as_json(const lpmap_failure *failure) {
                      "variables", json_size(failure->variables),
                      "factors", json_size(failure->factors),
                      "trace", text_or_null(failure->trace),
-                     "replay", json_text(failure->replay),
+                     "replay", text_or_null(failure->replay),
                      "step", json_size(failure->violation.step),
                      "message", json_text(failure->violation.message),
                      "expected", json_number(failure->violation.expected),
@@ -53,13 +57,14 @@ static json_t *as_json(const lpmap_campaign *campaign) {
     json_t *failures = json_array(), *comparison = json_array(), *skipped = json_array();
     for (size_t k = 0; k < campaign->failure_count; k++)
         failures = json_with_item(failures, failure_as_json(&campaign->failures[k]));
-    for (size_t k = 0; k < campaign->standing_count && code != EXIT_CHECK_FAILED; k++)
+    for (size_t k = 0; k < campaign->standing_count; k++)
         comparison = json_with_item(comparison, standing_as_json(&campaign->standings[k]));
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
         if (campaign->skipped[check] > 0)
             skipped = json_with_item(skipped, json_string(lpmap_check_name(check)));
     /* clang-format off */
-    return json_pack("{so so so so so so so so}",
+    return json_pack("{so so so so so so so so so sb}",
+                     "name", json_text(campaign->name),
                      "passed", code == EXIT_LIMIT ? json_null() : json_boolean(code == EXIT_DONE),
                      "cases", json_size(campaign->cases),
                      "failures", failures,
@@ -67,7 +72,8 @@ static json_t *as_json(const lpmap_campaign *campaign) {
                      "incomplete", json_size(campaign->incomplete),
                      "skipped", skipped,
                      "comparison", comparison,
-                     "seconds", json_number(campaign->seconds));
+                     "seconds", json_number(campaign->seconds),
+                     "cut_short", campaign->cut_short);
     /* clang-format on */
 }
 
@@ -85,26 +91,30 @@ static void print_failure(const lpmap_failure *failure) {
            plural(failure->factors));
     printf("  At step %zu:\n", failure->violation.step);
     print_indented(failure->violation.message);
+    print_failing_step(failure);
     print_field("  model", "%s", failure->model);
     if (failure->trace)
         print_field("  trace", "%s", failure->trace);
-    print_field("  replay", "%s", failure->replay);
+    if (failure->replay)
+        print_field("  replay", "%s", failure->replay);
 }
 
 static void print_cell(double value, int decimals, const char *unit) {
-    enum { WIDTH = 14 };
+    enum { WIDTH = 15 };
     if (isnan(value))
         printf("%*s", WIDTH, "-");
+    else if (isinf(value))
+        printf("%*s", WIDTH, "never");
     else
         printf("%*.*f%s", WIDTH - (int)strlen(unit), decimals, value, unit);
 }
 
 static void print_comparison(const lpmap_campaign *campaign) {
     const int width = (int)fmax(10, (double)strlen(campaign->standings[0].name));
-    printf("\nOn the %zu cases with an LP above the starting bound:\n",
-           campaign->standings[0].cases);
-    printf("%-*s%14s%14s%14s%14s%14s\n", width, "solver", "reaches LP", "mean gap", "median steps",
-           "phi updates", "finds MAP");
+    printf("\nOn the %zu case%s in which the LP is above the starting bound D(0):\n",
+           campaign->standings[0].cases, plural(campaign->standings[0].cases));
+    printf("%-*s%15s%15s%15s%15s%15s\n", width, "solver", "reaches LP", "mean gap", "steps to LP",
+           "updates to LP", "finds MAP");
     for (size_t k = 0; k < campaign->standing_count; k++) {
         const lpmap_standing *standing = &campaign->standings[k];
         printf("%-*s", width, standing->name);
@@ -115,27 +125,53 @@ static void print_comparison(const lpmap_campaign *campaign) {
         print_cell(100 * standing->optimal, 1, "%");
         putchar('\n');
     }
-    puts("The gap is a share of the way from that bound to the LP. Steps and updates are to the "
-         "LP.");
+    puts("The gap is the part of the way from D(0) to the LP that is left at the end.\n"
+         "Steps and updates (vectors of phi set) are medians over these cases.");
 }
 
-static void print_text(const lpmap_campaign *campaign) {
-    const exit_code code = campaign_exit_code(campaign);
-    print_field("cases", "%zu in %.1f s%s", campaign->cases, campaign->seconds,
-                campaign->cut_short ? ", cut short" : "");
+static void print_heading(const lpmap_campaign_options *options, const lpmap_campaign *campaign) {
+    if (campaign->name[0])
+        print_field("solver", "%s", campaign->name);
+    printf("%-10s %zu ", "cases", campaign->cases);
+    if (options->models)
+        printf("from %s", options->models);
+    else
+        printf("of seed %" PRIu64, options->seed);
+    if (options->shard_count > 1)
+        printf(", shard %zu/%zu", options->shard, options->shard_count);
+    printf(", in %.1f s\n", campaign->seconds);
+    if (campaign->cut_short)
+        print_field("cut short", "%s", was_interrupted() ? "by an interrupt" : "at the first hang");
     if (campaign->unsuited > 0)
-        print_field("unsuited", "%zu, which the solver does not take (see --with)",
-                    campaign->unsuited);
+        print_field("unsuited", "%zu, which the solver does not take%s", campaign->unsuited,
+                    options->models && options->with != ANY_MODEL ? " (see --with)" : "");
     if (campaign->incomplete > 0)
         print_field("incomplete", "%zu, whose LP or solver reached the time limit",
                     campaign->incomplete);
+}
+
+static void print_skipped_checks(const lpmap_campaign *campaign) {
+    const char *mostly[LPMAP_CHECK_COUNT] = {0}, *sometimes[LPMAP_CHECK_COUNT] = {0};
+    for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++) {
+        const bool is_usual = 2 * campaign->skipped[check] > campaign->cases - campaign->unsuited;
+        (is_usual ? mostly : sometimes)[check] = campaign->skip_reasons[check];
+    }
+    print_skipped("most or all cases", mostly);
+    print_skipped("some cases", sometimes);
+}
+
+static void print_text(const lpmap_campaign_options *options, const lpmap_campaign *campaign) {
+    const exit_code code = campaign_exit_code(campaign);
+    print_heading(options, campaign);
     for (size_t k = 0; k < campaign->failure_count; k++)
         print_failure(&campaign->failures[k]);
-    if (code != EXIT_CHECK_FAILED && campaign->standing_count > 1)
+    if (campaign->standing_count > 0)
         print_comparison(campaign);
     putchar('\n');
     if (code != EXIT_CHECK_FAILED)
-        print_skipped("some cases", campaign->skip_reasons);
+        print_skipped_checks(campaign);
+    if (campaign->cases == campaign->unsuited)
+        puts("The solver was tried on no case.");
     print_conclusion(code);
 }
 
@@ -184,7 +220,7 @@ static bool choose_subject(const subject_options *given, const text_list *with,
         return false;
     }
     options->subject = subjects[0];
-    options->with = options->subject.solver ? LPMAP_TWIST_FORBIDDEN | LPMAP_TWIST_HIGHER_ORDER : 0;
+    options->with = options->subject.solver ? ANY_MODEL : 0;
     for (size_t k = 0; k < with->count; k++)
         if (!parse_with(with->items[k], &options->with))
             return false;
@@ -203,7 +239,7 @@ static exit_code conduct(lpmap_campaign_options *options, const char *junit, boo
     if (json)
         code = print_json(as_json(&campaign), code);
     else
-        print_text(&campaign);
+        print_text(options, &campaign);
     if (junit && lpmap_write_junit(&campaign, junit, &error) != LPMAP_OK)
         code = complain_of(&error);
     lpmap_campaign_free(&campaign);

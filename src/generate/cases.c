@@ -68,7 +68,7 @@ static void choose_recipe(case_plan *plan, size_t index) {
         recipe->costs = LPMAP_COSTS_DENSE;
     recipe->coupling = 0.5 * (double)between(plan, 1, 6);
     recipe->truncation = (double)between(plan, 1, 4);
-    recipe->density = 0.5;
+    recipe->density = wide ? 1 : 0.5;
     recipe->nodes = wide ? between(plan, 2, 3) : between(plan, 3, 7);
     recipe->rows = wide ? 1 : between(plan, 2, 3);
     recipe->columns = between(plan, 2, 3);
@@ -80,8 +80,8 @@ static void choose_recipe(case_plan *plan, size_t index) {
     plan->nodes = recipe_node_count(recipe) + has(plan, LPMAP_TWIST_ISOLATED);
 }
 
-static void choose_labels(case_plan *plan) {
-    static const size_t around_widths[] = {5, 7, 8, 9, 15, 16, 17, 31, 32, 33};
+static void choose_labels(case_plan *plan, size_t index) {
+    static const size_t around_widths[] = {9, 33, 7, 17, 8, 15, 32, 31, 16, 5};
     const bool binary =
         plan->recipe.costs == LPMAP_COSTS_ISING || plan->recipe.costs == LPMAP_COSTS_SPIN_GLASS;
     const size_t most = plan->nodes > 7 ? 3 : 4;
@@ -90,7 +90,8 @@ static void choose_labels(case_plan *plan) {
         plan->labels[i] =
             has(plan, LPMAP_TWIST_UNEQUAL_LABELS) ? 2 + (i + common) % (most - 1) : common;
     if (has(plan, LPMAP_TWIST_VECTOR_WIDTHS)) {
-        plan->labels[0] = plan->labels[1] = around_widths[between(plan, 0, 9)];
+        const size_t round = index / (LPMAP_TWIST_COUNT + 1); /* the counts take turns too */
+        plan->labels[0] = plan->labels[1] = around_widths[round % 10];
         if (has(plan, LPMAP_TWIST_UNEQUAL_LABELS) || random_chance(&plan->random, 0.3))
             plan->labels[1] = around_widths[between(plan, 0, 9)];
     }
@@ -170,7 +171,7 @@ static lpmap_status fill(lpmap_builder *builder, void *context, lpmap_error *err
         TRY(add_edge(plan, 0, k, error));
     for (size_t k = has(plan, LPMAP_TWIST_HIGHER_ORDER) ? between(plan, 1, 2) : 0; k > 0; k--)
         TRY(add_larger_factor(plan, error));
-    return LPMAP_OK;
+    return random_chance(&plan->random, 0.1) ? add_uniform(plan, 0, NULL, 1, error) : LPMAP_OK;
 }
 
 static lpmap_status make_hamiltonian(case_plan *plan, lpmap_model **model, lpmap_error *error) {
@@ -197,7 +198,7 @@ lpmap_status lpmap_generate_case(uint64_t seed, size_t index, unsigned allowed, 
         return plan.twists ? make_hamiltonian(&plan, model, error)
                            : lpmap_generate_frustrated_cycle(between(&plan, 3, 8), model, error);
     choose_recipe(&plan, index);
-    choose_labels(&plan);
+    choose_labels(&plan, index);
     choose_numbering(&plan);
     return build_model(fill, &plan, model, error);
 }

@@ -34,7 +34,7 @@ typedef struct lpmap_failure {
     size_t variables, factors; /* of the shrunk model */
     size_t original_variables;
     char *model, *trace; /* paths; `trace` is NULL if the solver left none */
-    char *replay;        /* a shell command */
+    char *replay;        /* a shell command; NULL if lpmap has neither the solver nor a trace */
 } lpmap_failure;
 
 /* How one solver did on the cases in which the LP is above D(0). NaN where nothing is known. */
@@ -43,22 +43,23 @@ typedef struct lpmap_standing {
     size_t cases;
     double reached;        /* the fraction of them in which its bound reached the LP */
     double mean_shortfall; /* as in lpmap_verdict */
-    double median_steps, median_updates; /* to the LP, where it was reached */
+    double median_steps, median_updates; /* to the LP; INFINITY unless most cases reach it */
     double optimal; /* the fraction of those with a known MAP in which its labeling has it */
 } lpmap_standing;
 
 #define LPMAP_MAX_STANDINGS 8
 
 typedef struct lpmap_campaign {
+    char name[64];     /* of the solver; empty if it never ran to an end */
     size_t cases;      /* that were tried */
     size_t unsuited;   /* of those, the models that the solver does not take */
     size_t incomplete; /* of those, the ones whose LP or solver ran into the time limit */
     bool cut_short;    /* by the monitor, or by a solver that hangs */
     size_t failure_count;
-    lpmap_failure *failures;
+    lpmap_failure *failures;           /* one for each check that failed, the commonest first */
     size_t skipped[LPMAP_CHECK_COUNT]; /* the cases in which a check could not run in full */
     const char *skip_reasons[LPMAP_CHECK_COUNT];
-    size_t standing_count;
+    size_t standing_count; /* 0 if a check failed, or no case allows a comparison */
     lpmap_standing standings[LPMAP_MAX_STANDINGS]; /* the subject, then the built-in solvers */
     double seconds;
 } lpmap_campaign;

@@ -19,8 +19,11 @@ typedef struct campaigner {
     lpmap_campaign *result;
     char **paths; /* of the folder's models */
     size_t path_count;
-    lpmap_failure failures[LPMAP_CHECK_COUNT]; /* by check */
+    lpmap_failure failures[LPMAP_CHECK_COUNT]; /* by check, until they are documented */
     standings table;
+    /* Texts are those of the lowest case, not of the one that happened to end first. */
+    size_t name_case, reason_cases[LPMAP_CHECK_COUNT];
+    bool has_failed;
     double slowest_seconds; /* of a solver that ended */
     stage work;
 } campaigner;
@@ -34,6 +37,8 @@ static lpmap_status fill_in_defaults(lpmap_campaign_options *options, lpmap_erro
     if (options->subject.trace)
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "a campaign needs a solver that it can run, not a trace");
+    if (options->output && !options->output[0])
+        return FAIL(error, LPMAP_ERROR_INPUT, "the folder for failures has an empty name");
     options->shard_count = max_size(1, options->shard_count);
     if (options->shard >= options->shard_count)
         return FAIL(error, LPMAP_ERROR_INPUT, "there is no shard %zu among %zu, counted from 0",
@@ -89,8 +94,12 @@ static trial trial_of_case(const campaigner *state, size_t number) {
 static void note_check(campaigner *state, size_t number, const trial_result *trial_end,
                        size_t check) {
     lpmap_failure *failure = &state->failures[check];
-    if (trial_end->skipped[check] && state->result->skipped[check]++ == 0)
+    if (trial_end->skipped[check] &&
+        (state->result->skipped[check]++ == 0 || number < state->reason_cases[check])) {
+        state->reason_cases[check] = number;
         state->result->skip_reasons[check] = trial_end->skipped[check];
+    }
+    state->has_failed |= trial_end->violations[check].count > 0;
     if (trial_end->violations[check].count > 0 &&
         (failure->cases++ == 0 || number < failure->first_case)) {
         failure->first_case = number;
@@ -110,6 +119,10 @@ static lpmap_status note_trial(campaigner *state, const trial_slot *slot, lpmap_
         return FAIL(error, trial_end->error.status, "%s", trial_end->error.message);
     for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++)
         note_check(state, slot->job.number, trial_end, check);
+    if (trial_end->score_count > 0 && (!result->name[0] || slot->job.number < state->name_case)) {
+        state->name_case = slot->job.number;
+        memcpy(result->name, trial_end->scores[0].name, sizeof result->name);
+    }
     if (violation_is_hang(&trial_end->violations[LPMAP_CHECK_RUNS]))
         result->cut_short = true; /* every further hang would cost the whole time limit again */
     else
@@ -125,7 +138,7 @@ static lpmap_status run_cases(campaigner *state, trial_pool *trials, lpmap_error
         for (; next < options->cases && trials->busy < trials->size && !state->result->cut_short;
              next += options->shard_count) {
             trial job = trial_of_case(state, next);
-            job.compare = true;
+            job.compare = !state->has_failed;
             TRY(trial_pool_start(trials, &job, error));
         }
         const trial_slot *slot = trials->busy > 0 ? trial_pool_wait(trials, &state->work) : NULL;
@@ -137,17 +150,23 @@ static lpmap_status run_cases(campaigner *state, trial_pool *trials, lpmap_error
     return LPMAP_OK;
 }
 
+static int commonest_first(const void *a, const void *b) {
+    const lpmap_failure *first = a, *second = b;
+    if (first->cases != second->cases)
+        return first->cases > second->cases ? -1 : 1;
+    return (int)first->violation.check - (int)second->violation.check;
+}
+
 static lpmap_status document_failures(campaigner *state, lpmap_error *error) {
     lpmap_campaign *result = state->result;
     result->failures = allocate(LPMAP_CHECK_COUNT, sizeof *result->failures);
     if (!result->failures)
         return FAIL_MEMORY(error);
     state->work.progress = (lpmap_progress){"shrinking", 0, 0, -INFINITY, INFINITY};
-    for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++) {
-        if (state->failures[check].cases == 0)
-            continue;
+    qsort(state->failures, LPMAP_CHECK_COUNT, sizeof *state->failures, commonest_first);
+    for (size_t k = 0; k < LPMAP_CHECK_COUNT && state->failures[k].cases > 0; k++) {
         lpmap_failure *failure = &result->failures[result->failure_count++];
-        *failure = state->failures[check];
+        *failure = state->failures[k];
         trial job = trial_of_case(state, failure->first_case);
         if (violation_is_hang(&failure->violation)) /* each smaller hang is waited out */
             job.time_limit =
@@ -174,7 +193,7 @@ lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_cam
     campaigner state = {
         .options = *options, .result = campaign, .work = stage_begin("cases", 0, options->monitor)};
     const lpmap_status status = conduct(&state, error);
-    standings_finish(&state.table, campaign);
+    standings_finish(&state.table, !state.has_failed, campaign);
     campaign->seconds = stage_seconds(&state.work);
     for (size_t k = 0; k < state.path_count; k++)
         free(state.paths[k]);

@@ -30,8 +30,10 @@ static lpmap_status make_folders(const char *path, lpmap_error *error) {
 }
 
 static char *path_for(const trial *job, const lpmap_failure *failure, const char *suffix) {
-    char *path;
-    return asprintf(&path, "%s/%s-%zu.%s", job->options->output,
+    const char *folder = job->options->output;
+    char *path; /* one that starts with a dash would be an option to the replay command */
+    return asprintf(&path, "%s%s%s%s-%zu.%s", folder[0] == '-' ? "./" : "", folder,
+                    folder[strlen(folder) - 1] == '/' ? "" : "/",
                     lpmap_check_name(failure->violation.check), failure->first_case, suffix) < 0
                ? NULL
                : path;
@@ -53,13 +55,18 @@ static void write_quantity(FILE *line, const char *name, double value) {
     write_option(line, name, value > 0 ? text : NULL);
 }
 
+/* A solver that only the calling program has is replayed from its trace. */
+static bool is_private(const lpmap_subject *subject) {
+    return subject->solver && subject->solver != lpmap_solver_named(subject->solver->name);
+}
+
 static void write_subject(FILE *line, const lpmap_subject *subject, const char *trace) {
     static const char *const values[] = {
         [LPMAP_VALUES_PROB] = "prob", [LPMAP_VALUES_LOG] = "log", [LPMAP_VALUES_COST] = NULL};
-    if (subject->solver && subject->solver == lpmap_solver_named(subject->solver->name))
-        write_option(line, "--solver", subject->solver->name);
-    else if (subject->solver) /* only the calling program has it */
+    if (is_private(subject))
         write_option(line, "--trace", trace);
+    else if (subject->solver)
+        write_option(line, "--solver", subject->solver->name);
     write_option(line, "--plugin", subject->plugin);
     write_option(line, "--exec", subject->command);
     write_option(line, "--exec-values", values[subject->command_values]);
@@ -70,6 +77,8 @@ static void write_subject(FILE *line, const lpmap_subject *subject, const char *
 
 static lpmap_status compose_replay(const trial *job, lpmap_failure *failure, lpmap_error *error) {
     const lpmap_campaign_options *options = job->options;
+    if (is_private(&options->subject) && !failure->trace)
+        return LPMAP_OK;
     size_t size;
     FILE *line = open_memstream(&failure->replay, &size);
     if (!line)
@@ -77,12 +86,19 @@ static lpmap_status compose_replay(const trial *job, lpmap_failure *failure, lpm
     write_shell_word(line, options->program);
     write_option(line, "verify", failure->model);
     write_subject(line, &options->subject, failure->trace);
-    if (!options->subject.command && options->iterations > 0)
+    if (!options->subject.command && !is_private(&options->subject) && options->iterations > 0)
         fprintf(line, " --iterations %zu", options->iterations);
     if (violation_is_hang(&failure->violation))
         write_quantity(line, "--time-limit", options->time_limit);
     const bool whole = !ferror(line);
     return fclose(line) == 0 && whole && failure->replay ? LPMAP_OK : FAIL_MEMORY(error);
+}
+
+static void discard_trace(lpmap_failure *failure) {
+    if (failure->trace)
+        unlink(failure->trace);
+    free(failure->trace);
+    failure->trace = NULL;
 }
 
 static void save_trace(shrinker *state, lpmap_failure *failure) {
@@ -93,9 +109,20 @@ static void save_trace(shrinker *state, lpmap_failure *failure) {
          tries < TRIES_FOR_A_TRACE && !dies_with_trial && !state->work->interrupted; tries++)
         if (still_fails(state, state->model))
             return;
-    unlink(failure->trace);
-    free(failure->trace);
-    failure->trace = NULL;
+    discard_trace(failure);
+}
+
+/* Hangs are shrunk with little patience, which can mistake a slow run for one. */
+static lpmap_status confirm_hang(shrinker *state, lpmap_failure *failure, lpmap_error *error) {
+    state->job.time_limit = state->job.options->time_limit;
+    state->job.save_trace = NULL;
+    if (still_fails(state, state->model) || state->work->interrupted)
+        return LPMAP_OK;
+    lpmap_model_free(state->model);
+    state->model = NULL;
+    state->violation = failure->violation;
+    discard_trace(failure);
+    return trial_load(&state->job, &state->model, error);
 }
 
 static lpmap_status shrink_and_save(shrinker *state, lpmap_failure *failure, lpmap_error *error) {
@@ -107,8 +134,10 @@ static lpmap_status shrink_and_save(shrinker *state, lpmap_failure *failure, lpm
     TRY(make_folders(state->job.options->output, error));
     if (shrink(state) != LPMAP_OK)
         return FAIL(error, state->error.status, "%s", state->error.message);
-    TRY(lpmap_write_model(state->model, failure->model, LPMAP_VALUES_LOG, error));
     save_trace(state, failure);
+    if (violation_is_hang(&state->violation))
+        TRY(confirm_hang(state, failure, error));
+    TRY(lpmap_write_model(state->model, failure->model, LPMAP_VALUES_LOG, error));
     failure->violation = state->violation;
     failure->variables = state->model->variable_count;
     failure->factors = state->model->factor_count;

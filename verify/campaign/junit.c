@@ -2,17 +2,49 @@
 #include <lpmap/campaign.h>
 
 #include "io/output.h"
+#include "model/error.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
+#include <wchar.h>
 
-/* Bytes become characters one by one, so that the file is well formed whatever a solver printed. */
-static void write_escaped(FILE *file, const char *text) {
-    for (; *text; text++) {
-        const unsigned char byte = (unsigned char)*text;
-        if (byte == '\n' || byte > '~' || strchr("<>&\"'", byte))
-            fprintf(file, "&#%d;", byte);
+typedef struct suite {
+    const lpmap_campaign *campaign;
+    iconv_t decoder; /* from UTF-8 */
+} suite;
+
+/* Takes one character off the text; U+FFFD for a byte that starts none. */
+static wchar_t next_character(iconv_t decoder, char **text, size_t *left) {
+    wchar_t character;
+    char *target = (char *)&character;
+    size_t room = sizeof character;
+    iconv(decoder, text, left, &target, &room);
+    if (room == 0)
+        return character;
+    ++*text;
+    --*left;
+    return 0xFFFD;
+}
+
+static bool is_allowed_in_xml(wchar_t character) {
+    return character == '\t' || character == '\n' || (character >= ' ' && character < 0xD800) ||
+           (character >= 0xE000 && character <= 0xFFFD) ||
+           (character >= 0x10000 && character <= 0x10FFFF);
+}
+
+/* The file is well formed whatever a solver printed. */
+static void write_escaped(FILE *file, iconv_t decoder, const char *text) {
+    union { /* iconv does not write to its input, but is declared as if it did */
+        const char *given;
+        char *rest;
+    } input = {text};
+    for (size_t left = strlen(text); left > 0;) {
+        const wchar_t character = next_character(decoder, &input.rest, &left);
+        if (character >= ' ' && character <= '~' && !strchr("<>&\"", (int)character))
+            fputc((int)character, file);
         else
-            fputc(byte < ' ' ? ' ' : byte, file);
+            fprintf(file, "&#%d;", is_allowed_in_xml(character) ? (int)character : 0xFFFD);
     }
 }
 
@@ -32,45 +64,59 @@ static bool is_skipped(const lpmap_campaign *campaign, lpmap_check check) {
            campaign->skipped[check] == campaign->cases - campaign->unsuited;
 }
 
-static void write_test_case(FILE *file, const lpmap_campaign *campaign, lpmap_check check) {
+static void write_test_case(FILE *file, iconv_t decoder, const lpmap_campaign *campaign,
+                            lpmap_check check) {
     const lpmap_failure *failure = failure_of(campaign, check);
     fprintf(file, "  <testcase classname=\"lpmap\" name=\"%s\">", lpmap_check_name(check));
     if (failure) {
         fputs("<failure message=\"", file);
-        write_escaped(file, failure->violation.message);
-        fprintf(file, "\">Failed in %zu cases, first in case %zu. Step %zu of: ", failure->cases,
-                failure->first_case, failure->violation.step);
-        write_escaped(file, failure->replay);
+        write_escaped(file, decoder, failure->violation.message);
+        fprintf(file,
+                "\">Failed in %zu of %zu cases, first in case %zu. Step %zu of: ", failure->cases,
+                campaign->cases, failure->first_case, failure->violation.step);
+        write_escaped(file, decoder, failure->replay ? failure->replay : failure->model);
         fputs("</failure>", file);
     } else if (check == LPMAP_CHECK_RUNS && is_unfinished(campaign)) {
         fputs("<error message=\"not every case ran to its end, or none suited the solver\"/>",
               file);
     } else if (is_skipped(campaign, check)) {
         fputs("<skipped message=\"", file);
-        write_escaped(file, campaign->skip_reasons[check]);
+        write_escaped(file, decoder, campaign->skip_reasons[check]);
         fputs("\"/>", file);
+    } else if (campaign->skipped[check] > 0) {
+        fprintf(file,
+                "<system-out>Not fully checked in %zu of %zu cases: ", campaign->skipped[check],
+                campaign->cases);
+        write_escaped(file, decoder, campaign->skip_reasons[check]);
+        fputs("</system-out>", file);
     }
     fputs("</testcase>\n", file);
 }
 
 static lpmap_status write_suite(FILE *file, void *context, lpmap_error *error) {
     (void)error;
-    const lpmap_campaign *campaign = *(const lpmap_campaign **)context;
+    const lpmap_campaign *campaign = ((const suite *)context)->campaign;
+    iconv_t decoder = ((const suite *)context)->decoder;
     size_t skipped = 0;
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
         skipped += is_skipped(campaign, check);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"lpmap campaign ", file);
-    write_escaped(file, campaign->standings[0].name);
+    write_escaped(file, decoder, campaign->name);
     fprintf(file, "\" tests=\"%d\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" time=\"%.3f\">\n",
             LPMAP_CHECK_COUNT, campaign->failure_count, is_unfinished(campaign), skipped,
             campaign->seconds);
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
-        write_test_case(file, campaign, check);
+        write_test_case(file, decoder, campaign, check);
     fputs("</testsuite>\n", file);
     return LPMAP_OK;
 }
 
 lpmap_status lpmap_write_junit(const lpmap_campaign *campaign, const char *path,
                                lpmap_error *error) {
-    return write_file(path, write_suite, &campaign, error);
+    suite results = {campaign, iconv_open("WCHAR_T", "UTF-8")};
+    if ((intptr_t)results.decoder == -1)
+        return FAIL_SYSTEM(error, errno, path, "cannot decode UTF-8");
+    const lpmap_status status = write_file(path, write_suite, &results, error);
+    iconv_close(results.decoder);
+    return status;
 }

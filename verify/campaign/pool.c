@@ -94,7 +94,11 @@ static void collect(trial_pool *trials, trial_slot *slot) {
     if (!hangs)
         describe_ending(status, ending, sizeof ending);
     slot->result->error.status = LPMAP_OK;
-    trial_fail(slot->result, hangs, ending);
+    if (slot->result->solver_was_called)
+        trial_fail(slot->result, hangs, ending);
+    else /* out of memory, most likely, and no fault of the solver's */
+        (void)FAIL(&slot->result->error, LPMAP_ERROR_SYSTEM,
+                   "case %zu: the process that solves its LP %s", slot->job.number, ending);
 }
 
 /* Only a solver inside the child needs this; the child stops any other by itself. */

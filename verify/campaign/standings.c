@@ -16,6 +16,7 @@ static bool sample_add(sample *numbers, double value) {
 static bool tally_add(tally *sums, const score *one, bool map_known) {
     sums->labeled += map_known && one->has_labeling;
     sums->optimal += map_known && one->optimal;
+    sums->hides_phi |= one->hides_phi;
     return sample_add(&sums->shortfalls, one->shortfall) &&
            (one->steps_to_lp == LPMAP_NONE || sample_add(&sums->steps, (double)one->steps_to_lp)) &&
            (one->updates_to_lp == LPMAP_NONE ||
@@ -23,11 +24,12 @@ static bool tally_add(tally *sums, const score *one, bool map_known) {
 }
 
 bool standings_add(standings *table, const trial_result *result) {
-    const bool compared = result->score_count > 1;
+    if (result->score_count < 2)
+        return true;
     table->count = max_size(table->count, result->score_count);
     for (size_t k = 0; k < result->score_count; k++) {
         memcpy(table->tallies[k].name, result->scores[k].name, sizeof table->tallies[k].name);
-        if (compared && !tally_add(&table->tallies[k], &result->scores[k], result->map_known))
+        if (!tally_add(&table->tallies[k], &result->scores[k], result->map_known))
             return false;
     }
     return true;
@@ -43,9 +45,11 @@ static void sort(sample *numbers) {
         qsort(numbers->values, numbers->count, sizeof *numbers->values, ascending);
 }
 
-static double median(sample *numbers) {
+/* The cases without a number never got there. Leaving them out would flatter a solver that gets
+ * there only on easy ones. */
+static double median(sample *numbers, size_t cases) {
     sort(numbers);
-    return numbers->count > 0 ? numbers->values[numbers->count / 2] : NAN;
+    return cases / 2 < numbers->count ? numbers->values[cases / 2] : INFINITY;
 }
 
 static double ratio(double part, size_t whole) {
@@ -61,17 +65,18 @@ static double mean(sample *numbers) {
     return ratio(total, numbers->count);
 }
 
-void standings_finish(standings *table, lpmap_campaign *campaign) {
-    campaign->standing_count = table->count;
+void standings_finish(standings *table, bool compared, lpmap_campaign *campaign) {
+    campaign->standing_count = compared ? table->count : 0;
     for (size_t k = 0; k < table->count; k++) {
         tally *sums = &table->tallies[k];
-        campaign->standings[k] =
-            (lpmap_standing){.cases = sums->shortfalls.count,
-                             .reached = ratio((double)sums->steps.count, sums->shortfalls.count),
-                             .mean_shortfall = mean(&sums->shortfalls),
-                             .median_steps = median(&sums->steps),
-                             .median_updates = median(&sums->updates),
-                             .optimal = ratio((double)sums->optimal, sums->labeled)};
+        campaign->standings[k] = (lpmap_standing){
+            .cases = sums->shortfalls.count,
+            .reached = ratio((double)sums->steps.count, sums->shortfalls.count),
+            .mean_shortfall = mean(&sums->shortfalls),
+            .median_steps = median(&sums->steps, sums->shortfalls.count),
+            .median_updates =
+                sums->hides_phi ? NAN : median(&sums->updates, sums->shortfalls.count),
+            .optimal = ratio((double)sums->optimal, sums->labeled)};
         memcpy(campaign->standings[k].name, sums->name, sizeof sums->name);
         free(sums->shortfalls.values);
         free(sums->steps.values);

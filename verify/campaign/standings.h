@@ -13,6 +13,7 @@ typedef struct tally {
     char name[64];
     sample shortfalls, steps, updates;
     size_t labeled, optimal;
+    bool hides_phi;
 } tally;
 
 /* A zeroed one is empty. */
@@ -24,7 +25,7 @@ typedef struct standings {
 /* False if memory ran out. */
 bool standings_add(standings *table, const trial_result *result);
 
-/* Fills in the campaign, and frees the table. */
-void standings_finish(standings *table, lpmap_campaign *campaign);
+/* Fills in the campaign's standings if `compared`, and frees the table. */
+void standings_finish(standings *table, bool compared, lpmap_campaign *campaign);
 
 #endif

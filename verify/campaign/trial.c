@@ -47,6 +47,7 @@ static void add_score(const lpmap_model *model, const lpmap_truth *truth,
     *next = (score){.steps_to_lp = verdict->steps_to_lp,
                     .updates_to_lp = verdict->updates_to_lp,
                     .shortfall = verdict->shortfall,
+                    .hides_phi = isnan(verdict->epsilon),
                     .has_labeling = verdict->labeling != NULL,
                     .optimal = verdict->labeling && attains(model, verdict->labeling, truth->map)};
     memcpy(next->name, verdict->name, sizeof next->name);
@@ -72,6 +73,7 @@ static lpmap_status judge(const trial *job, const lpmap_model *model, const lpma
                                          .time_limit = job->time_limit,
                                          .monitor = {goes_on, result}};
     lpmap_verdict verdict;
+    result->solver_was_called = true;
     result->solver_began = stage_seconds(&job->clock);
     TRY(lpmap_verify_subject(model, truth, &job->options->subject, &options, job->save_trace,
                              &verdict, &result->error));

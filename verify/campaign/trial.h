@@ -25,12 +25,12 @@ typedef struct score {
     char name[64];
     size_t steps_to_lp, updates_to_lp;
     double shortfall;
-    bool has_labeling, optimal;
+    bool has_labeling, optimal, hides_phi;
 } score;
 
 /* Lives in memory shared with the child. Its only pointers are to static strings. */
 typedef struct trial_result {
-    bool finished;
+    bool solver_was_called, finished;
     lpmap_error error; /* the solver is LPMAP_ERROR_UNSUITED, or the trial could not be made */
     bool complete, map_known;
     double solver_seconds;
