@@ -66,16 +66,17 @@ lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/campaign.c src/cli/cli.h src/cli/generate.c src/cli/info.c src/cli/input.c \
-    src/cli/json.c src/cli/json.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
-    src/cli/progress.c src/cli/report.h src/cli/report_json.c src/cli/report_text.c \
-    src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/verify.c
+    src/cli/campaign.c src/cli/cli.h src/cli/failing_step.c src/cli/failing_step.h \
+    src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h src/cli/lp.c \
+    src/cli/main.c src/cli/options.c src/cli/options.h src/cli/progress.c src/cli/report.h \
+    src/cli/report_json.c src/cli/report_text.c src/cli/solve.c src/cli/subjects.c \
+    src/cli/subjects.h src/cli/text.c src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
 EXTRA_DIST = \
     bootstrap \
-    docs/checks.md docs/commands.md docs/development.md docs/examples/mplp.py \
+    docs/campaign.md docs/checks.md docs/commands.md docs/development.md docs/examples/mplp.py \
     docs/examples/shares.c docs/examples/toulbar2_adapter.py docs/examples/triangle.c \
     docs/formats.md docs/guide.md docs/library.md docs/lp.md docs/solvers.md docs/traces.md \
     instances/alarm.evid instances/alarm.uai instances/big-m.LG instances/chain.LG \
@@ -88,12 +89,14 @@ EXTRA_DIST = \
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = \
-    tests/support/models.c tests/support/support.c tests/support/support.h \
-    tests/support/verdicts.c tests/support/verdicts.h
+    tests/support/faulty.c tests/support/faulty.h tests/support/faulty_claims.c \
+    tests/support/faulty_messages.c tests/support/faulty_steps.c tests/support/models.c \
+    tests/support/sound.c tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
+    tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_checks tests/test_cli tests/test_external tests/test_generate tests/test_instances \
-    tests/test_io tests/test_kernels tests/test_lp tests/test_model tests/test_solvers \
-    tests/test_traces
+    tests/test_campaign tests/test_checks tests/test_cli tests/test_external tests/test_faults \
+    tests/test_generate tests/test_instances tests/test_io tests/test_kernels tests/test_lp \
+    tests/test_model tests/test_solvers tests/test_sound tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 TESTS = $(check_PROGRAMS)
 else

@@ -1,0 +1,94 @@
+/* The verifier's own proof, second half: no sound solver raises an alarm, and a slow one shows as
+ * slow. */
+#include "support/sound.h"
+#include "support/support.h"
+
+typedef struct test_case {
+    size_t index;
+    unsigned twists;
+    lpmap_model *model;
+    lpmap_truth truth;
+} test_case;
+
+/* Prints each alarm and goes on, so that a long run shows them all. */
+static size_t alarms(const test_case *trial, const lpmap_solver *solver) {
+    if (solver->refuses && solver->refuses(trial->model))
+        return 0;
+    lpmap_verdict verdict;
+    assert_ok(lpmap_verify(trial->model, &trial->truth, solver,
+                           &(lpmap_solve_options){.iterations = 200}, &verdict, &test_error));
+    const bool passed = lpmap_verdict_passed(&verdict);
+    if (!passed)
+        print_message("# %s, case %zu: %s\n", solver->name, trial->index,
+                      verdict.violation_count > 0 ? verdict.violations[0].message : "incomplete");
+    lpmap_verdict_free(&verdict);
+    return !passed;
+}
+
+/* The cases of `lpmap campaign --seed S --with forbidden,higher-order`, each LP solved once. */
+TEST(no_built_in_or_sound_solver_raises_an_alarm) {
+    size_t raised = 0;
+    for (size_t index = 0; index < case_count(200); index++) {
+        test_case trial = {.index = index};
+        assert_ok(lpmap_generate_case(test_seed(), index, LPMAP_TWISTS_ALL, &trial.model,
+                                      &trial.twists, &test_error));
+        assert_ok(lpmap_find_truth(trial.model, NULL, &trial.truth, &test_error));
+        for (size_t k = 0; lpmap_solver_at(k); k++)
+            raised += alarms(&trial, lpmap_solver_at(k));
+        for (size_t k = 0; k < sound_solver_count; k++)
+            if (!(trial.twists & ~(LPMAP_TWISTS_FINITE_PAIRWISE | sound_solvers[k].with)))
+                raised += alarms(&trial, &sound_solvers[k].solver);
+        lpmap_truth_free(&trial.truth);
+        lpmap_model_free(trial.model);
+    }
+    assert_int_equal(raised, 0);
+}
+
+static const lpmap_standing *standing_of(const lpmap_campaign *campaign, const char *name) {
+    size_t k = 0;
+    while (k + 1 < campaign->standing_count && strcmp(campaign->standings[k].name, name) != 0)
+        k++;
+    assert_string_equal(campaign->standings[k].name, name);
+    return &campaign->standings[k];
+}
+
+static lpmap_campaign passed_campaign(const lpmap_solver *solver, unsigned with) {
+    const lpmap_campaign_options options = {
+        .subject.solver = solver, .cases = 40, .seed = 1, .with = with};
+    lpmap_campaign campaign;
+    assert_ok(lpmap_run_campaign(&options, &campaign, &test_error));
+    assert_true(lpmap_campaign_passed(&campaign));
+    assert_string_equal(campaign.standings[0].name, solver->name);
+    return campaign;
+}
+
+TEST(the_slower_ones_pass_and_show_in_the_comparison) {
+    for (size_t k = 0; k < sound_solver_count; k++) {
+        const sound_solver *sound = &sound_solvers[k];
+        if (!sound->slower_than)
+            continue;
+        lpmap_campaign campaign = passed_campaign(&sound->solver, sound->with);
+        const lpmap_standing *own = campaign.standings;
+        const lpmap_standing *peer = standing_of(&campaign, sound->slower_than);
+        print_message("# %s: %g updates of phi to the LP, %s %g\n", own->name, own->median_updates,
+                      peer->name, peer->median_updates);
+        assert_true(own->median_updates > peer->median_updates);
+        lpmap_campaign_free(&campaign);
+    }
+}
+
+TEST(a_solver_without_phi_is_compared_by_its_bounds) {
+    const lpmap_solver solver = {"bounds-only", .start = own_diffusion_start,
+                                 .iterate = own_diffusion_sweep,
+                                 .parameters = &(own_style){.bound_factor = 1}};
+    lpmap_campaign campaign = passed_campaign(&solver, 0);
+    assert_near(campaign.standings[0].reached, standing_of(&campaign, "diffusion")->reached, 0.05);
+    assert_true(isnan(campaign.standings[0].median_updates));
+    assert_string_equal(campaign.skip_reasons[LPMAP_CHECK_CLAIMED_BOUND],
+                        "the solver shows no phi");
+    lpmap_campaign_free(&campaign);
+}
+
+RUN_TESTS(T(no_built_in_or_sound_solver_raises_an_alarm),
+          T(the_slower_ones_pass_and_show_in_the_comparison),
+          T(a_solver_without_phi_is_compared_by_its_bounds))
