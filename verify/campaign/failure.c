@@ -118,11 +118,13 @@ static lpmap_status confirm_hang(shrinker *state, lpmap_failure *failure, lpmap_
     state->job.save_trace = NULL;
     if (still_fails(state, state->model) || state->work->interrupted)
         return LPMAP_OK;
+    lpmap_model *original;
+    TRY(trial_load(&state->job, &original, error));
     lpmap_model_free(state->model);
-    state->model = NULL;
+    state->model = original;
     state->violation = failure->violation;
     discard_trace(failure);
-    return trial_load(&state->job, &state->model, error);
+    return LPMAP_OK;
 }
 
 static lpmap_status shrink_and_save(shrinker *state, lpmap_failure *failure, lpmap_error *error) {
