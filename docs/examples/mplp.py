@@ -24,20 +24,19 @@ def read_model(path: str) -> tuple[list[Vector], Edges]:
         sys.exit("mplp.py takes only pairwise models with finite costs")
     edges = {
         (i, j): [table[k : k + labels[j]] for k in range(0, len(table), labels[j])]
-        for (i, j), table in zip(scopes[len(labels) :], tables[len(labels) :])
+        for (i, j), table in zip(scopes[len(labels) :], tables[len(labels) :], strict=True)
     }
     return tables[: len(labels)], edges
 
 
 def plus(u: Vector, v: Vector, weight: float = 1) -> Vector:
-    return [a + weight * b for a, b in zip(u, v)]
+    return [a + weight * b for a, b in zip(u, v, strict=True)]
 
 
 def add_outer(table: list[Vector], u: Vector, v: Vector, weight: float) -> list[Vector]:
     """table(a, b) + weight * (u(a) + v(b))."""
     return [
-        [cost + weight * (u[a] + v[b]) for b, cost in enumerate(row)]
-        for a, row in enumerate(table)
+        [cost + weight * (u[a] + v[b]) for b, cost in enumerate(row)] for a, row in enumerate(table)
     ]
 
 
@@ -58,7 +57,7 @@ def solve(unary: list[Vector], edges: Edges) -> None:
         rest_i, rest_j = node(i, without=j), node(j, without=i)
         joint = add_outer(edges[i, j], rest_i, rest_j, 1)
         phi[i, j] = plus([0.5 * min(row) for row in joint], rest_i, -1)
-        phi[j, i] = plus([0.5 * min(column) for column in zip(*joint)], rest_j, -1)
+        phi[j, i] = plus([0.5 * min(column) for column in zip(*joint, strict=True)], rest_j, -1)
         print("phi", i, j, ":", *phi[i, j])
         print("phi", j, i, ":", *phi[j, i])
         print("step")
@@ -67,7 +66,7 @@ def solve(unary: list[Vector], edges: Edges) -> None:
         nodes = [node(i) for i in range(len(unary))]
         bound = sum(min(costs) for costs in nodes)
         x = [costs.index(min(costs)) for costs in nodes]
-        energy = sum(costs[label] for costs, label in zip(unary, x))
+        energy = sum(costs[label] for costs, label in zip(unary, x, strict=True))
         for (i, j), table in edges.items():
             rows = add_outer(table, phi[i, j], phi[j, i], -1)
             bound += min(min(row) for row in rows)

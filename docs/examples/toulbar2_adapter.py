@@ -43,7 +43,7 @@ def as_wcsp(labels: list[int], factors: list[Factor], unit: Fraction) -> str:
         least, _ = finite_range(table)
         lines.append(" ".join(map(str, [len(scope), *scope, 0, len(table)])))
         for entry, cost in zip(
-            itertools.product(*(range(labels[i]) for i in scope)), table
+            itertools.product(*(range(labels[i]) for i in scope)), table, strict=True
         ):
             units = TOP if cost == math.inf else (Fraction(cost) - least) // unit
             lines.append(" ".join(map(str, [*entry, units])))
