@@ -9,7 +9,7 @@ static double blind_tolerance(const lpmap_judge *judge, double claim) {
     const double terms = (double)term_count(model);
     const double size = fabs(claim) + fabs(judge->first_bound) +
                         terms * lesser(model->typical_cost, model->largest_cost);
-    return 4 * ROUNDOFF * model->largest_cost + terms * judge->noise +
+    return (4 * ROUNDOFF + judge->traits.precision) * model->largest_cost + terms * judge->noise +
            (judge->precision + ROUNDOFF * (terms + (double)judge->steps)) * size;
 }
 

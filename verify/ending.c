@@ -93,7 +93,7 @@ static void skip_without_phi(const lpmap_judge *judge, const char **skipped) {
     const char *reason = "the solver shows no phi";
     if (judge->phi_is_broken)
         reason = "phi is not finite";
-    else if (judge->traits.tighter)
+    else if (judge->traits.tighter && judge->has_phi_record)
         reason = "the solver's relaxation is tighter than its phi";
     skipped[LPMAP_CHECK_CLAIMED_BOUND] = skipped[LPMAP_CHECK_REPARAMETRIZATION] = reason;
     skipped[LPMAP_CHECK_SLACKNESS] = skipped[LPMAP_CHECK_LP_SLACKNESS] = reason;

@@ -21,6 +21,9 @@ static lpmap_status prepare(lpmap_judge *judge, lpmap_error *error) {
     if (model->infeasible)
         return LPMAP_OK;
     TRY(ledger_init(&judge->book, model, judge->precision, judge->noise, error));
+    /* A step size that ignores the costs' scale is a poor choice, but no fault. */
+    if (judge->traits.not_monotone)
+        judge->book.peak_limit = greater(judge->book.peak_limit, 1024);
     judge->first_bound = ledger_bound(&judge->book).high;
     judge->running_bound = judge->first_bound;
     judge->shows_phi = model->phi_size == 0;
@@ -150,9 +153,16 @@ static void see_costs(lpmap_judge *judge, size_t term, const double *held) {
     }
 }
 
+static double without_noise(double value, double doubt) {
+    return fabs(value) <= doubt ? 0 : value;
+}
+
 static void flag_fall(lpmap_judge *judge, const lpmap_record *step, step_change change) {
     const lpmap_model *model = judge->model;
-    const double after = middle(ledger_bound(&judge->book)), before = after - change.amount;
+    const range bound = ledger_bound(&judge->book);
+    const double doubt = lesser(bound.high - bound.low, 1e-6 * fabs(change.amount));
+    const double after = without_noise(middle(bound), doubt);
+    const double before = without_noise(after - change.amount, doubt);
     char during[256] = "";
     if (step->note && step->term < term_count(model))
         snprintf(during, sizeof during, " in %.100s at %s", step->note,

@@ -172,6 +172,22 @@ double ledger_bound_with_dead_labels(ledger *book) {
     return live_bound - drop * (1 + book->precision + ROUNDOFF * (double)term_count(book->model));
 }
 
+/* A solver may take a message and give it back within one step, so that phi never shows it. */
+static void allow_for_message(ledger *book, const lpmap_link *link) {
+    const lpmap_model *model = book->model;
+    const size_t labels = label_count(model, link->variable);
+    range *least = book->column_shifts;
+    for (size_t a = 0; a < labels; a++)
+        least[a].low = INFINITY;
+    FOR_EACH_ENTRY (entry, model, factor_term(model, link->factor)) {
+        const size_t a = entry->labels[link->position];
+        least[a].low = lesser(least[a].low, entry->cost);
+    }
+    for (size_t a = 0; a < labels; a++)
+        if (isfinite(least[a].low))
+            book->peak[model->first_label[link->variable] + a] += fabs(least[a].low);
+}
+
 lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precision, double noise,
                          lpmap_error *error) {
     const size_t terms = term_count(model);
@@ -198,6 +214,8 @@ lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precisio
             book->node_costs[k].high = model->unary[k];
             book->peak[k] = book->magnitude[k] = fabs(model->unary[k]);
         }
+    for (size_t k = 0; k < model->link_count; k++)
+        allow_for_message(book, &model->links[k]);
     for (size_t term = 0; term < terms; term++)
         evaluate(book, term);
     return LPMAP_OK;

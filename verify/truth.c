@@ -22,14 +22,6 @@ static lpmap_status find_lp(const lpmap_model *model, const lpmap_lp_options *op
     return LPMAP_OK;
 }
 
-bool attains(const lpmap_model *model, const size_t *labeling, double lower_bound) {
-    const double energy = lpmap_energy(model, labeling);
-    const double magnitude = energy_magnitude(model, labeling);
-    const double rounding = ROUNDOFF * (16 * magnitude + 4 * fabs(model->constant));
-    return isfinite(energy) &&
-           energy - lower_bound <= rounding + lesser(1e-9 * model->fine_cost, 1e-11 * magnitude);
-}
-
 /* The labeling's energy less the LP's optimum: 0 where only rounding parts them. It is a sum of
  * slacks, so offsets and the constant take none of its digits. */
 static lpmap_status measure_over_lp(const lpmap_model *model, const lpmap_lp_solution *lp,
@@ -41,17 +33,20 @@ static lpmap_status measure_over_lp(const lpmap_model *model, const lpmap_lp_sol
     return LPMAP_OK;
 }
 
+bool equals_map(const lpmap_model *model, const lpmap_truth *truth, const size_t *labeling) {
+    if (!truth->map_labeling)
+        return false;
+    double magnitude;
+    const double excess = energy_difference(model, labeling, truth->map_labeling, &magnitude);
+    return excess <= lesser(negligible_gap(model, magnitude), 1e-11 * magnitude);
+}
+
 lpmap_status truth_confirms(const lpmap_model *model, const lpmap_truth *truth,
                             const size_t *labeling, bool *optimal, lpmap_error *error) {
-    double excess = INFINITY, magnitude;
-    if (truth->map_labeling) {
-        excess = energy_difference(model, labeling, truth->map_labeling, &magnitude);
-        *optimal = excess <= lesser(negligible_gap(model, magnitude), 1e-11 * magnitude);
-        return LPMAP_OK;
-    }
-    if (truth->lp.status == LPMAP_LP_OPTIMAL)
+    double excess = INFINITY;
+    if (!truth->map_labeling && truth->lp.status == LPMAP_LP_OPTIMAL)
         TRY(measure_over_lp(model, &truth->lp, labeling, &excess, error));
-    *optimal = excess == 0;
+    *optimal = excess == 0 || equals_map(model, truth, labeling);
     return LPMAP_OK;
 }
 

@@ -3,10 +3,10 @@
 
 #include <lpmap/verify.h>
 
-/* Whether the labeling's energy is finite, and equals a proved lower bound but for rounding. */
-bool attains(const lpmap_model *model, const size_t *labeling, double lower_bound);
+/* Whether MAP is known and finite, and the labeling has that energy but for rounding. */
+bool equals_map(const lpmap_model *model, const lpmap_truth *truth, const size_t *labeling);
 
-/* Whether the truth shows the labeling to be optimal. */
+/* Whether MAP or the LP shows the labeling to be optimal. */
 lpmap_status truth_confirms(const lpmap_model *model, const lpmap_truth *truth,
                             const size_t *labeling, bool *optimal, lpmap_error *error);
 

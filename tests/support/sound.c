@@ -168,6 +168,7 @@ const sound_solver sound_solvers[] = {
      0,
      NULL},
     {{"bounds-only", OWN_DIFFUSION(.shows_phi = false)}, 0, NULL},
+    {{"float-bounds-only", {.precision = 1e-6}, OWN_DIFFUSION(.in_floats = true)}, 0, NULL},
 };
 
 const size_t sound_solver_count = sizeof sound_solvers / sizeof *sound_solvers;

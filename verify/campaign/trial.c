@@ -49,7 +49,7 @@ static void add_score(const lpmap_model *model, const lpmap_truth *truth,
                     .shortfall = verdict->shortfall,
                     .hides_phi = isnan(verdict->epsilon),
                     .has_labeling = verdict->labeling != NULL,
-                    .optimal = verdict->labeling && attains(model, verdict->labeling, truth->map)};
+                    .optimal = verdict->labeling && equals_map(model, truth, verdict->labeling)};
     memcpy(next->name, verdict->name, sizeof next->name);
 }
 
