@@ -83,20 +83,25 @@ EXTRA_DIST = \
     instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
     instances/tied-tree.LG instances/triangle.LG \
-    tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py tests/installed.sh \
-    tests/tap.sh
+    tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py tests/fuzz/fuzzer.c \
+    tests/fuzz/fuzzer.mk tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
+    tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
+    tests/fuzz/inputs/trace/seed-claims tests/fuzz/inputs/trace/seed-phi \
+    tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts tests/fuzz/run.sh \
+    tests/installed.sh tests/tap.sh
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = \
     tests/support/faulty.c tests/support/faulty.h tests/support/faulty_claims.c \
     tests/support/faulty_messages.c tests/support/faulty_steps.c tests/support/models.c \
-    tests/support/sound.c tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
-    tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
+    tests/support/parsers.c tests/support/parsers.h tests/support/sound.c tests/support/sound.h \
+    tests/support/sound_own.c tests/support/support.c tests/support/support.h \
+    tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_campaign tests/test_checks tests/test_cli tests/test_external tests/test_faults \
-    tests/test_generate tests/test_instances tests/test_io tests/test_kernels tests/test_lp \
-    tests/test_model tests/test_solvers tests/test_sound tests/test_traces
+    tests/test_fuzz tests/test_generate tests/test_instances tests/test_io tests/test_kernels \
+    tests/test_lp tests/test_model tests/test_solvers tests/test_sound tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 TESTS = $(check_PROGRAMS)
 else

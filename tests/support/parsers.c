@@ -1,0 +1,128 @@
+#include "parsers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Three variables with 2, 3 and 2 labels, on a cycle, with one forbidden entry. */
+static const char host_text[] = "MARKOV 3 2 3 2 4 1 0 2 0 1 2 1 2 2 0 2 "
+                                "2 0 -1 6 0 -1 -2 -3 -inf -1 6 -1 0 0 -2 -1 0 4 -1 0 0 -1";
+
+static bool save(const char *path, const void *bytes, size_t size) {
+    FILE *file = fopen(path, "w");
+    const bool written = file && fwrite(bytes, 1, size, file) == size;
+    return file && fclose(file) == 0 && written;
+}
+
+static const char *host_path(void) {
+    return save("host.LG", host_text, strlen(host_text)) ? "host.LG" : "";
+}
+
+static parse_result refusal(const lpmap_error *error, const char *path) {
+    const bool located = error->status == LPMAP_ERROR_MEMORY || strstr(error->message, path);
+    return (parse_result){false, located ? NULL : "the refusal does not name the file"};
+}
+
+static bool is_small(const lpmap_model *model) {
+    double entries = 0;
+    for (size_t i = 0; i < lpmap_variable_count(model); i++)
+        entries += (double)lpmap_label_count(model, i);
+    for (size_t f = 0; f < lpmap_factor_count(model); f++) {
+        double size = 1;
+        for (size_t k = 0; k < lpmap_factor_arity(model, f); k++)
+            size *= (double)lpmap_label_count(model, lpmap_factor_scope(model, f)[k]);
+        entries += size;
+    }
+    return entries <= 1000;
+}
+
+/* Compares the energies of a few labelings, for models of at most 1000 variables. */
+static bool look_alike(const lpmap_model *a, const lpmap_model *b) {
+    if (lpmap_variable_count(a) != lpmap_variable_count(b) ||
+        lpmap_factor_count(a) != lpmap_factor_count(b))
+        return false;
+    size_t labeling[1000];
+    uint64_t random = 1;
+    for (int trial = 0; trial < 8; trial++) {
+        for (size_t i = 0; i < lpmap_variable_count(a); i++) {
+            random = random * 6364136223846793005U + 1;
+            labeling[i] = (size_t)(random >> 33) % lpmap_label_count(a, i);
+        }
+        if (lpmap_energy(a, labeling) != lpmap_energy(b, labeling))
+            return false;
+    }
+    return true;
+}
+
+static parse_result load(const char *path, const char *evidence, lpmap_values values) {
+    lpmap_model *model, *copy = NULL;
+    lpmap_error error;
+    const lpmap_read_options options = {.values = values, .evidence = evidence};
+    if (lpmap_read_model(path, &options, &model, NULL, &error) != LPMAP_OK)
+        return refusal(&error, evidence ? evidence : path);
+    const bool survives =
+        !is_small(model) ||
+        (lpmap_write_model(model, "copy.LG", LPMAP_VALUES_AUTO, NULL) == LPMAP_OK &&
+         lpmap_read_model("copy.LG", NULL, &copy, NULL, NULL) == LPMAP_OK &&
+         look_alike(model, copy));
+    lpmap_model_free(model);
+    lpmap_model_free(copy);
+    return (parse_result){true,
+                          survives ? NULL : "the model is not the same once written and read"};
+}
+
+static parse_result parse_uai_both_ways(const char *path) {
+    const parse_result as_probabilities = load(path, NULL, LPMAP_VALUES_PROB);
+    return as_probabilities.fault ? as_probabilities : load(path, NULL, LPMAP_VALUES_LOG);
+}
+
+static parse_result parse_evidence_file(const char *path) {
+    return load(host_path(), path, LPMAP_VALUES_AUTO);
+}
+
+static parse_result parse_edges(const char *path) {
+    lpmap_graph graph;
+    lpmap_error error;
+    if (lpmap_read_edge_list(path, &graph, NULL, &error) != LPMAP_OK)
+        return refusal(&error, path);
+    parse_result result = {true, NULL};
+    for (size_t k = 0; k < graph.edge_count; k++)
+        if (graph.edges[k].from >= graph.vertex_count || graph.edges[k].to >= graph.vertex_count)
+            result.fault = "an edge leaves the graph";
+    lpmap_graph_free(&graph);
+    return result;
+}
+
+/* Found once, since the LP would take most of a fuzzer's time. */
+static lpmap_model *host;
+static lpmap_truth host_truth;
+
+static bool load_host(void) {
+    return host || (lpmap_read_model(host_path(), NULL, &host, NULL, NULL) == LPMAP_OK &&
+                    lpmap_find_truth(host, NULL, &host_truth, NULL) == LPMAP_OK);
+}
+
+static parse_result parse_trace(const char *path) {
+    if (!load_host())
+        return (parse_result){false, "the host model does not load"};
+    lpmap_verdict verdict;
+    lpmap_error error;
+    if (lpmap_verify_subject(host, &host_truth, &(lpmap_subject){.trace = path}, NULL, NULL,
+                             &verdict, &error) != LPMAP_OK)
+        return refusal(&error, path);
+    const bool wrong = lpmap_verdict_passed(&verdict) && verdict.outcome == LPMAP_OUTCOME_OPTIMAL &&
+                       verdict.energy != host_truth.map;
+    lpmap_verdict_free(&verdict);
+    return (parse_result){true, wrong ? "a labeling that is not optimal passed as such" : NULL};
+}
+
+const parser_target parser_targets[] = {{"uai", "input.uai", parse_uai_both_ways},
+                                        {"evidence", "input.evid", parse_evidence_file},
+                                        {"edges", "input.edges", parse_edges},
+                                        {"trace", "input.trace", parse_trace},
+                                        {0}};
+
+parse_result feed_parser(const parser_target *target, const void *bytes, size_t size) {
+    if (!save(target->file, bytes, size))
+        return (parse_result){false, "the input cannot be saved"};
+    return target->parse(target->file);
+}
