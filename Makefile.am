@@ -50,8 +50,8 @@ libcore_la_SOURCES = \
     verify/external/child.c verify/external/child.h verify/external/command.c \
     verify/external/hear_child.c verify/external/hearing.c verify/external/hearing.h \
     verify/external/launch.h verify/external/plugin.c verify/external/supervisor.c \
-    verify/external/supervisor.h verify/external/trace.h verify/external/trace_read.c \
-    verify/external/trace_write.c
+    verify/external/supervisor.h verify/external/trace.h verify/external/trace_copy.c \
+    verify/external/trace_copy.h verify/external/trace_read.c verify/external/trace_write.c
 
 lib_LTLIBRARIES = liblpmap.la
 liblpmap_la_SOURCES =

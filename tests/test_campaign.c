@@ -130,6 +130,17 @@ TEST(with_decides_what_an_outside_solver_is_given) {
     }
 }
 
+/* The claim is off by a thousandth with two variables, and by a billionth with one. */
+TEST(shrinking_does_not_turn_a_fault_into_rounding) {
+    shell("mkdir two");
+    put_file("two/m.LG", "MARKOV 2 1 1 0");
+    put_file("off.awk", "NR == 2 { print \"lpmap-trace 1\\nbound\", ($1 > 1 ? 1e-3 : 1e-9) }\n");
+    const json_t *failure = first_failure(
+        json_of(shell("lpmap campaign --exec 'awk -f off.awk {}' --models two --json"), 1));
+    assert_near(number_at(failure, "found"), 1e-3, 0);
+    assert_null(strstr(text_at(failure, "message"), "precision"));
+}
+
 TEST(a_folder_of_models_can_be_the_cases) {
     assert_quiet(shell("mkdir -p mine/sub.LG && cd mine && touch notes.txt .hidden.LG && "
                        "cp '%s' b.LG && gzip < '%s' > 'a a.LG.gz' && cp '%s' c.LG",
@@ -335,8 +346,9 @@ TEST(the_library_reaps_the_children_that_crash) {
 RUN_TESTS(T(any_hundred_cases_have_every_twist), T(jobs_change_nothing), T(jobs_change_no_failure),
           T(the_shards_together_are_the_whole_campaign),
           T(with_decides_what_an_outside_solver_is_given), T(a_folder_of_models_can_be_the_cases),
-          T(exit_codes_and_json_tell_the_result), T(wrong_calls_get_exit_2_and_a_reason),
-          T(the_printed_command_replays_the_failure), T(the_failing_step_is_shown_before_and_after),
+          T(shrinking_does_not_turn_a_fault_into_rounding), T(exit_codes_and_json_tell_the_result),
+          T(wrong_calls_get_exit_2_and_a_reason), T(the_printed_command_replays_the_failure),
+          T(the_failing_step_is_shown_before_and_after),
           T(a_solver_that_gets_nowhere_has_no_median), T(junit_is_well_formed_with_any_text),
           T(junit_counts_what_it_holds), T(no_process_or_file_is_left_behind),
           T(the_library_reaps_the_children_that_crash))

@@ -59,6 +59,7 @@ TEST(a_command_that_breaks_is_reported_with_its_standard_error) {
         {SOLVE "kill -KILL 0", "killed by signal 9"},
         {SOLVE "exit 7", "exited with status 7"},
         {"exec ./no-such-program", "status 127"},
+        {"sh -c 'kill -ABRT $$'; exit $?", "a shell's code for signal 6"},
         {"", "printed nothing"},
         {"echo hello", "not 'hello'"},
         {SOLVE "echo Done.", "output:6: 'Done.' is no record"},
@@ -75,6 +76,7 @@ TEST(a_command_that_breaks_is_reported_with_its_standard_error) {
     violation_of(verdict, "claimed-bound");
     assert_contains(text_at(verdict, "stderr"), "last words");
     assert_contains(shell("lpmap verify pair.LG --exec 'sh solver.sh'").out, "last words");
+    assert_contains(shell("lpmap verify pair.LG --exec false").out, "has no {}");
     violation_of(script_verdict(BEGIN, "", 1), "runs");
 }
 
@@ -156,6 +158,49 @@ TEST(each_kind_of_values_reaches_the_command) {
     verdict_of(formatted("%s %s log'", models[1], call), 1);
     put_file("far.LG", "MARKOV 1 2 1 1 0 2 0 -1000");
     assert_contains(shell("lpmap verify far.LG --exec true --exec-values prob").err, "cannot hold");
+}
+
+/* Returns the number of checks that failed, after asserting that the saved trace fails the same. */
+static size_t failures_live_and_saved(const char *script, lpmap_traits traits) {
+    lpmap_model *model = model_from_file(put_file("m.LG", AWKWARD));
+    const lpmap_subject command = {.command = script, .traits = traits}, trace = {.trace = "t"};
+    lpmap_truth truth;
+    lpmap_verdict live, saved;
+    assert_ok(lpmap_find_truth(model, NULL, &truth, &test_error));
+    assert_ok(lpmap_verify_subject(model, &truth, &command, NULL, "t", &live, &test_error));
+    assert_ok(lpmap_verify_subject(model, &truth, &trace, NULL, NULL, &saved, &test_error));
+    const size_t count = live.violation_count;
+    assert_int_equal(saved.violation_count, count);
+    for (size_t k = 0; k < count; k++) {
+        assert_int_equal(saved.violations[k].check, live.violations[k].check);
+        assert_int_equal(saved.violations[k].step, live.violations[k].step);
+    }
+    assert_true(saved.bound == live.bound);
+    lpmap_verdict_free(&live);
+    lpmap_verdict_free(&saved);
+    lpmap_truth_free(&truth);
+    lpmap_model_free(model);
+    return count;
+}
+
+TEST(a_saved_trace_gets_the_verdict_of_its_command) {
+    static const struct {
+        const char *script;
+        lpmap_traits traits;
+        size_t failures;
+    } rows[] = {{BEGIN "echo labeling 0 0; echo energy 1", {0}, 0},
+                {"printf '\\357\\273\\277\\r\\n# hi\\r\\nlpmap-'; sleep 0.1; "
+                 "printf 'trace 1 # ho\\r\\nbound 1'",
+                 {0},
+                 0},
+                {BEGIN "echo bound 1; echo bound 0", {0}, 1},
+                {BEGIN "echo bound 1; echo bound 0", {.not_monotone = true}, 0},
+                {BEGIN "echo bound 1.0000001", {.precision = 1e-6}, 0},
+                {BEGIN "echo phi 0 1 : 0 0; echo bound 0.5", {.tighter = true}, 0},
+                {BEGIN "echo bound 1; echo step; exit 1", {0}, 1},
+                {BEGIN "echo phi 1 0 : 9 -9; kill -SEGV $$", {0}, 1}};
+    for (size_t k = 0; k < COUNT_OF(rows); k++)
+        assert_int_equal(failures_live_and_saved(rows[k].script, rows[k].traits), rows[k].failures);
 }
 
 /* ---- Plug-ins ---- */
@@ -292,6 +337,7 @@ RUN_TESTS(T(a_command_that_breaks_is_reported_with_its_standard_error),
           T(a_sound_command_may_fork_flood_and_omit_its_last_line_end),
           T(nothing_is_left_after_ctrl_c_or_a_kill), T(any_temporary_folder_will_do),
           T(the_model_file_is_as_documented), T(each_kind_of_values_reaches_the_command),
+          T(a_saved_trace_gets_the_verdict_of_its_command),
           T(a_plug_in_that_breaks_is_reported_at_its_step),
           T(each_declaration_is_a_field_of_a_plug_in), T(a_plug_in_that_cannot_run_is_a_wrong_call),
           T(the_example_plug_in_is_sound), T(the_example_in_python_is_sound),

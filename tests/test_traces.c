@@ -117,6 +117,34 @@ TEST(a_false_claim_of_convergence_fails) {
     judged("phi 0 1 : 0 0\nstep\nconverged 1.1\n", "", 0);
 }
 
+TEST(a_huge_phi_does_not_make_a_fixed_point) {
+    const json_t *verdict = judged("phi 0 1 : 1e20 1e20\nstep\nconverged\n", "", 1);
+    violation_of(verdict, "converged");
+    assert_string_equal(text_at(verdict, "outcome"), "unconverged");
+}
+
+TEST(without_phi_convergence_is_held_to_what_the_theory_promises) {
+    violation_of(judged("bound 0.99\nstep\nconverged\n", "", 1), "converged");
+    judged("bound 0.99\nstep\nconverged 0.01\n", "", 0);
+    judged("bound 0.9999999\nstep\nconverged\n", "", 0);
+    judged("labeling 0 1\nstep\nconverged\n", "", 0);
+    put_file("t", FIRST "bound 21\nstep\nconverged\n");
+    verdict_of(formatted("'%s' --trace t", source_path("instances/stall.LG")), 0);
+}
+
+TEST(a_bound_before_the_first_phi_is_checked_or_listed) {
+    violation_of(judged("bound 0.5\nphi 0 1 : 0 -1\nstep\n", "", 1), "claimed-bound");
+    judged("bound 1\nphi 0 1 : 0 -1\nstep\n", "", 0);
+    const json_t *skipped = json_object_get(judged("bound 0\nstep\n" SOLVED, "", 0), "skipped");
+    assert_null(json_object_get(skipped, "claimed-bound"));
+    skipped = json_object_get(judged("bound 0.5\nstep\n" SOLVED, "", 0), "skipped");
+    assert_contains(text_at(skipped, "claimed-bound"), "before");
+}
+
+TEST(a_false_bound_has_not_reached_the_lp) {
+    assert_string_equal(text_at(judged("bound 2\nstep\n", "", 1), "outcome"), "unconverged");
+}
+
 TEST(each_declaration_is_a_record_and_an_option) {
     static const char *const rows[][3] = {
         {"monotone no", SOLVED "note undo\nphi 0 1 : 0 0\nstep\n", "monotone"},
@@ -190,6 +218,7 @@ TEST(a_malformed_trace_is_refused_with_its_line) {
         {FIRST "precision 1\n", "from 0 to 0.01"},
         {FIRST "\033[32mstep\n", "turn off colours"},
         {FIRST "name\n", "needs a value"},
+        {FIRST "offset inf\n", "must be finite"},
         {FIRST "converged -1\n", "at least 0"}};
     for (size_t k = 0; k < COUNT_OF(rows); k++) {
         const outcome result = shell("lpmap verify %s", on_pair(rows[k][0]));
@@ -245,7 +274,10 @@ RUN_TESTS(T(a_trace_is_read_as_a_stream), T(a_written_trace_gets_the_verdict_of_
           T(seeded_cases_read_back_exactly), T(a_trace_may_be_compressed_or_piped),
           T(a_trace_by_hand_is_checked_record_by_record),
           T(phi_names_its_variable_first_in_a_larger_factor), T(a_false_claim_of_convergence_fails),
-          T(each_declaration_is_a_record_and_an_option),
+          T(a_huge_phi_does_not_make_a_fixed_point),
+          T(without_phi_convergence_is_held_to_what_the_theory_promises),
+          T(a_bound_before_the_first_phi_is_checked_or_listed),
+          T(a_false_bound_has_not_reached_the_lp), T(each_declaration_is_a_record_and_an_option),
           T(without_phi_the_report_says_what_was_not_checked),
           T(output_is_read_as_languages_print_it), T(a_malformed_trace_is_refused_with_its_line),
           T(a_small_error_is_caught_at_any_scale))

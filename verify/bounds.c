@@ -74,6 +74,7 @@ void judge_settle_claim(lpmap_judge *judge) {
                    "the claimed bound is %.12g, but D(phi) is %.12g: off by %.3g", claim, bound,
                    claim - bound);
     }
+    judge->has_early_claim |= judge->claim_is_pending && !judge_follows_phi(judge);
     judge->claim_is_pending = false;
 }
 
@@ -87,6 +88,12 @@ static void check_against_last_claim(lpmap_judge *judge, double claim) {
                    claim);
 }
 
+/* The first phi may yet come in this step, and the claim is then held to it. */
+static void see_bound_without_phi(lpmap_judge *judge, double claim) {
+    check_against_last_claim(judge, claim);
+    judge->claim_is_pending = claim > -INFINITY && !matches_phi(judge, claim);
+}
+
 void judge_see_bound(lpmap_judge *judge, double claim) {
     judge_settle_claim(judge);
     if (isnan(claim)) {
@@ -97,11 +104,12 @@ void judge_see_bound(lpmap_judge *judge, double claim) {
     if (judge_follows_phi(judge))
         judge->claim_is_pending = !matches_phi(judge, claim);
     else if (!judge->phi_is_broken && !judge->model->infeasible)
-        check_against_last_claim(judge, claim);
+        see_bound_without_phi(judge, claim);
     const double tolerance = judge_claim_tolerance(judge, claim);
     judge_check_under_truth(judge, claim, tolerance);
     judge->has_claim = true;
     judge->claim = claim;
-    judge->running_bound = judge->claim_is_pending ? judge->running_bound : claim;
+    if (!judge->claim_is_pending || !judge_follows_phi(judge))
+        judge->running_bound = claim;
     judge->highest_claim = greater(judge->highest_claim, claim - tolerance);
 }

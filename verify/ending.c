@@ -11,10 +11,21 @@ typedef struct evidence {
     bool proves_optimal, proves_infeasible;
 } evidence;
 
+/* A phi that drowns the costs must not make every entry look tight. */
+static double final_leniency(const lpmap_judge *judge) {
+    const ledger *book = &judge->book;
+    double peak = book->peak_limit;
+    for (size_t k = 0; k < total_labels(judge->model); k++)
+        if (!judge->model->dead[k])
+            peak = greater(peak, book->peak[k]);
+    const double leniency = judge->precision + ROUNDOFF * (double)book->most_updates;
+    return peak > book->peak_limit ? leniency * (book->peak_limit / peak) : leniency;
+}
+
 static lpmap_status examine_phi(lpmap_judge *judge, lpmap_verdict *verdict, evidence *shown,
                                 lpmap_error *error) {
     const ledger *book = &judge->book;
-    const double leniency = judge->precision + ROUNDOFF * (double)book->most_updates;
+    const double leniency = final_leniency(judge);
     final_phi phi = {0};
     lpmap_status status = slacks_init(&phi.exact, judge->model, book->phi, 0, error);
     if (status == LPMAP_OK)
@@ -40,6 +51,8 @@ static void examine_claims(lpmap_judge *judge, lpmap_verdict *verdict, evidence 
     shown->rounding = judge_claim_tolerance(judge, judge->claim);
     if (judge->claims_optimal)
         judge_check_optimal_without_phi(judge);
+    if (judge->claims_converged)
+        check_fixed_point_without_phi(judge);
 }
 
 /* Whether a bound that is `left` under its target is there, for a solver that only approaches its
@@ -81,7 +94,9 @@ static lpmap_outcome outcome_of(const lpmap_judge *judge, const lpmap_verdict *v
         return LPMAP_OUTCOME_INFEASIBLE;
     if (shown->proves_optimal)
         return LPMAP_OUTCOME_OPTIMAL;
-    if (truth->lp.status == LPMAP_LP_LIMIT)
+    const bool bound_is_false =
+        !judge_follows_phi(judge) && judge->violations[LPMAP_CHECK_WEAK_DUALITY].count > 0;
+    if (truth->lp.status == LPMAP_LP_LIMIT || bound_is_false)
         return LPMAP_OUTCOME_UNCONVERGED;
     const double lower = truth->lp.lower;
     if (reaches(judge, shown, lower, distance(&verdict->lp_gap, lower, verdict->bound)))
@@ -141,6 +156,8 @@ static void note_skipped(const lpmap_judge *judge, const char **skipped) {
         skip_without_phi(judge, skipped);
     else if (!judge->has_claim)
         skipped[LPMAP_CHECK_CLAIMED_BOUND] = "the solver claims no bound";
+    else if (judge->has_early_claim)
+        skipped[LPMAP_CHECK_CLAIMED_BOUND] = "some bounds came before the solver showed any phi";
     if (!judge->has_labeling && judge->claim < INFINITY)
         skipped[LPMAP_CHECK_CLAIMED_ENERGY] = skipped[LPMAP_CHECK_SLACKNESS] =
             "the solver shows no labeling";

@@ -20,6 +20,9 @@ void check_slackness(lpmap_judge *judge, const final_phi *phi, lpmap_verdict *ve
 lpmap_status check_fixed_point(lpmap_judge *judge, const final_phi *phi, lpmap_verdict *verdict,
                                lpmap_error *error);
 
+/* Holds the last claimed bound to what the theory promises of a fixed point. */
+void check_fixed_point_without_phi(lpmap_judge *judge);
+
 /* Which promise of the theory covers the model, in words; NULL if none does. */
 const char *promised_class(const lpmap_summary *summary);
 

@@ -73,8 +73,10 @@ static void suggest_precision(const lpmap_judge *judge, lpmap_violation *violati
                         sqrt((double)term_count(judge->model)) * judge->model->typical_cost;
     const double miss = fabs(violation->found - violation->expected);
     const size_t length = strlen(violation->message);
-    if (violation->check != LPMAP_CHECK_RUNS && judge->traits.precision < 1e-6 && isfinite(miss) &&
-        miss <= 5e-6 * size)
+    violation->like_rounding = violation->check != LPMAP_CHECK_RUNS &&
+                               judge->traits.precision < 1e-6 && isfinite(miss) &&
+                               miss <= 5e-6 * size;
+    if (violation->like_rounding)
         snprintf(
             violation->message + length, sizeof violation->message - length,
             ". That is as small as single-precision rounding: if the solver computes or prints "

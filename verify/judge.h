@@ -28,6 +28,7 @@ struct lpmap_judge {
 
     bool has_claim;
     bool claim_is_pending; /* it missed D(phi) when it was made, and may mean the step's end */
+    bool has_early_claim;  /* one that was not D(0), in a step before the first phi */
     double claim, highest_claim;
     bool claims_converged, claims_optimal, claims_exact;
     double claimed_epsilon;

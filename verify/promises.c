@@ -28,10 +28,32 @@ static double promised_gap(const lpmap_judge *judge, const final_phi *phi, doubl
            submodular_rounding(judge);
 }
 
+static double claimed_epsilon(const lpmap_judge *judge) {
+    return isnan(judge->claimed_epsilon) ? FIXED_POINT_EPSILON * judge->model->typical_cost
+                                         : judge->claimed_epsilon;
+}
+
+/* A solver that keeps dead labels in its minima may rightly claim less. */
+void check_fixed_point_without_phi(lpmap_judge *judge) {
+    const lpmap_truth *truth = judge->truth;
+    const char *class = promised_class(&truth->summary);
+    if (!class || truth->lp.status != LPMAP_LP_OPTIMAL || !isfinite(judge->claim) ||
+        judge->phi_is_broken || judge->traits.tighter || judge->model->dead_count > 0)
+        return;
+    const double epsilon = claimed_epsilon(judge), left = truth->lp.lower - judge->claim;
+    const double promised = 2 * (double)term_count(judge->model) * epsilon +
+                            8 * judge_claim_tolerance(judge, judge->claim) +
+                            submodular_rounding(judge);
+    if (left > promised)
+        judge_flag(judge,
+                   (finding){LPMAP_CHECK_CONVERGED, LPMAP_NONE, truth->lp.lower, judge->claim},
+                   "a fixed point to %.3g is claimed, which on a %s model is within %.3g of the "
+                   "LP, but the bound is %.3g under it",
+                   epsilon, class, promised, left);
+}
+
 static void check_claim(lpmap_judge *judge, domains *tight, const final_phi *phi, double least) {
-    const double claimed = isnan(judge->claimed_epsilon)
-                               ? FIXED_POINT_EPSILON * judge->model->typical_cost
-                               : judge->claimed_epsilon;
+    const double claimed = claimed_epsilon(judge);
     domains_undo(tight, 0);
     if (claimed >= least || domains_restrict(tight, &phi->lenient, claimed))
         return;

@@ -50,6 +50,7 @@ typedef struct lpmap_violation {
     size_t count; /* how often the check failed in all */
     double expected,
         found; /* for "monotone", the bound before and after; for a hang, found is INFINITY */
+    bool like_rounding; /* as small as the rounding of a single precision that was not declared */
     char message[LPMAP_MESSAGE_SIZE];
 } lpmap_violation;
 

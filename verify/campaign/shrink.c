@@ -17,6 +17,8 @@ bool still_fails(shrinker *state, const lpmap_model *model) {
     if (!found || found->count == 0 ||
         violation_is_hang(found) != violation_is_hang(&state->violation))
         return false;
+    if (found->like_rounding && !state->violation.like_rounding)
+        return false; /* a plain fault must not shrink into one that is blamed on precision */
     state->violation = *found;
     return true;
 }

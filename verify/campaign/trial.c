@@ -84,7 +84,8 @@ static lpmap_status judge(const trial *job, const lpmap_model *model, const lpma
         !verdict.complete && !job->options->models && verdict.seconds >= job->time_limit;
     if (endless && result->violations[LPMAP_CHECK_RUNS].count == 0)
         trial_fail(result, true,
-                   "does not end: it was still making steps on a tiny model at the time limit");
+                   "does not end: it was still making steps on a tiny model at the time limit; if "
+                   "it is only slow, raise --time-limit");
     memcpy(result->skipped, verdict.skipped, sizeof result->skipped);
     result->complete = verdict.complete;
     result->map_known = truth->map_labeling != NULL;
