@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I .autotools
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBRARY_CFLAGS) $(JANSSON_CFLAGS) \
-    $(CMOCKA_CFLAGS)
+    $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
 # No fused multiply-add: results must be the same on every processor.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra
 STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla \
@@ -10,8 +10,8 @@ CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
     src/lpmap/base.h src/lpmap/campaign.h src/lpmap/dual.h src/lpmap/external.h \
-    src/lpmap/generate.h src/lpmap/io.h src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h \
-    src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
+    src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h src/lpmap/lp.h src/lpmap/lpmap.h \
+    src/lpmap/model.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -21,15 +21,16 @@ libcore_la_SOURCES = \
     src/model/builder.c src/model/builder.h src/model/complete.c src/model/domains.c \
     src/model/domains.h src/model/dual.c src/model/entries.c src/model/entries.h \
     src/model/enumerate.c src/model/enumerate.h src/model/error.c src/model/error.h \
-    src/model/hash_index.c src/model/hash_index.h src/model/memory.c src/model/memory.h \
-    src/model/model.c src/model/model.h src/model/names.c src/model/names.h src/model/random.h \
-    src/model/scale.c src/model/slack.c src/model/slack.h src/model/stage.c src/model/stage.h \
-    src/model/structure.c src/model/sum.h src/model/table.c src/model/table.h \
+    src/model/grid.c src/model/hash_index.c src/model/hash_index.h src/model/memory.c \
+    src/model/memory.h src/model/model.c src/model/model.h src/model/names.c src/model/names.h \
+    src/model/random.h src/model/scale.c src/model/slack.c src/model/slack.h src/model/stage.c \
+    src/model/stage.h src/model/structure.c src/model/sum.h src/model/table.c src/model/table.h \
     src/io/edge_list.c src/io/evidence.c src/io/files.c src/io/formats.h src/io/opengm.c \
-    src/io/output.c src/io/output.h src/io/scanner.c src/io/scanner.h src/io/source.c \
+    src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_hdf5.c src/io/opengm_hdf5.h \
+    src/io/output.c src/io/output.h src/io/png.c src/io/scanner.c src/io/scanner.h src/io/source.c \
     src/io/source.h src/io/uai_read.c src/io/uai_write.c \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
-    src/generate/graphs.c src/generate/special.c \
+    src/generate/graphs.c src/generate/grey.h src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/dispatch.c src/kernels/kernels.h \
     src/kernels/portable.c \
     src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/diffusion.c \
@@ -100,9 +101,11 @@ tests_libsupport_la_SOURCES = \
     tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_campaign tests/test_checks tests/test_cli tests/test_external tests/test_faults \
-    tests/test_fuzz tests/test_generate tests/test_instances tests/test_io tests/test_kernels \
-    tests/test_lp tests/test_model tests/test_solvers tests/test_sound tests/test_traces
+    tests/test_fuzz tests/test_generate tests/test_images tests/test_instances tests/test_io \
+    tests/test_kernels tests/test_lp tests/test_model tests/test_opengm tests/test_solvers \
+    tests/test_sound tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
+tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 TESTS = $(check_PROGRAMS)
 else
 check-local:

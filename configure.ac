@@ -21,11 +21,29 @@ AC_CHECK_LIB([glpk], [glp_at_error], [AC_SUBST([GLPK_LIBS], [-lglpk])],
 
 AC_SEARCH_LIBS([dlopen], [dl])
 
-AC_SUBST([LIBRARY_MODULES], ["openblas libarchive zlib"])
+AC_SUBST([LIBRARY_MODULES], ["openblas libarchive zlib libpng"])
 PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_MODULES])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+dnl HDF5 is loaded when a file needs it, so the library only learns the name to load it by.
+AC_ARG_WITH([hdf5], [AS_HELP_STRING([--without-hdf5], [leave out the reader of OpenGM files])],
+            [], [with_hdf5=check])
+hdf5_soname=
+AS_IF([test "$with_hdf5" != no], [PKG_CHECK_MODULES([HDF5], [hdf5 >= 1.10.5], [
+    libs_before=$LIBS
+    LIBS="$HDF5_LIBS $LIBS"
+    AC_LINK_IFELSE([AC_LANG_CALL([], [H5open])], [hdf5_soname=`$OBJDUMP -p conftest$EXEEXT |
+        sed -n 's/^ *NEEDED *\(libhdf5.*\)/\1/p' | sed 1q`])
+    LIBS=$libs_before], [:])])
+AS_IF([test -n "$hdf5_soname"],
+      [AC_DEFINE([HAVE_HDF5]) AC_DEFINE_UNQUOTED([HDF5_SONAME], ["$hdf5_soname"])],
+      [test "$with_hdf5" = no], [HDF5_CFLAGS= HDF5_LIBS=],
+      [test "$with_hdf5" = check],
+      [HDF5_CFLAGS= HDF5_LIBS=
+       AC_MSG_WARN([no shared HDF5 1.10.5 or later was found, so OpenGM files will be refused])],
+      [AC_MSG_ERROR([a shared HDF5 1.10.5 or later is needed; on Debian, install libhdf5-dev])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings in the source errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -42,10 +42,33 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
         print_labeling(input->model, solution->labeling);
 }
 
+/* Asked before the work, which a refusal afterwards would waste. */
+static bool can_draw(const lpmap_model *model, const char *png) {
+    size_t rows, columns;
+    lpmap_error error;
+    if (strcmp(png, "-") == 0 || strcmp(png, "/dev/stdout") == 0)
+        complain("--write-png needs a file, since the result goes to standard output");
+    else if (lpmap_grid_shape(model, &rows, &columns, &error) != LPMAP_OK)
+        complain("--write-png: %s", error.message);
+    else
+        return true;
+    return false;
+}
+
+static exit_code draw(const lpmap_model *model, const size_t *labeling, const char *png,
+                      exit_code code) {
+    lpmap_error error;
+    if (!labeling)
+        complain("warning: no finite labeling was found, so %s was not written", png);
+    else if (lpmap_write_labeling_png(model, labeling, png, &error) != LPMAP_OK)
+        return complain_of(&error);
+    return code;
+}
+
 static exit_code solve(const model_input *input, const char *name, const char *trace,
-                       lpmap_solve_options *options) {
+                       const char *png, lpmap_solve_options *options) {
     const lpmap_solver *solver = find_solver(name);
-    if (!solver)
+    if (!solver || (png && !can_draw(input->model, png)))
         return EXIT_BAD_INPUT;
     const bool prints_trace =
         trace && (strcmp(trace, "-") == 0 || strcmp(trace, "/dev/stdout") == 0);
@@ -72,12 +95,14 @@ static exit_code solve(const model_input *input, const char *name, const char *t
         code = print_json(as_json(input, solver, &solution), code);
     else if (!prints_trace)
         print_text(input, solver, &solution);
+    if (png)
+        code = draw(input->model, solution.labeling, png, code);
     lpmap_solution_free(&solution);
     return code;
 }
 
 static exit_code run(const command *self, char **arguments) {
-    const char *name = "trws", *trace = NULL;
+    const char *name = "trws", *trace = NULL, *png = NULL;
     lpmap_solve_options options = {0};
     const option own[] = {
         {"solver", "NAME", "trws (default), mplp, mplp++, diffusion, dp or brute", .text = &name},
@@ -89,12 +114,13 @@ static exit_code run(const command *self, char **arguments) {
          .text = &options.kernels},
         {"write-trace", "FILE", "save every step; - prints the trace in place of the result",
          .text = &trace},
+        {"write-png", "FILE", "save the labeling of a grid as a grey picture", .text = &png},
         {0}};
     model_input input;
     exit_code code;
     if (!open_model(self, arguments, own, &input, &code))
         return code;
-    code = solve(&input, name, trace, &options);
+    code = solve(&input, name, trace, png, &options);
     lpmap_model_free(input.model);
     return code;
 }

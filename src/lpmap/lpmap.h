@@ -10,6 +10,7 @@
 #include <lpmap/dual.h>
 #include <lpmap/external.h>
 #include <lpmap/generate.h>
+#include <lpmap/image.h>
 #include <lpmap/io.h>
 #include <lpmap/lp.h>
 #include <lpmap/model.h>

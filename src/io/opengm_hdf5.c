@@ -1,0 +1,289 @@
+/* libhdf5 is loaded on first use. Linking it would make every run of every program load the thirty
+ * or so libraries that it needs (curl, TLS, Kerberos), which doubles the time to start. */
+#include "io/opengm_hdf5.h"
+
+#ifdef HAVE_HDF5
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <hdf5.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifndef HDF5_SONAME /* from configure; a linter has none */
+#define HDF5_SONAME "libhdf5.so"
+#endif
+
+enum {
+    MAX_EXPANSION = 1100, /* of a compressed dataset; deflate reaches 1032 */
+    MAX_GROUPS = 1000,    /* that are searched for a model */
+    NAME_SIZE = 256
+};
+#define MAX_NUMBERS ((hsize_t)1000000000) /* of one dataset */
+#define READ_ONLY 0U                      /* H5F_ACC_RDONLY, which expands to calls */
+
+/* clang-format off */
+#ifdef H5_NO_DEPRECATED_SYMBOLS
+#define OLD_SYMBOLS(X)
+#else
+#define OLD_SYMBOLS(X) X(H5Eget_auto1) X(H5Eset_auto1)
+#endif
+#define SYMBOLS(X)                                                                                 \
+    X(H5open) X(H5dont_atexit) X(H5T_NATIVE_DOUBLE_g) X(H5Idec_ref)                                \
+    X(H5Eauto_is_v2) X(H5Eget_auto2) X(H5Eset_auto2) X(H5Ewalk2) OLD_SYMBOLS(X)                    \
+    X(H5Fopen) X(H5Gopen2) X(H5Gget_info) X(H5Lexists) X(H5Lget_name_by_idx)                       \
+    X(H5Dopen2) X(H5Dread) X(H5Dget_space) X(H5Dget_type) X(H5Dget_create_plist)                   \
+    X(H5Dget_storage_size) X(H5Dget_num_chunks) X(H5Tget_class) X(H5Tget_size)                     \
+    X(H5Tget_precision) X(H5Tget_offset) X(H5Tget_fields)                                          \
+    X(H5Sget_simple_extent_ndims) X(H5Sget_simple_extent_npoints)                                  \
+    X(H5Pget_chunk) X(H5Pget_nfilters) X(H5Pget_external_count)
+/* clang-format on */
+
+typedef struct hdf5_library {
+#define DECLARE(name) __typeof__(name) *name;
+    SYMBOLS(DECLARE)
+#undef DECLARE
+} hdf5_library;
+
+struct hdf5_group {
+    const hdf5_library *h5;
+    hid_t id;
+    hsize_t file_size;
+};
+
+static lpmap_status load_library(hdf5_library *h5, lpmap_error *error) {
+    static const struct {
+        const char *name;
+        size_t offset;
+    } symbols[] = {
+#define LOCATE(name) {#name, offsetof(hdf5_library, name)},
+        SYMBOLS(LOCATE)
+#undef LOCATE
+    };
+    void *callers = dlopen(HDF5_SONAME, RTLD_LAZY | RTLD_NOLOAD);
+    void *handle = callers ? callers : dlopen(HDF5_SONAME, RTLD_LAZY); /* never closed */
+    for (size_t k = 0; k < sizeof symbols / sizeof *symbols; k++) {
+        /* A program that links HDF5 holds the live copy of each variable that it uses. */
+        void *address = callers ? dlsym(RTLD_DEFAULT, symbols[k].name) : NULL;
+        if (!address && handle)
+            address = dlsym(handle, symbols[k].name);
+        if (!address)
+            return FAIL(error, LPMAP_ERROR_SYSTEM, "cannot load HDF5: %s", dlerror());
+        memcpy((char *)h5 + symbols[k].offset, &address, sizeof address);
+    }
+    /* After a damaged file, HDF5's clean-up at exit prints. Only one who writes needs it. */
+    if (!callers)
+        h5->H5dont_atexit();
+    return h5->H5open() < 0 ? FAIL(error, LPMAP_ERROR_SYSTEM, "cannot start HDF5") : LPMAP_OK;
+}
+
+/* ---- Errors ---- */
+
+/* The caller's, set through either version of HDF5's interface. */
+typedef struct error_handler {
+    unsigned is_v2;
+    H5E_auto2_t v2;
+    herr_t (*v1)(void *data);
+    void *data;
+} error_handler;
+
+static void set_handler(const hdf5_library *h5, const error_handler *handler) {
+    if (handler->is_v2)
+        h5->H5Eset_auto2(H5E_DEFAULT, handler->v2, handler->data);
+#ifndef H5_NO_DEPRECATED_SYMBOLS
+    else
+        h5->H5Eset_auto1(handler->v1, handler->data);
+#endif
+}
+
+static error_handler get_handler(const hdf5_library *h5) {
+    error_handler handler = {.is_v2 = 1};
+    h5->H5Eauto_is_v2(H5E_DEFAULT, &handler.is_v2);
+    if (handler.is_v2)
+        h5->H5Eget_auto2(H5E_DEFAULT, &handler.v2, &handler.data);
+#ifndef H5_NO_DEPRECATED_SYMBOLS
+    else
+        h5->H5Eget_auto1(&handler.v1, &handler.data);
+#endif
+    return handler;
+}
+
+static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *cause) {
+    if (depth == 0 && entry->desc)
+        snprintf(cause, NAME_SIZE, "%.*s", (int)strcspn(entry->desc, "\n"), entry->desc);
+    return 0;
+}
+
+/* Must follow the call that failed at once, since the next call clears the cause. */
+static lpmap_status fail_in_hdf5(const hdf5_library *h5, const char *what, lpmap_error *error) {
+    char cause[NAME_SIZE] = "it is damaged";
+    h5->H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, cause);
+    return FAIL(error, LPMAP_ERROR_INPUT, "HDF5 cannot read %s: %s", what, cause);
+}
+
+/* Closes a handle of any kind. */
+static void release(const hdf5_library *h5, hid_t id) {
+    if (id >= 0)
+        h5->H5Idec_ref(id);
+}
+
+/* ---- Datasets ---- */
+
+typedef struct dataset {
+    const char *name;
+    hid_t id, space, type, properties;
+} dataset;
+
+/* HDF5 would fill in whatever was never written. */
+static bool is_stored_whole(const hdf5_group *group, const dataset *set, hsize_t count) {
+    const hdf5_library *h5 = group->h5;
+    const hsize_t stored = h5->H5Dget_storage_size(set->id), width = h5->H5Tget_size(set->type);
+    const hsize_t expansion = h5->H5Pget_nfilters(set->properties) > 0 ? MAX_EXPANSION : 1;
+    if (stored > group->file_size || width == 0 || count > stored * expansion / width ||
+        h5->H5Pget_external_count(set->properties) != 0)
+        return false;
+    hsize_t chunk = 0, chunks = 0;
+    if (h5->H5Pget_chunk(set->properties, 1, &chunk) < 0)
+        return true;
+    return chunk > 0 && h5->H5Dget_num_chunks(set->id, set->space, &chunks) >= 0 &&
+           chunks > (count - 1) / chunk;
+}
+
+/* HDF5 trusts the layout of bits that a file states, and overruns its stack on a damaged one. */
+static bool is_plain_number(const hdf5_library *h5, hid_t type) {
+    const H5T_class_t kind = h5->H5Tget_class(type);
+    const size_t bits = 8 * h5->H5Tget_size(type);
+    if (bits > 64 || h5->H5Tget_precision(type) != bits || h5->H5Tget_offset(type) != 0)
+        return false;
+    if (kind != H5T_FLOAT)
+        return kind == H5T_INTEGER;
+    size_t sign_at, exponent_at, exponent_bits, mantissa_at, mantissa_bits;
+    return h5->H5Tget_fields(type, &sign_at, &exponent_at, &exponent_bits, &mantissa_at,
+                             &mantissa_bits) >= 0 &&
+           mantissa_at == 0 && exponent_at == mantissa_bits &&
+           sign_at == exponent_at + exponent_bits && sign_at == bits - 1;
+}
+
+static lpmap_status measure(const hdf5_group *group, const dataset *set, size_t *count,
+                            lpmap_error *error) {
+    const hdf5_library *h5 = group->h5;
+    const int rank = h5->H5Sget_simple_extent_ndims(set->space);
+    const hsize_t promised = (hsize_t)h5->H5Sget_simple_extent_npoints(set->space);
+    if (!is_plain_number(h5, set->type) || rank < 0 || rank > 1)
+        return FAIL(error, LPMAP_ERROR_INPUT, "%s is not a list of numbers", set->name);
+    *count = (size_t)promised;
+    if (promised > 0 && !is_stored_whole(group, set, promised))
+        return FAIL(error, LPMAP_ERROR_INPUT, "%s promises %zu numbers, more than the file holds",
+                    set->name, *count);
+    if (promised > MAX_NUMBERS)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "%s has %zu numbers, past the limit of %zu",
+                    set->name, *count, (size_t)MAX_NUMBERS);
+    return LPMAP_OK;
+}
+
+bool hdf5_has(const hdf5_group *group, const char *name) {
+    return group->h5->H5Lexists(group->id, name, H5P_DEFAULT) > 0;
+}
+
+lpmap_status hdf5_read(hdf5_group *group, const char *name, pool *memory, double **numbers,
+                       size_t *count, lpmap_error *error) {
+    const hdf5_library *h5 = group->h5;
+    dataset set = {.name = name, .id = h5->H5Dopen2(group->id, name, H5P_DEFAULT)};
+    if (set.id < 0)
+        return fail_in_hdf5(h5, name, error);
+    set.space = h5->H5Dget_space(set.id);
+    set.type = h5->H5Dget_type(set.id);
+    set.properties = h5->H5Dget_create_plist(set.id);
+    lpmap_status status = measure(group, &set, count, error);
+    if (status == LPMAP_OK && !POOL_ARRAY(memory, *numbers, *count))
+        status = FAIL_MEMORY(error);
+    if (status == LPMAP_OK && *count > 0 &&
+        h5->H5Dread(set.id, *h5->H5T_NATIVE_DOUBLE_g, H5S_ALL, H5S_ALL, H5P_DEFAULT, *numbers) < 0)
+        status = fail_in_hdf5(h5, name, error);
+    release(h5, set.properties);
+    release(h5, set.type);
+    release(h5, set.space);
+    release(h5, set.id);
+    return status;
+}
+
+/* ---- The file and its group ---- */
+
+static bool has_header(const hdf5_library *h5, hid_t file, const char *group) {
+    char path[NAME_SIZE + sizeof "/header"];
+    snprintf(path, sizeof path, "%s/header", group);
+    return h5->H5Lexists(file, path, H5P_DEFAULT) > 0;
+}
+
+static lpmap_status find_group(const hdf5_library *h5, hid_t file, char *found,
+                               lpmap_error *error) {
+    snprintf(found, NAME_SIZE, "gm");
+    if (has_header(h5, file, found))
+        return LPMAP_OK;
+    H5G_info_t root;
+    if (h5->H5Gget_info(file, &root) < 0)
+        return fail_in_hdf5(h5, "the list of groups", error);
+    if (root.nlinks > MAX_GROUPS)
+        return FAIL(error, LPMAP_ERROR_LIMIT,
+                    "no group is called gm, and %zu others are past the limit of %d",
+                    (size_t)root.nlinks, MAX_GROUPS);
+    found[0] = '\0';
+    for (hsize_t k = 0; k < root.nlinks; k++) {
+        char name[NAME_SIZE];
+        if (h5->H5Lget_name_by_idx(file, ".", H5_INDEX_NAME, H5_ITER_INC, k, name, sizeof name,
+                                   H5P_DEFAULT) < 0)
+            return fail_in_hdf5(h5, "the list of groups", error);
+        if (!has_header(h5, file, name))
+            continue;
+        if (found[0])
+            return FAIL(error, LPMAP_ERROR_INPUT,
+                        "the groups %s and %s each hold a model, and none is called gm", found,
+                        name);
+        snprintf(found, NAME_SIZE, "%s", name);
+    }
+    return found[0] ? LPMAP_OK
+                    : FAIL(error, LPMAP_ERROR_INPUT, "not an OpenGM model: no group has a header");
+}
+
+static lpmap_status use_file(hdf5_group *group, const char *path, hdf5_user *use, void *context,
+                             lpmap_error *error) {
+    const hdf5_library *h5 = group->h5;
+    const hid_t file = h5->H5Fopen(path, READ_ONLY, H5P_DEFAULT);
+    if (file < 0)
+        return fail_in_hdf5(h5, "it", error);
+    char name[NAME_SIZE];
+    lpmap_status status = find_group(h5, file, name, error);
+    if (status == LPMAP_OK) {
+        group->id = h5->H5Gopen2(file, name, H5P_DEFAULT);
+        status = group->id < 0 ? fail_in_hdf5(h5, name, error) : use(group, context, error);
+        release(h5, group->id);
+    }
+    release(h5, file);
+    return status;
+}
+
+lpmap_status with_hdf5_group(const char *path, hdf5_user *use, void *context, lpmap_error *error) {
+    struct stat facts;
+    if (stat(path, &facts) != 0 || faccessat(AT_FDCWD, path, R_OK, AT_EACCESS) != 0)
+        return FAIL_SYSTEM(error, errno, path, "cannot open");
+    if (!S_ISREG(facts.st_mode) || facts.st_size == 0)
+        return FAIL(error, LPMAP_ERROR_INPUT, "%s: %s", path,
+                    S_ISREG(facts.st_mode) ? "the file is empty" : "HDF5 needs a regular file");
+    hdf5_library h5;
+    lpmap_status status = load_library(&h5, error);
+    if (status == LPMAP_OK) {
+        const error_handler callers = get_handler(&h5);
+        set_handler(&h5, &(error_handler){.is_v2 = callers.is_v2});
+        hdf5_group group = {.h5 = &h5, .file_size = (hsize_t)facts.st_size};
+        status = use_file(&group, path, use, context, error);
+        set_handler(&h5, &callers);
+    }
+    if (status != LPMAP_OK)
+        error_prefix(error, "%s: ", path);
+    return status;
+}
+
+#endif

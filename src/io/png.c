@@ -1,0 +1,169 @@
+/* PNG files, through libpng. */
+#include <lpmap/image.h>
+
+#include "generate/grey.h"
+#include "io/output.h"
+#include "io/source.h"
+#include "model/error.h"
+#include "model/memory.h"
+
+#include <errno.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    MAX_SIDE = 1000000,
+    MAX_PIXELS_A_BYTE = 8 * 1032 /* one bit a pixel, at deflate's greatest ratio */
+};
+
+_Static_assert(sizeof(lpmap_pixel) == 3, "libpng writes rows straight into the pixels");
+
+static bool can_hold(FILE *file, size_t pixels) {
+    struct stat facts;
+    return fstat(fileno(file), &facts) != 0 || !S_ISREG(facts.st_mode) ||
+           pixels / MAX_PIXELS_A_BYTE <= (size_t)facts.st_size;
+}
+
+/* The simplified interface would alter samples by the file's gamma, which spoils a mask, and in
+ * libpng 1.6.39 it misreads interlaced files of 16 bits. So reading uses the full one. */
+typedef struct decoder {
+    FILE *file;
+    const char *name;
+    png_struct *png;
+    png_info *info;
+    lpmap_status status;
+    lpmap_error *error;
+} decoder;
+
+static void on_error(png_struct *png, const char *message) {
+    decoder *from = png_get_error_ptr(png);
+    if (ferror(from->file))
+        from->status = FAIL_SYSTEM(from->error, errno ? errno : EIO, from->name, "cannot read");
+    else if (errno == ENOMEM)
+        from->status = FAIL_MEMORY(from->error);
+    else
+        from->status =
+            FAIL(from->error, LPMAP_ERROR_INPUT, "%s: cannot be read as a PNG: %s", from->name,
+                 feof(from->file) ? "the file is empty or truncated" : message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_struct *png, const char *message) {
+    (void)png;
+    (void)message;
+}
+
+static lpmap_status check_size(const decoder *from, size_t rows, size_t columns) {
+    if (rows * columns > LPMAP_MAX_VARIABLES)
+        return FAIL(from->error, LPMAP_ERROR_LIMIT, "%s: %zu pixels are past the limit of %zu",
+                    from->name, rows * columns, LPMAP_MAX_VARIABLES);
+    if (max_size(rows, columns) > MAX_SIDE)
+        return FAIL(from->error, LPMAP_ERROR_LIMIT,
+                    "%s: a side of %zu pixels is past the limit of %d", from->name,
+                    max_size(rows, columns), MAX_SIDE);
+    if (!can_hold(from->file, rows * columns))
+        return FAIL(from->error, LPMAP_ERROR_INPUT,
+                    "%s: the header promises %zu pixels, more than the file holds", from->name,
+                    rows * columns);
+    return LPMAP_OK;
+}
+
+static lpmap_status read_pixels(const decoder *from, lpmap_image *image) {
+    png_struct *png = from->png;
+    png_init_io(png, from->file);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* check_size gives the numbers */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* skip text and profiles */
+    png_read_info(png, from->info);
+    image->rows = png_get_image_height(png, from->info);
+    image->columns = png_get_image_width(png, from->info);
+    TRY(check_size(from, image->rows, image->columns));
+    image->pixels = allocate(image->rows * image->columns, sizeof *image->pixels);
+    if (!image->pixels)
+        return FAIL_MEMORY(from->error);
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_strip_alpha(png);
+    png_set_gray_to_rgb(png);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, from->info);
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t row = 0; row < image->rows; row++)
+            png_read_row(png, (png_byte *)(image->pixels + row * image->columns), NULL);
+    png_read_end(png, NULL);
+    return LPMAP_OK;
+}
+
+static lpmap_status decode(decoder *from, lpmap_image *image) {
+    if (setjmp(png_jmpbuf(from->png)))
+        return from->status;
+    errno = 0;
+    return read_pixels(from, image);
+}
+
+lpmap_status lpmap_read_png(const char *path, lpmap_image *image, lpmap_error *error) {
+    *image = (lpmap_image){0};
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    if (!file)
+        return FAIL_SYSTEM(error, errno, path, "cannot open");
+    decoder from = {.file = file, .name = input_name(path), .error = error};
+    from.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &from, on_error, on_warning);
+    from.info = png_create_info_struct(from.png);
+    const lpmap_status status = from.info ? decode(&from, image) : FAIL_MEMORY(error);
+    png_destroy_read_struct(&from.png, &from.info, NULL);
+    if (file != stdin)
+        fclose(file);
+    if (status != LPMAP_OK)
+        lpmap_image_free(image);
+    return status;
+}
+
+void lpmap_image_free(lpmap_image *image) {
+    free(image->pixels);
+    *image = (lpmap_image){0};
+}
+
+typedef struct grey_picture {
+    const char *path;
+    size_t rows, columns;
+    uint8_t *greys;
+} grey_picture;
+
+static lpmap_status encode(FILE *file, void *context, lpmap_error *error) {
+    const grey_picture *picture = context;
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)picture->columns,
+                     .height = (png_uint_32)picture->rows,
+                     .format = PNG_FORMAT_GRAY};
+    if (png_image_write_to_stdio(&png, file, 0, picture->greys, 0, NULL) || ferror(file))
+        return LPMAP_OK; /* write_file reports a stream's error, with the system's words */
+    return FAIL(error, LPMAP_ERROR_SYSTEM, "%s: cannot write a PNG of %zu rows and %zu columns: %s",
+                picture->path, picture->rows, picture->columns, png.message);
+}
+
+lpmap_status lpmap_write_labeling_png(const lpmap_model *model, const size_t *labeling,
+                                      const char *path, lpmap_error *error) {
+    grey_picture picture = {.path = path};
+    lpmap_status status = lpmap_grid_shape(model, &picture.rows, &picture.columns, error);
+    if (status != LPMAP_OK) {
+        error_prefix(error, "%s: ", path);
+        return status;
+    }
+    const size_t count = lpmap_variable_count(model);
+    size_t labels = 0;
+    for (size_t k = 0; k < count; k++) {
+        if (labeling[k] >= lpmap_label_count(model, k))
+            return FAIL(error, LPMAP_ERROR_INPUT, "%s: the label of variable %zu is out of range",
+                        path, k);
+        labels = max_size(labels, lpmap_label_count(model, k));
+    }
+    picture.greys = allocate(count, 1);
+    if (!picture.greys)
+        return FAIL_MEMORY(error);
+    for (size_t k = 0; k < count; k++)
+        picture.greys[k] = grey_of_label(labeling[k], labels);
+    status = write_file(path, encode, &picture, error);
+    free(picture.greys);
+    return status;
+}
