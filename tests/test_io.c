@@ -10,8 +10,8 @@ static lpmap_read_notes notes;
 
 static lpmap_status try_reading(const char *path, lpmap_values values, const char *evidence,
                                 lpmap_model **model) {
-    return lpmap_read_model(path, &(lpmap_read_options){values, evidence}, model, &notes,
-                            &test_error);
+    return lpmap_read_model(path, &(lpmap_read_options){.values = values, .evidence = evidence},
+                            model, &notes, &test_error);
 }
 
 static double energy_in(const char *path, lpmap_values values, size_t first, size_t second) {

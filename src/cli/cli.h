@@ -41,6 +41,7 @@ typedef struct model_input {
     const char *path;
     const char *evidence;
     int values; /* an index into `value_names`, or -1 */
+    int format; /* an index into `format_names`, or -1 */
     bool json;
     lpmap_model *model;
     lpmap_read_notes notes;
@@ -50,10 +51,17 @@ typedef struct model_input {
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code);
 
+/* The name of a format is at `format - LPMAP_FORMAT_UAI`. */
+extern const char *const format_names[];
+
 /* "prob", "log" and "cost". The choice -1 is LPMAP_VALUES_AUTO. */
 extern const char *const value_names[];
 lpmap_values values_at(int choice);
 const char *values_name(lpmap_values values);
+
+/* Warns if the file's own bound on the energy rules out every labeling, or the one that was found.
+ * `energy` is INFINITY if there is none. */
+void warn_of_upper_bound(const model_input *input, double lower_bound, double energy);
 
 /* Two lines: the file and how it was read, then the model's size and kind. */
 void print_model_heading(const model_input *input, const lpmap_summary *summary);

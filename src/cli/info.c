@@ -1,8 +1,10 @@
 #include "cli/json.h"
 
+#include <math.h>
+
 static json_t *as_json(const model_input *input, const lpmap_summary *summary) {
     /* clang-format off */
-    return json_pack("{ss so so so so so so so so so so so so so so sb sb sb sb sb ss}",
+    return json_pack("{ss so so so so so so so so so so so so so so sb sb sb sb sb ss ss sb so}",
                      "values", values_name(input->notes.values),
                      "variables", json_size(summary->variables),
                      "observed", json_size(input->notes.observed),
@@ -23,7 +25,10 @@ static json_t *as_json(const model_input *input, const lpmap_summary *summary) {
                      "chain", summary->chain,
                      "binary_pairwise", summary->binary_pairwise,
                      "submodular", summary->submodular,
-                     "kernels", lpmap_kernels_at(0));
+                     "kernels", lpmap_kernels_at(0),
+                     "format", format_names[input->notes.format - LPMAP_FORMAT_UAI],
+                     "negated", input->notes.negated,
+                     "upper_bound", json_number(input->notes.upper_bound));
     /* clang-format on */
 }
 
@@ -48,6 +53,9 @@ static void print_text(const model_input *input, const lpmap_summary *summary) {
         print_field("labelings", "10^%.1f", summary->log10_labelings);
     print_field("costs", "typically %.2g apart, with a constant of %.12g", summary->typical_cost,
                 lpmap_constant(input->model));
+    if (isfinite(input->notes.upper_bound))
+        print_field("bound", "the file accepts only energies under %.15g",
+                    input->notes.upper_bound);
     print_field("theory", "%s", promise(summary));
     print_field("kernels", "%s", lpmap_kernels_at(0));
 }

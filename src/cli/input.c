@@ -1,11 +1,15 @@
 /* The model that a command reads, and how it is introduced. */
 #include "cli/cli.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 /* In the order of lpmap_values, after LPMAP_VALUES_AUTO. */
 const char *const value_names[] = {"prob", "log", "cost", NULL};
+
+/* In the order of lpmap_format, after LPMAP_FORMAT_AUTO. */
+const char *const format_names[] = {"uai", "lg", "wcsp", "cfn", "fg", "hdf5", NULL};
 
 lpmap_values values_at(int choice) {
     return (lpmap_values)(LPMAP_VALUES_PROB + choice);
@@ -17,18 +21,22 @@ const char *values_name(lpmap_values values) {
 
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code) {
-    *input = (model_input){.values = -1};
-    const option shared[] = {{.more = own},
-                             {"evidence", "FILE", "fix the variables that an evidence file lists",
-                              .text = &input->evidence},
-                             {"values", NULL,
-                              "what a UAI file's entries are (default: log for .LG, else prob)",
-                              .choice = &input->values, .choices = value_names},
-                             {"json", NULL, "print one JSON object", .flag = &input->json},
-                             {0}};
+    *input = (model_input){.values = -1, .format = -1};
+    const option shared[] = {
+        {.more = own},
+        {"evidence", "FILE", "fix the variables that an evidence file lists",
+         .text = &input->evidence},
+        {"format", NULL, "the model's format (default: by its suffix, else uai)",
+         .choice = &input->format, .choices = format_names},
+        {"values", NULL, "what a UAI file's entries are (default: log for .LG, else prob)",
+         .choice = &input->values, .choices = value_names},
+        {"json", NULL, "print one JSON object", .flag = &input->json},
+        {0}};
     if (!parse_command(self, arguments, shared, &input->path, 1, code))
         return false;
-    const lpmap_read_options options = {values_at(input->values), input->evidence};
+    const lpmap_read_options options = {.values = values_at(input->values),
+                                        .evidence = input->evidence,
+                                        .format = (lpmap_format)(LPMAP_FORMAT_UAI + input->format)};
     lpmap_error error;
     if (lpmap_read_model(input->path, &options, &input->model, &input->notes, &error) != LPMAP_OK) {
         *code = complain_of(&error);
@@ -37,6 +45,18 @@ bool open_model(const command *self, char **arguments, const option *own, model_
     if (input->notes.warning[0])
         complain("warning: %s", input->notes.warning);
     return true;
+}
+
+void warn_of_upper_bound(const model_input *input, double lower_bound, double energy) {
+    const double limit = input->notes.upper_bound;
+    if (isfinite(lower_bound) && lower_bound >= limit)
+        complain("warning: the optimum is not under the file's upper bound of %.15g, so toulbar2 "
+                 "would find no solution",
+                 limit);
+    else if (isfinite(energy) && energy >= limit)
+        complain("warning: the energy %.15g is not under the file's upper bound of %.15g, so "
+                 "toulbar2 would not accept this labeling",
+                 energy, limit);
 }
 
 static void print_kinds(const lpmap_summary *summary) {
@@ -54,9 +74,10 @@ void print_model_heading(const model_input *input, const lpmap_summary *summary)
     static const char *const readings[] = {[LPMAP_VALUES_PROB] = "probabilities (cost = -ln v)",
                                            [LPMAP_VALUES_LOG] = "logs (cost = -v)",
                                            [LPMAP_VALUES_COST] = "costs"};
-    print_field("model", "%s, read as %s",
+    print_field("model", "%s, read as %s%s",
                 strcmp(input->path, "-") ? input->path : "standard input",
-                readings[input->notes.values]);
+                readings[input->notes.values],
+                input->notes.negated ? " (negated, since the file maximises)" : "");
     printf("%-10s %zu variable%s", "", summary->variables, plural(summary->variables));
     if (input->evidence)
         printf(" (%zu observed)", input->notes.observed);

@@ -63,6 +63,7 @@ static exit_code solve(const model_input *input, const char *polytope, bool with
     if (lpmap_solve_lp(input->model, options, &lp, &error) != LPMAP_OK)
         return complain("%s: %s", input->path, error.message);
     end_progress();
+    warn_of_upper_bound(input, lp.lower, INFINITY);
     exit_code code = lp.status == LPMAP_LP_LIMIT ? EXIT_LIMIT : EXIT_DONE;
     if (input->json) {
         json_t *object = json_with_key(json_lp(input->model, &lp), "values",

@@ -88,6 +88,7 @@ static exit_code solve(const model_input *input, const char *name, const char *t
     if (status != LPMAP_OK)
         return complain_of(&error);
     end_progress();
+    warn_of_upper_bound(input, solution.bound, solution.energy);
     const bool cut_short =
         solution.stop == LPMAP_STOP_TIME || solution.stop == LPMAP_STOP_INTERRUPTED;
     exit_code code = cut_short ? EXIT_LIMIT : EXIT_DONE;

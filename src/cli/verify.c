@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,6 +80,10 @@ static lpmap_status judge_all(verify_request *request, verify_report *report, lp
             lpmap_verify_subject(model, &report->truth, &request->subjects[report->count],
                                  &request->solving, NULL, &report->verdicts[report->count], error);
     end_progress();
+    const lpmap_truth *truth = &report->truth;
+    if (status == LPMAP_OK)
+        warn_of_upper_bound(report->input, truth->map_known ? truth->map : truth->lp.lower,
+                            INFINITY);
     return status;
 }
 

@@ -1,38 +1,54 @@
 /* Chooses a model file's format by its name. */
+#include "io/compression.h"
 #include "io/formats.h"
 #include "io/output.h"
+#include "io/source.h"
 #include "model/builder.h"
 
+#include <math.h>
 #include <string.h>
 
-/* Whether the first `length` characters end so, in any letter case. Not strncasecmp, which follows
- * the locale: a Turkish capital I is not the capital of i. */
-static bool ends_with(const char *path, size_t length, const char *lower_case_suffix) {
-    const size_t count = strlen(lower_case_suffix);
-    for (size_t k = 0; k < count && count <= length; k++) {
-        const char letter = path[length - count + k];
-        if ((letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter) != lower_case_suffix[k])
-            return false;
-    }
-    return count <= length;
-}
+typedef struct file_format {
+    const char *suffix, *other_suffix;
+    lpmap_values values;
+    bool has_whole_units;
+    text_parser *parse; /* NULL for HDF5 */
+    const token_syntax *syntax;
+} file_format;
 
-static size_t length_without_compression(const char *path) {
-    static const char *const suffixes[] = {".gz", ".xz", ".bz2"};
-    const size_t length = strlen(path);
-    for (size_t k = 0; k < sizeof suffixes / sizeof *suffixes; k++)
-        if (ends_with(path, length, suffixes[k]))
-            return length - strlen(suffixes[k]);
-    return length;
-}
+static const token_syntax plain = {0};
 
-static bool is_hdf5_name(const char *path) {
-    return ends_with(path, strlen(path), ".h5") || ends_with(path, strlen(path), ".hdf5");
+static const file_format formats[] = {
+    [LPMAP_FORMAT_UAI] = {".uai", NULL, LPMAP_VALUES_PROB, false, parse_uai, &plain},
+    [LPMAP_FORMAT_LG] = {".lg", NULL, LPMAP_VALUES_LOG, false, parse_uai, &plain},
+    [LPMAP_FORMAT_WCSP] = {".wcsp", NULL, LPMAP_VALUES_COST, true, parse_wcsp, &plain},
+    [LPMAP_FORMAT_CFN] = {".cfn", NULL, LPMAP_VALUES_COST, true, parse_cfn, &cfn_syntax},
+    [LPMAP_FORMAT_FG] = {".fg", NULL, LPMAP_VALUES_PROB, false, parse_fg, &plain},
+    [LPMAP_FORMAT_HDF5] = {".h5", ".hdf5", LPMAP_VALUES_COST, false, NULL, NULL}};
+
+/* LPMAP_FORMAT_AUTO if the name does not say. */
+static lpmap_format format_of_name(const char *path) {
+    const size_t length = length_without_compression(path);
+    for (int k = LPMAP_FORMAT_UAI; k <= LPMAP_FORMAT_HDF5; k++)
+        if (ends_with(path, length, formats[k].suffix) ||
+            (formats[k].other_suffix && ends_with(path, length, formats[k].other_suffix)))
+            return (lpmap_format)k;
+    return LPMAP_FORMAT_AUTO;
 }
 
 bool is_model_name(const char *path) {
-    const size_t length = length_without_compression(path);
-    return ends_with(path, length, ".uai") || ends_with(path, length, ".lg") || is_hdf5_name(path);
+    return format_of_name(path) != LPMAP_FORMAT_AUTO;
+}
+
+static lpmap_status check_choices(lpmap_format format, lpmap_values values, lpmap_error *error) {
+    if ((unsigned)format > LPMAP_FORMAT_HDF5 || (unsigned)values > LPMAP_VALUES_COST)
+        return FAIL(error, LPMAP_ERROR_INPUT, "there is no format %d with values %d", (int)format,
+                    (int)values);
+    return LPMAP_OK;
+}
+
+static bool has_uai_layout(lpmap_format format) {
+    return format == LPMAP_FORMAT_UAI || format == LPMAP_FORMAT_LG;
 }
 
 typedef struct read_job {
@@ -42,23 +58,41 @@ typedef struct read_job {
 
 static lpmap_status read_files(lpmap_builder *builder, void *context, lpmap_error *error) {
     const read_job *job = context;
+    const file_format *format = &formats[job->notes->format];
     reading into = {builder, job->notes};
-    TRY(is_hdf5_name(job->path) ? read_opengm(job->path, &into, error)
-                                : scan_file(job->path, (token_syntax){0}, parse_uai, &into, error));
+    TRY(format->parse ? scan_file(job->path, *format->syntax, format->parse, &into, error)
+                      : read_opengm(job->path, &into, error));
     return job->evidence ? scan_file(job->evidence, (token_syntax){.separators = ",;"},
                                      parse_evidence, &into, error)
                          : LPMAP_OK;
 }
 
+/* What is known before the file is opened. */
+static void choose_reading(const char *path, const lpmap_read_options *options,
+                           lpmap_read_notes *notes) {
+    lpmap_format format = options->format ? options->format : format_of_name(path);
+    if (format == LPMAP_FORMAT_AUTO)
+        format = LPMAP_FORMAT_UAI;
+    *notes =
+        (lpmap_read_notes){.format = format,
+                           .values = formats[format].values,
+                           .upper_bound = INFINITY,
+                           .whole_units = options->whole_units && formats[format].has_whole_units};
+    if (options->values && has_uai_layout(format))
+        notes->values = options->values;
+    else if (options->values && options->values != notes->values)
+        snprintf(notes->warning, sizeof notes->warning,
+                 "%s: ignored --values, since this format says what its entries are",
+                 input_name(path));
+}
+
 lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *options,
                               lpmap_model **model, lpmap_read_notes *notes, lpmap_error *error) {
     const lpmap_read_options chosen = options ? *options : (lpmap_read_options){0};
-    lpmap_read_notes found = {.values = chosen.values};
-    if (is_hdf5_name(path))
-        found.values = LPMAP_VALUES_COST;
-    if (found.values == LPMAP_VALUES_AUTO)
-        found.values = ends_with(path, length_without_compression(path), ".lg") ? LPMAP_VALUES_LOG
-                                                                                : LPMAP_VALUES_PROB;
+    lpmap_read_notes found;
+    *model = NULL;
+    TRY(check_choices(chosen.format, chosen.values, error));
+    choose_reading(path, &chosen, &found);
     TRY(build_model(read_files, &(read_job){path, chosen.evidence, &found}, model, error));
     if (notes)
         *notes = found;

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-/* What a reader fills. `notes->values` is set before it starts. */
+/* What a reader fills. The notes' `values` and `whole_units` are set before it starts. */
 typedef struct reading {
     lpmap_builder *builder;
     lpmap_read_notes *notes;
@@ -16,7 +16,12 @@ typedef struct reading {
 
 /* Text parsers whose context is a `reading`. */
 lpmap_status parse_uai(scanner *text, void *context);
+lpmap_status parse_wcsp(scanner *text, void *context);
+lpmap_status parse_cfn(scanner *text, void *context); /* needs `cfn_syntax` */
+lpmap_status parse_fg(scanner *text, void *context);
 lpmap_status parse_evidence(scanner *text, void *context);
+
+extern const token_syntax cfn_syntax;
 
 lpmap_status read_opengm(const char *path, reading *into, lpmap_error *error);
 

@@ -1,5 +1,6 @@
 #include "io/output.h"
 
+#include "io/compression.h"
 #include "model/error.h"
 
 #include <errno.h>
@@ -30,7 +31,7 @@ static lpmap_status fill(FILE *file, const write_job *job, lpmap_error *error) {
     if (!c_locale)
         return FAIL_MEMORY(error);
     const locale_t callers_locale = uselocale(c_locale);
-    lpmap_status status = job->write(file, job->context, error);
+    lpmap_status status = write_as_named(file, job->name, job->write, job->context, error);
     if (status == LPMAP_OK && (fflush(file) != 0 || ferror(file)))
         status = FAIL_SYSTEM(error, errno ? errno : EIO, job->name, "cannot write");
     uselocale(callers_locale);

@@ -10,7 +10,7 @@
 typedef lpmap_status file_writer(FILE *file, void *context, lpmap_error *error);
 
 /* Runs `write` in the C locale. A regular file is replaced only once all of the new one is on disk.
- * "-" is standard output. */
+ * "-" is standard output. A name that ends in .gz, .xz or .bz2 is compressed. */
 lpmap_status write_file(const char *path, file_writer *write, void *context, lpmap_error *error);
 
 /* The same, straight into the file, for one that nobody keeps. */

@@ -4,6 +4,7 @@
 #include "model/memory.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static int peek(scanner *text) {
         if (text->read && text->read_status == LPMAP_OK)
             text->read_status = text->read(text->context, text->buffer, sizeof text->buffer,
                                            &text->size, text->error);
+        text->bytes_read += text->size;
         if (text->size == 0) {
             text->read = NULL;
             return EOF;
@@ -49,28 +51,83 @@ static void skip_to_token(scanner *text) {
     }
 }
 
+void scan_rest_of_word(scanner *text) {
+    while (peek(text) != EOF && text->kinds[peek(text)] != BYTE_SEPARATOR)
+        text->position++;
+}
+
+bool scan_comes_next(scanner *text, char separator) {
+    while (peek(text) == ' ' || peek(text) == '\t')
+        text->position++;
+    return peek(text) == separator;
+}
+
+/* Adds the next byte, which has been peeked at, to the token. */
+static inline lpmap_status take(scanner *text, size_t *length) {
+    const char byte = text->buffer[text->position++];
+    if (byte == 0)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                         "a zero byte: this is binary data or UTF-16, not UTF-8 text");
+    if (byte == '\033')
+        return SCAN_FAIL(
+            text, LPMAP_ERROR_INPUT,
+            "a terminal's escape code: turn off colours in the program that wrote this");
+    if (*length == SCANNER_MAX_TOKEN)
+        return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "a token is past the limit of %d characters",
+                         SCANNER_MAX_TOKEN);
+    text->token[(*length)++] = byte;
+    return LPMAP_OK;
+}
+
+/* The token is a JSON string with its quotes. Decoding never makes one longer. */
+static lpmap_status decode_escapes(scanner *text, size_t length) {
+    json_error_t cause;
+    json_t *string = json_loadb(text->token, length, JSON_DECODE_ANY, &cause);
+    if (!string)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "cannot decode the string %s as JSON",
+                         token_shown(text).text);
+    snprintf(text->token, sizeof text->token, "%s", json_string_value(string));
+    json_decref(string);
+    return LPMAP_OK;
+}
+
+static lpmap_status scan_quoted(scanner *text) {
+    size_t length = 0;
+    TRY(take(text, &length));
+    for (bool escaped = false, closed = false; !closed;) {
+        const int byte = peek(text);
+        TRY(text->read_status);
+        if (ends_line(byte))
+            return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the %s ends inside quotes",
+                             byte == EOF ? "file" : "line");
+        TRY(take(text, &length));
+        closed = byte == '"' && !escaped;
+        escaped = byte == '\\' && !escaped;
+    }
+    text->token[length] = '\0';
+    if (strchr(text->token, '\\'))
+        return decode_escapes(text, length);
+    if (length > 2) {
+        memmove(text->token, text->token + 1, length - 2);
+        text->token[length - 2] = '\0';
+    }
+    return LPMAP_OK;
+}
+
 lpmap_status scan_next(scanner *text) {
     skip_to_token(text);
     if (peek(text) != EOF)
         text->line = text->next_line;
+    text->quoted = peek(text) != EOF && text->kinds[peek(text)] == BYTE_QUOTE;
+    if (text->quoted)
+        return scan_quoted(text);
     size_t length = 0;
     const bool is_symbol = peek(text) != EOF && text->kinds[peek(text)] == BYTE_SYMBOL;
     if (is_symbol)
         text->token[length++] = text->buffer[text->position++];
     for (int byte = peek(text); !is_symbol && byte != EOF && text->kinds[byte] == BYTE_PLAIN;
-         byte = peek(text)) {
-        if (byte == 0)
-            return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
-                             "a zero byte: this is binary data or UTF-16, not UTF-8 text");
-        if (byte == '\033')
-            return SCAN_FAIL(
-                text, LPMAP_ERROR_INPUT,
-                "a terminal's escape code: turn off colours in the program that wrote this");
-        if (length == SCANNER_MAX_TOKEN)
-            return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "a token is past the limit of %d characters",
-                             SCANNER_MAX_TOKEN);
-        text->token[length++] = text->buffer[text->position++];
-    }
+         byte = peek(text))
+        TRY(take(text, &length));
     text->token[length] = '\0';
     return text->read_status;
 }
@@ -137,12 +194,15 @@ bool token_is(const scanner *text, const char *lower_case_word) {
 }
 
 shown_token token_shown(const scanner *text) {
+    return text_shown(text->token);
+}
+
+shown_token text_shown(const char *token) {
     shown_token shown = {{0}};
-    const size_t length = min_size(strlen(text->token), sizeof shown.text - sizeof "...");
+    const size_t length = min_size(strlen(token), sizeof shown.text - sizeof "...");
     for (size_t k = 0; k < length; k++)
-        shown.text[k] =
-            (char)(text->token[k] >= ' ' && text->token[k] <= '~' ? text->token[k] : '?');
-    if (text->token[length])
+        shown.text[k] = (char)(token[k] >= ' ' && token[k] <= '~' ? token[k] : '?');
+    if (token[length])
         memcpy(shown.text + length, "...", sizeof "...");
     return shown;
 }
@@ -182,6 +242,7 @@ lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_conte
     set_kind(text, "#", BYTE_COMMENT);
     set_kind(text, syntax.separators, BYTE_SEPARATOR);
     set_kind(text, syntax.symbols, BYTE_SYMBOL);
+    set_kind(text, syntax.quotes ? "\"" : NULL, BYTE_QUOTE);
     skip_byte_order_mark(text);
     const lpmap_status status = parse(text, context);
     freelocale(text->c_locale);

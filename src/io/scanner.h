@@ -13,17 +13,26 @@ enum { SCANNER_MAX_TOKEN = 1023 };
 typedef lpmap_status byte_reader(void *context, char *buffer, size_t capacity, size_t *size,
                                  lpmap_error *error);
 
-/* Characters with a meaning of their own. Either may be NULL. */
+/* Characters with a meaning of their own. Either list may be NULL. */
 typedef struct token_syntax {
     const char *separators; /* count as white space */
     const char *symbols;    /* are each a token, with or without space around */
+    bool quotes;            /* a JSON string is one token */
 } token_syntax;
 
-typedef enum byte_kind { BYTE_PLAIN, BYTE_SEPARATOR, BYTE_SYMBOL, BYTE_COMMENT } byte_kind;
+typedef enum byte_kind {
+    BYTE_PLAIN,
+    BYTE_SEPARATOR,
+    BYTE_SYMBOL,
+    BYTE_COMMENT,
+    BYTE_QUOTE
+} byte_kind;
 
 typedef struct scanner {
     char token[SCANNER_MAX_TOKEN + 1]; /* empty at the end */
     size_t line;                       /* of the token; at the end, of the last one */
+    bool quoted;                       /* the token stood in quotes, which only "" keeps */
+    size_t bytes_read;                 /* a buffer ahead of the token at most */
     const char *name;
     lpmap_error *error;
     locale_t c_locale;
@@ -52,6 +61,12 @@ lpmap_status scan_file(const char *path, token_syntax syntax, text_parser *parse
 
 lpmap_status scan_next(scanner *text);
 
+/* Skips what is left of a word that the current token cut short at a '#'. */
+void scan_rest_of_word(scanner *text);
+
+/* Whether this separator follows the current token, blanks aside. */
+bool scan_comes_next(scanner *text, char separator);
+
 /* Whether the current line has no further token. */
 bool scan_at_line_end(scanner *text);
 
@@ -73,6 +88,7 @@ typedef struct shown_token {
     char text[48];
 } shown_token;
 shown_token token_shown(const scanner *text);
+shown_token text_shown(const char *token);
 
 /* Puts the file and line before the message of a call that failed, and passes on its status. */
 lpmap_status scan_locate(const scanner *text, lpmap_status status);

@@ -1,12 +1,9 @@
 /* The UAI layout: a header, label counts, scopes, then tables. Arrays grow as tokens arrive, so a
  * header that promises more than the file holds allocates nothing. */
-#include "io/formats.h"
-#include "model/builder.h"
+#include "io/reading.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct uai_reader {
     scanner *text;
@@ -19,29 +16,19 @@ typedef struct uai_reader {
     size_t costs_capacity;
 } uai_reader;
 
-static lpmap_status read_header(scanner *text) {
-    TRY(scan_next(text));
-    if (!text->token[0])
-        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the file is empty");
+static lpmap_status check_header(scanner *text) {
     if (!token_is(text, "markov") && !token_is(text, "bayes"))
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
-                         "a UAI file starts with MARKOV or BAYES, not '%s'",
+                         "a UAI file starts with MARKOV or BAYES, not '%s'; for another format, "
+                         "pass --format",
                          token_shown(text).text);
-    return LPMAP_OK;
-}
-
-static lpmap_status read_count(scanner *text, const char *what, size_t limit, size_t *count) {
-    TRY(scan_size(text, what, count));
-    if (*count > limit)
-        return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "%s, %zu, is past the limit of %zu", what, *count,
-                         limit);
     return LPMAP_OK;
 }
 
 static lpmap_status read_variables(uai_reader *reader) {
     scanner *text = reader->text;
     size_t count, labels;
-    TRY(read_count(text, "the number of variables", LPMAP_MAX_VARIABLES, &count));
+    TRY(scan_count(text, "the number of variables", LPMAP_MAX_VARIABLES, &count));
     for (size_t i = 0; i < count; i++) {
         TRY(scan_size(text, "a label count", &labels));
         TRY(scan_locate(text,
@@ -50,10 +37,10 @@ static lpmap_status read_variables(uai_reader *reader) {
     return LPMAP_OK;
 }
 
-static lpmap_status read_scope(uai_reader *reader) {
+static lpmap_status read_uai_scope(uai_reader *reader) {
     scanner *text = reader->text;
     size_t arity, shape[LPMAP_MAX_ARITY], size;
-    TRY(read_count(text, "a factor's number of variables", LPMAP_MAX_ARITY, &arity));
+    TRY(scan_count(text, "a factor's number of variables", LPMAP_MAX_ARITY, &arity));
     if (!RESERVE(reader->scopes, reader->scopes_capacity, reader->scopes_size + 1 + arity))
         return FAIL_MEMORY(text->error);
     size_t *record = reader->scopes + reader->scopes_size;
@@ -65,38 +52,14 @@ static lpmap_status read_scope(uai_reader *reader) {
         text, builder_check_scope(reader->builder, arity, record + 1, shape, &size, text->error));
 }
 
-static lpmap_status cost_of_probability(scanner *text, double probability, double *cost) {
-    if (probability < 0 || isinf(probability))
-        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
-                         "%s is not a probability; for logs or costs, pass --values log or "
-                         "--values cost",
-                         token_shown(text).text);
-    if (probability >= DBL_MIN) {
-        *cost = -log(probability);
-        return LPMAP_OK;
-    }
-    /* Only a true zero forbids an entry, not a number that underflows to one. */
-    if (probability == 0 && strcspn(text->token, "123456789") >= strcspn(text->token, "eEpP")) {
-        *cost = INFINITY;
-        return LPMAP_OK;
-    }
-    *cost = (double)-logl(strtold_l(text->token, NULL, text->c_locale));
-    if (!isfinite(*cost))
-        return SCAN_FAIL(text, LPMAP_ERROR_LIMIT,
-                         "the probability %s is too small to hold; write logs to a .LG file",
-                         token_shown(text).text);
-    return LPMAP_OK;
-}
-
 static lpmap_status read_cost(uai_reader *reader, double *cost) {
     scanner *text = reader->text;
     double value;
     TRY(scan_expect(text, "a table entry"));
-    TRY(token_number(text, "a table entry", &value));
-    if (isnan(value))
-        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "a table entry is NaN");
+    TRY(token_entry(text, &value));
     if (reader->values == LPMAP_VALUES_PROB)
-        return cost_of_probability(text, value, cost);
+        return cost_of_probability(text, value,
+                                   "; for logs or costs, pass --values log or --values cost", cost);
     *cost = reader->values == LPMAP_VALUES_LOG ? -value : value;
     if (*cost == -INFINITY)
         return SCAN_FAIL(
@@ -115,9 +78,9 @@ static lpmap_status read_potts(uai_reader *reader, size_t arity, const size_t *s
     double unequal;
     size_t table;
     TRY(read_cost(reader, &unequal));
-    TRY(lpmap_builder_add_potts(reader->builder, shape[0], shape[1], 0, unequal, &table,
-                                text->error));
-    return lpmap_builder_add_factor(reader->builder, scope, table, text->error);
+    TRY(scan_locate(text, lpmap_builder_add_potts(reader->builder, shape[0], shape[1], 0, unequal,
+                                                  &table, text->error)));
+    return scan_locate(text, lpmap_builder_add_factor(reader->builder, scope, table, text->error));
 }
 
 static lpmap_status read_table(uai_reader *reader, size_t factor, size_t arity,
@@ -144,36 +107,26 @@ static lpmap_status read_table(uai_reader *reader, size_t factor, size_t arity,
 }
 
 static lpmap_status read_factors(uai_reader *reader) {
-    TRY(read_count(reader->text, "the number of factors", LPMAP_MAX_FACTORS,
+    TRY(scan_count(reader->text, "the number of factors", LPMAP_MAX_FACTORS,
                    &reader->factor_count));
     for (size_t f = 0; f < reader->factor_count; f++)
-        TRY(read_scope(reader));
+        TRY(read_uai_scope(reader));
     for (size_t f = 0, at = 0; at < reader->scopes_size; f++, at += 1 + reader->scopes[at])
         TRY(read_table(reader, f, reader->scopes[at], reader->scopes + at + 1));
     return LPMAP_OK;
 }
 
-/* Reading to the end also tests a compressed file's checksum. */
-static lpmap_status read_rest(scanner *text, lpmap_read_notes *notes) {
-    TRY(scan_next(text));
-    const size_t line = text->line;
-    size_t count = 0;
-    for (; text->token[0]; count++)
-        TRY(scan_next(text));
-    if (count > 0)
-        snprintf(notes->warning, sizeof notes->warning,
-                 "%s:%zu: ignored %zu token%s after the last table", text->name, line, count,
-                 count == 1 ? "" : "s");
-    return LPMAP_OK;
-}
-
-lpmap_status parse_uai(scanner *text, void *context) {
+static lpmap_status read_uai(scanner *text, void *context) {
     const reading *into = context;
     uai_reader reader = {.text = text, .builder = into->builder, .values = into->notes->values};
-    TRY(read_header(text));
+    TRY(check_header(text));
     TRY(read_variables(&reader));
     const lpmap_status status = read_factors(&reader);
     free(reader.scopes);
     free(reader.costs);
-    return status == LPMAP_OK ? read_rest(text, into->notes) : status;
+    return status;
+}
+
+lpmap_status parse_uai(scanner *text, void *context) {
+    return read_model_text(text, context, read_uai);
 }

@@ -26,9 +26,10 @@ LPMAP_BEGIN_DECLS
 #define LPMAP_MAX_LABELS ((size_t)1000000)         /* of one variable */
 #define LPMAP_MAX_TOTAL_LABELS ((size_t)200000000) /* of all variables together */
 #define LPMAP_MAX_ARITY ((size_t)64)
-#define LPMAP_MAX_TABLE ((size_t)200000000) /* entries of one table */
-#define LPMAP_MAX_NAME ((size_t)255)        /* bytes */
-#define LPMAP_MAX_COST 1e250                /* in magnitude, so that no sum overflows */
+#define LPMAP_MAX_TABLE ((size_t)200000000)  /* entries of one table */
+#define LPMAP_MAX_STORED ((size_t)500000000) /* entries of all distinct tables together */
+#define LPMAP_MAX_NAME ((size_t)255)         /* bytes */
+#define LPMAP_MAX_COST 1e250                 /* in magnitude, so that no sum overflows */
 
 /* Whether a call worked. A failed check or an infeasible model is a result, not an error. */
 typedef enum lpmap_status {

@@ -6,6 +6,19 @@
 
 LPMAP_BEGIN_DECLS
 
+/* Whole numbers under this, 2^53, are exact in a double. */
+#define LPMAP_MAX_WHOLE 9007199254740992.0
+
+typedef enum lpmap_format {
+    LPMAP_FORMAT_AUTO, /* by the suffix; a file with none that is known is read as UAI */
+    LPMAP_FORMAT_UAI,
+    LPMAP_FORMAT_LG, /* the UAI layout, with logs */
+    LPMAP_FORMAT_WCSP,
+    LPMAP_FORMAT_CFN,
+    LPMAP_FORMAT_FG,  /* read only */
+    LPMAP_FORMAT_HDF5 /* read only */
+} lpmap_format;
+
 /* What the entries of a UAI file are. The content cannot tell. */
 typedef enum lpmap_values {
     LPMAP_VALUES_AUTO, /* logs for the suffix .LG, else probabilities */
@@ -18,12 +31,21 @@ typedef enum lpmap_values {
 typedef struct lpmap_read_options {
     lpmap_values values;
     const char *evidence; /* the path of an evidence file */
+    lpmap_format format;
+    /* Makes the costs of a .wcsp or .cfn file exact: each is the file's times 10^decimals, a whole
+     * number. One that is not whole, or not under LPMAP_MAX_WHOLE, is refused. */
+    bool whole_units;
 } lpmap_read_options;
 
 typedef struct lpmap_read_notes {
     lpmap_values values;              /* the reading that was used */
     size_t observed;                  /* variables fixed by the evidence */
     char warning[LPMAP_MESSAGE_SIZE]; /* empty if there is none */
+    lpmap_format format;
+    bool negated;       /* the file maximises, so costs and energies are minus its own */
+    double upper_bound; /* the file accepts only energies under this; else INFINITY */
+    size_t decimals;    /* the precision that a .cfn file states; else 0 */
+    bool whole_units;   /* asked for, and the format has them: the scale is 10^decimals */
 } lpmap_read_notes;
 
 /* Reads a model, plain or compressed with gzip, xz or bzip2. `options` and `notes` may be NULL. */

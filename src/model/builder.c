@@ -8,11 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A stored table, as it is for a scope in another order. */
+typedef struct permutation {
+    size_t table, permuted;
+    unsigned char order[LPMAP_MAX_ARITY];
+} permutation;
+
 struct lpmap_builder {
     lpmap_model *model;
     size_t variable_capacity, label_capacity, factor_capacity, scope_capacity, table_capacity;
     size_t unary_count; /* labels that have their costs yet: a header alone allocates none */
-    hash_index tables_by_content, factors_by_scope;
+    hash_index tables_by_content, factors_by_scope, permutations_by_order;
+    permutation *permutations;
+    size_t permutation_capacity;
+    size_t costs_stored, costs_made;
+    const size_t *bytes_read;
+    double largest_sum;
 };
 
 /* A scope in ascending order: variables[k] stood at order[k]. */
@@ -37,17 +48,56 @@ lpmap_status lpmap_builder_new(lpmap_builder **builder, lpmap_error *error) {
     return LPMAP_OK;
 }
 
+static void free_indices(lpmap_builder *builder) {
+    hash_index_free(&builder->tables_by_content);
+    hash_index_free(&builder->factors_by_scope);
+    hash_index_free(&builder->permutations_by_order);
+    free(builder->permutations);
+    builder->permutations = NULL;
+}
+
 void lpmap_builder_free(lpmap_builder *builder) {
     if (!builder)
         return;
     lpmap_model_free(builder->model);
-    hash_index_free(&builder->tables_by_content);
-    hash_index_free(&builder->factors_by_scope);
+    free_indices(builder);
     free(builder);
 }
 
 const lpmap_model *builder_model(const lpmap_builder *builder) {
     return builder->model;
+}
+
+void builder_follow_file(lpmap_builder *builder, const size_t *bytes_read) {
+    builder->bytes_read = bytes_read;
+}
+
+lpmap_status builder_afford(const lpmap_builder *builder, size_t costs, lpmap_error *error) {
+    enum { FOR_ANY_FILE = 50000000, FOR_EACH_BYTE = 100 };
+    if (!builder->bytes_read)
+        return LPMAP_OK;
+    const size_t limit = FOR_ANY_FILE + FOR_EACH_BYTE * *builder->bytes_read;
+    if (builder->costs_made + costs > limit)
+        return FAIL(error, LPMAP_ERROR_LIMIT,
+                    "the file expands to %zu costs, past the limit of %zu for %zu bytes",
+                    builder->costs_made + costs, limit, *builder->bytes_read);
+    return LPMAP_OK;
+}
+
+static lpmap_status spend(lpmap_builder *builder, size_t costs, lpmap_error *error) {
+    TRY(builder_afford(builder, costs, error));
+    builder->costs_made += costs;
+    return LPMAP_OK;
+}
+
+double builder_largest_sum(const lpmap_builder *builder) {
+    return builder->largest_sum;
+}
+
+static void note_sums(lpmap_builder *builder, const double *sums, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (fabs(sums[k]) > builder->largest_sum && isfinite(sums[k]))
+            builder->largest_sum = fabs(sums[k]);
 }
 
 lpmap_status lpmap_builder_add_variables(lpmap_builder *builder, size_t count, size_t labels,
@@ -76,11 +126,17 @@ lpmap_status lpmap_builder_add_variables(lpmap_builder *builder, size_t count, s
 /* Gives the variables before `end` their unary costs, as zeros. */
 static lpmap_status provide_unaries(lpmap_builder *builder, size_t end, lpmap_error *error) {
     lpmap_model *model = builder->model;
+    if (model->first_label[end] > builder->unary_count)
+        TRY(spend(builder, model->first_label[end] - builder->unary_count, error));
     if (!RESERVE(model->unary, builder->label_capacity, model->first_label[end]))
         return FAIL_MEMORY(error);
     while (builder->unary_count < model->first_label[end])
         model->unary[builder->unary_count++] = 0;
     return LPMAP_OK;
+}
+
+lpmap_status builder_provide_unaries(lpmap_builder *builder, lpmap_error *error) {
+    return provide_unaries(builder, builder->model->variable_count, error);
 }
 
 static lpmap_status check_variable(const lpmap_model *model, size_t variable, lpmap_error *error) {
@@ -135,6 +191,7 @@ static lpmap_status store_table(lpmap_builder *builder, cost_table *table, size_
     if (!table)
         return FAIL_MEMORY(error);
     lpmap_model *model = builder->model;
+    builder->costs_made += table->value_count;
     const uint64_t hash = table_hash(table);
     *number = hash_index_find(&builder->tables_by_content, hash, is_same_table,
                               &(table_key){model, table});
@@ -142,12 +199,19 @@ static lpmap_status store_table(lpmap_builder *builder, cost_table *table, size_
         free(table);
         return LPMAP_OK;
     }
+    const size_t stored = builder->costs_stored + table->value_count;
+    if (stored > LPMAP_MAX_STORED) {
+        free(table);
+        return FAIL(error, LPMAP_ERROR_LIMIT, "%zu stored entries are past the limit of %zu",
+                    stored, LPMAP_MAX_STORED);
+    }
     if (!reserve(&model->tables, &builder->table_capacity, model->table_count + 1,
                  sizeof(cost_table *)) ||
         !hash_index_add(&builder->tables_by_content, hash, model->table_count)) {
         free(table);
         return FAIL_MEMORY(error);
     }
+    builder->costs_stored = stored;
     *number = model->table_count;
     model->tables[model->table_count++] = table;
     return LPMAP_OK;
@@ -163,9 +227,11 @@ static bool is_same_scope(const void *key, size_t item) {
 static lpmap_status add_to_factor(lpmap_builder *builder, size_t factor, size_t table,
                                   lpmap_error *error) {
     lpmap_model *model = builder->model;
+    const cost_table *old = factor_table(model, factor), *added = model->tables[table];
     size_t sum;
-    TRY(store_table(builder, table_sum(factor_table(model, factor), model->tables[table]), &sum,
-                    error));
+    TRY(builder_afford(builder, max_size(old->value_count, added->value_count), error));
+    TRY(store_table(builder, table_sum(old, added), &sum, error));
+    note_sums(builder, model->tables[sum]->values, model->tables[sum]->value_count);
     model->factors[factor].table = sum;
     return LPMAP_OK;
 }
@@ -198,11 +264,16 @@ static lpmap_status add_low_order(lpmap_builder *builder, size_t arity, const si
     lpmap_model *model = builder->model;
     if (arity == 0) {
         model->constant += costs[0];
+        note_sums(builder, &model->constant, 1);
         return LPMAP_OK;
     }
     TRY(provide_unaries(builder, scope[0] + 1, error));
-    for (size_t a = 0; a < label_count(model, scope[0]); a++)
-        model->unary[model->first_label[scope[0]] + a] += costs[a];
+    const size_t labels = label_count(model, scope[0]);
+    double *unary = model->unary + model->first_label[scope[0]];
+    TRY(spend(builder, labels, error));
+    for (size_t a = 0; a < labels; a++)
+        unary[a] += costs[a];
+    note_sums(builder, unary, labels);
     return LPMAP_OK;
 }
 
@@ -239,7 +310,55 @@ lpmap_status lpmap_builder_add_potts(lpmap_builder *builder, size_t rows, size_t
     size_t size;
     TRY(table_check_shape(2, (size_t[]){rows, columns}, &size, error));
     TRY(table_check_costs((double[]){equal, unequal}, 2, error));
+    TRY(builder_afford(builder, rows + columns - 1, error));
     return store_table(builder, table_potts(rows, columns, equal, unequal), table, error);
+}
+
+lpmap_status builder_add_diagonals(lpmap_builder *builder, size_t rows, size_t columns,
+                                   const double *diagonals, size_t *table, lpmap_error *error) {
+    size_t size;
+    TRY(table_check_shape(2, (size_t[]){rows, columns}, &size, error));
+    TRY(table_check_costs(diagonals, rows + columns - 1, error));
+    return store_table(builder, table_from_diagonals(rows, columns, diagonals), table, error);
+}
+
+typedef struct permutation_key {
+    const permutation *known, *wanted;
+} permutation_key;
+
+static bool is_same_permutation(const void *key, size_t item) {
+    const permutation *known = ((const permutation_key *)key)->known + item;
+    const permutation *wanted = ((const permutation_key *)key)->wanted;
+    return known->table == wanted->table &&
+           memcmp(known->order, wanted->order, sizeof known->order) == 0;
+}
+
+/* Replaces a stored table by the one for the sorted scope. A large one is permuted only once. */
+static lpmap_status permute(lpmap_builder *builder, const sorted_scope *scope, size_t *table,
+                            lpmap_error *error) {
+    enum { WORTH_REMEMBERING = 64 };
+    const cost_table *stored = builder->model->tables[*table];
+    hash_index *index = &builder->permutations_by_order;
+    permutation wanted = {.table = *table};
+    for (size_t k = 0; k < scope->arity; k++)
+        wanted.order[k] = (unsigned char)scope->order[k];
+    const uint64_t hash =
+        hash_bytes(hash_bytes(0, table, sizeof *table), wanted.order, scope->arity);
+    const size_t known = hash_index_find(index, hash, is_same_permutation,
+                                         &(permutation_key){builder->permutations, &wanted});
+    if (known != LPMAP_NONE) {
+        *table = builder->permutations[known].permuted;
+        return LPMAP_OK;
+    }
+    TRY(builder_afford(builder, stored->value_count, error));
+    TRY(store_table(builder, table_permuted(stored, scope->order), table, error));
+    if (stored->value_count < WORTH_REMEMBERING)
+        return LPMAP_OK;
+    wanted.permuted = *table;
+    if (!RESERVE(builder->permutations, builder->permutation_capacity, index->count + 1))
+        return FAIL_MEMORY(error);
+    builder->permutations[index->count] = wanted;
+    return hash_index_add(index, hash, index->count) ? LPMAP_OK : FAIL_MEMORY(error);
 }
 
 lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scope, size_t table,
@@ -259,12 +378,13 @@ lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scop
     sorted_scope sorted;
     sort_scope(builder->model, stored->arity, scope, &sorted);
     if (!sorted.was_sorted)
-        TRY(store_table(builder, table_permuted(stored, sorted.order), &table, error));
+        TRY(permute(builder, &sorted, &table, error));
     return attach(builder, &sorted, table, error);
 }
 
-static lpmap_status check_label(const lpmap_model *model, size_t variable, size_t label,
-                                lpmap_error *error) {
+lpmap_status builder_check_label(const lpmap_builder *builder, size_t variable, size_t label,
+                                 lpmap_error *error) {
+    const lpmap_model *model = builder->model;
     TRY(check_variable(model, variable, error));
     if (label >= label_count(model, variable))
         return FAIL(error, LPMAP_ERROR_INPUT,
@@ -282,14 +402,14 @@ lpmap_status lpmap_builder_name_variable(lpmap_builder *builder, size_t variable
 lpmap_status lpmap_builder_name_label(lpmap_builder *builder, size_t variable, size_t label,
                                       const char *name, lpmap_error *error) {
     lpmap_model *model = builder->model;
-    TRY(check_label(model, variable, label, error));
+    TRY(builder_check_label(builder, variable, label, error));
     return name_list_set(&model->label_names, model->first_label[variable] + label, name, error);
 }
 
 lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t label,
                                lpmap_error *error) {
     lpmap_model *model = builder->model;
-    TRY(check_label(model, variable, label, error));
+    TRY(builder_check_label(builder, variable, label, error));
     TRY(provide_unaries(builder, variable + 1, error));
     for (size_t a = 0; a < label_count(model, variable); a++)
         if (a != label)
@@ -298,9 +418,8 @@ lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t l
 }
 
 lpmap_status lpmap_builder_finish(lpmap_builder *builder, lpmap_model **model, lpmap_error *error) {
-    hash_index_free(&builder->tables_by_content);
-    hash_index_free(&builder->factors_by_scope);
-    lpmap_status status = provide_unaries(builder, builder->model->variable_count, error);
+    free_indices(builder);
+    lpmap_status status = builder_provide_unaries(builder, error);
     if (status == LPMAP_OK)
         status = model_complete(builder->model, error);
     *model = status == LPMAP_OK ? builder->model : NULL;

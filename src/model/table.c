@@ -85,6 +85,13 @@ cost_table *table_potts(size_t rows, size_t columns, double equal, double unequa
     return table;
 }
 
+cost_table *table_from_diagonals(size_t rows, size_t columns, const double *diagonals) {
+    cost_table *table = table_new(2, (size_t[]){rows, columns}, true);
+    for (size_t k = 0; table && k < table->value_count; k++)
+        table->values[k] = diagonals[k] + 0.0;
+    return table;
+}
+
 /* A dense result may turn out to have diagonals after all. */
 static cost_table *canonical(cost_table *table) {
     if (!table || table->arity != 2 ||

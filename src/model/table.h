@@ -44,6 +44,7 @@ lpmap_status table_check_costs(const double *costs, size_t count, lpmap_error *e
  * costs always get equal representations. */
 cost_table *table_from_costs(size_t arity, const size_t *shape, const double *costs);
 cost_table *table_potts(size_t rows, size_t columns, double equal, double unequal);
+cost_table *table_from_diagonals(size_t rows, size_t columns, const double *diagonals);
 cost_table *table_sum(const cost_table *a, const cost_table *b);
 
 /* Variable k of the result is variable order[k] of `table`. */

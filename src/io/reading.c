@@ -1,0 +1,104 @@
+#include "io/reading.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+void warn(const scanner *text, lpmap_read_notes *notes, const char *format, ...) {
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    const size_t length = strlen(notes->warning);
+    snprintf(notes->warning + length, sizeof notes->warning - length, "%s%s:%zu: %s",
+             length ? "; " : "", text->name, text->line, cause);
+}
+
+/* Reading to the end also tests a compressed file's checksum. */
+static lpmap_status read_rest(scanner *text, lpmap_read_notes *notes) {
+    TRY(scan_next(text));
+    const size_t line = text->line;
+    size_t count = 0;
+    for (; text->token[0]; count++)
+        TRY(scan_next(text));
+    text->line = line;
+    if (count > 0)
+        warn(text, notes, "ignored %zu token%s after the last table", count, count == 1 ? "" : "s");
+    return LPMAP_OK;
+}
+
+static lpmap_status read_all(scanner *text, reading *into, text_parser *parse) {
+    TRY(scan_next(text));
+    if (!text->token[0])
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the file is empty");
+    TRY(parse(text, into));
+    TRY(read_rest(text, into->notes));
+    if (into->notes->whole_units && builder_largest_sum(into->builder) >= LPMAP_MAX_WHOLE)
+        return FAIL(text->error, LPMAP_ERROR_LIMIT,
+                    "%s: costs over the same variables add up to %.0f whole units, and exact ones "
+                    "must be under 2^53 = %.0f",
+                    text->name, builder_largest_sum(into->builder), LPMAP_MAX_WHOLE);
+    return scan_locate(text, builder_provide_unaries(into->builder, text->error));
+}
+
+lpmap_status read_model_text(scanner *text, reading *into, text_parser *parse) {
+    builder_follow_file(into->builder, &text->bytes_read);
+    const lpmap_status status = read_all(text, into, parse);
+    builder_follow_file(into->builder, NULL);
+    return status;
+}
+
+lpmap_status token_count(scanner *text, const char *what, size_t limit, size_t *count) {
+    TRY(token_size(text, what, count));
+    if (*count > limit)
+        return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "%s, %zu, is past the limit of %zu", what, *count,
+                         limit);
+    return LPMAP_OK;
+}
+
+lpmap_status scan_count(scanner *text, const char *what, size_t limit, size_t *count) {
+    TRY(scan_expect(text, what));
+    return token_count(text, what, limit, count);
+}
+
+lpmap_status token_entry(scanner *text, double *value) {
+    TRY(token_number(text, "a table entry", value));
+    return isnan(*value) ? SCAN_FAIL(text, LPMAP_ERROR_INPUT, "a table entry is NaN") : LPMAP_OK;
+}
+
+lpmap_status cost_of_probability(scanner *text, double probability, const char *advice,
+                                 double *cost) {
+    if (probability >= DBL_MIN && probability <= DBL_MAX) {
+        *cost = -log(probability);
+        return LPMAP_OK;
+    }
+    /* Only a true zero forbids an entry, not a number that underflows to one. */
+    if (probability == 0 && strcspn(text->token, "123456789") >= strcspn(text->token, "eEpP")) {
+        *cost = INFINITY;
+        return LPMAP_OK;
+    }
+    if (signbit(probability) || isinf(probability))
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "%s is not a probability, as it is %s%s",
+                         token_shown(text).text, signbit(probability) ? "negative" : "infinite",
+                         advice);
+    *cost = (double)-logl(strtold_l(text->token, NULL, text->c_locale));
+    if (!isfinite(*cost))
+        return SCAN_FAIL(text, LPMAP_ERROR_LIMIT,
+                         "the probability %s is too small to hold; write logs to a .LG file",
+                         token_shown(text).text);
+    return LPMAP_OK;
+}
+
+lpmap_status refuse_whole_units(scanner *text) {
+    return SCAN_FAIL(text, LPMAP_ERROR_LIMIT,
+                     "the cost %s is too large: exact costs must be under 2^53 = %.0f whole units",
+                     token_shown(text).text, LPMAP_MAX_WHOLE);
+}
+
+lpmap_status check_scope(scanner *text, const lpmap_builder *builder, read_scope *scope) {
+    return scan_locate(text, builder_check_scope(builder, scope->arity, scope->variables,
+                                                 scope->shape, &scope->size, text->error));
+}

@@ -1,0 +1,38 @@
+/* What the readers of text formats share. */
+#ifndef IO_READING_H
+#define IO_READING_H
+
+#include "io/formats.h"
+#include "model/builder.h"
+
+/* Runs `parse` on a text that is not empty, from its first token. Meanwhile the builder makes no
+ * more costs than the size of the text warrants. What `parse` leaves over gets a warning. */
+lpmap_status read_model_text(scanner *text, reading *into, text_parser *parse);
+
+/* Adds to the warning, with the file and line. */
+void warn(const scanner *text, lpmap_read_notes *notes, const char *format, ...) PRINTF_LIKE(3);
+
+/* As token_size and scan_size, with a limit. */
+lpmap_status token_count(scanner *text, const char *what, size_t limit, size_t *count);
+lpmap_status scan_count(scanner *text, const char *what, size_t limit, size_t *count);
+
+/* The current token as a table's entry: a number, and not NaN. */
+lpmap_status token_entry(scanner *text, double *value);
+
+/* The cost of the current token, whose value is given. `advice` ends a refusal's message. */
+lpmap_status cost_of_probability(scanner *text, double probability, const char *advice,
+                                 double *cost);
+
+/* Refuses the current token as a cost in whole units. */
+lpmap_status refuse_whole_units(scanner *text);
+
+/* The variables of a factor as the file orders them, and its table's shape and size. */
+typedef struct read_scope {
+    size_t arity, size;
+    size_t variables[LPMAP_MAX_ARITY], shape[LPMAP_MAX_ARITY];
+} read_scope;
+
+/* Fills in the shape and the size. */
+lpmap_status check_scope(scanner *text, const lpmap_builder *builder, read_scope *scope);
+
+#endif

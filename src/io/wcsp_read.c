@@ -1,0 +1,173 @@
+/* toulbar2's .wcsp: a header, label counts, then functions as a default cost and tuples. */
+#include "io/sparse.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct shared_table {
+    size_t table, arity;
+    double default_cost;
+} shared_table;
+
+typedef struct wcsp_reader {
+    scanner *text;
+    lpmap_builder *builder;
+    lpmap_read_notes *notes;
+    size_t upper_bound;
+    entry_list tuples;
+    shared_table *shared;
+    size_t shared_count, shared_capacity;
+    bool warned_of_rounding, warned_of_default;
+} wcsp_reader;
+
+/* A minus sign marks a count that has a second meaning. */
+static lpmap_status scan_marked(scanner *text, const char *what, size_t limit, size_t *count,
+                                bool *marked) {
+    TRY(scan_expect(text, what));
+    *marked = text->token[0] == '-' && text->token[1] >= '1' && text->token[1] <= '9';
+    if (*marked)
+        memmove(text->token, text->token + 1, strlen(text->token));
+    return token_count(text, what, limit, count);
+}
+
+static lpmap_status read_variables(wcsp_reader *reader, size_t count) {
+    scanner *text = reader->text;
+    for (size_t i = 0; i < count; i++) {
+        size_t labels;
+        bool is_interval;
+        TRY(scan_marked(text, "a label count", SIZE_MAX, &labels, &is_interval));
+        if (is_interval)
+            return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                             "variable %zu has an interval domain (-%zu), which is not supported",
+                             i, labels);
+        TRY(scan_locate(text,
+                        lpmap_builder_add_variables(reader->builder, 1, labels, text->error)));
+    }
+    return LPMAP_OK;
+}
+
+/* Compared with the bound as an integer, since both may be past a double's digits. */
+static lpmap_status token_cost(wcsp_reader *reader, double *cost) {
+    size_t whole;
+    TRY(token_size(reader->text, "a cost", &whole));
+    *cost = whole >= reader->upper_bound ? INFINITY : (double)whole;
+    if (isinf(*cost) || *cost < LPMAP_MAX_WHOLE)
+        return LPMAP_OK;
+    if (reader->notes->whole_units)
+        return refuse_whole_units(reader->text);
+    if (!reader->warned_of_rounding)
+        warn(reader->text, reader->notes, "costs from 2^53 up, such as %zu, are rounded", whole);
+    reader->warned_of_rounding = true;
+    return LPMAP_OK;
+}
+
+static lpmap_status read_default_cost(wcsp_reader *reader, double *cost) {
+    scanner *text = reader->text;
+    TRY(scan_expect(text, "a default cost"));
+    if (!token_is(text, "-1"))
+        return token_cost(reader, cost);
+    TRY(scan_expect(text, "a global function's keyword"));
+    return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                     "the global function '%s' is not supported; only tables are",
+                     token_shown(text).text);
+}
+
+static lpmap_status read_tuple(wcsp_reader *reader, const read_scope *scope) {
+    scanner *text = reader->text;
+    size_t index = 0, label;
+    double cost;
+    for (size_t k = 0; k < scope->arity; k++) {
+        TRY(scan_size(text, "a label", &label));
+        TRY(scan_locate(
+            text, builder_check_label(reader->builder, scope->variables[k], label, text->error)));
+        index = index * scope->shape[k] + label;
+    }
+    TRY(scan_expect(text, "a cost"));
+    TRY(token_cost(reader, &cost));
+    return scan_locate(text, list_entry(&reader->tuples, index, cost, text->error));
+}
+
+static lpmap_status read_table(wcsp_reader *reader, const read_scope *scope, size_t count,
+                               shared_table *made) {
+    reader->tuples.count = 0;
+    for (size_t k = 0; k < count; k++)
+        TRY(read_tuple(reader, scope));
+    return scan_locate(reader->text, add_sparse_table(reader->builder, scope, made->default_cost,
+                                                      reader->tuples.entries, count, &made->table,
+                                                      reader->text->error));
+}
+
+static lpmap_status reuse_table(wcsp_reader *reader, size_t number, shared_table *used) {
+    scanner *text = reader->text;
+    if (number == 0 || number > reader->shared_count)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                         "shared table %zu is out of range: %zu are defined so far", number,
+                         reader->shared_count);
+    const shared_table *shared = &reader->shared[number - 1];
+    if (shared->arity != used->arity)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                         "shared table %zu is over %zu variables, but this function has %zu",
+                         number, shared->arity, used->arity);
+    if (used->arity > 3 && used->default_cost != shared->default_cost &&
+        !reader->warned_of_default) {
+        warn(text, reader->notes,
+             "shared table %zu keeps its own default cost, where toulbar2 would take this one",
+             number);
+        reader->warned_of_default = true;
+    }
+    *used = *shared;
+    return LPMAP_OK;
+}
+
+static lpmap_status read_function(wcsp_reader *reader) {
+    scanner *text = reader->text;
+    read_scope scope;
+    bool defines, reuses;
+    size_t count;
+    TRY(scan_marked(text, "a function's number of variables", LPMAP_MAX_ARITY, &scope.arity,
+                    &defines));
+    for (size_t k = 0; k < scope.arity; k++)
+        TRY(scan_size(text, "a variable of a scope", &scope.variables[k]));
+    shared_table used = {.arity = scope.arity};
+    TRY(read_default_cost(reader, &used.default_cost)); /* first, as a global has no size limit */
+    TRY(check_scope(text, reader->builder, &scope));
+    TRY(scan_marked(text, "the number of tuples", SIZE_MAX, &count, &reuses));
+    TRY(reuses ? reuse_table(reader, count, &used) : read_table(reader, &scope, count, &used));
+    if (defines) {
+        if (!RESERVE(reader->shared, reader->shared_capacity, reader->shared_count + 1))
+            return scan_locate(text, FAIL_MEMORY(text->error));
+        reader->shared[reader->shared_count++] = used;
+    }
+    return scan_locate(
+        text, lpmap_builder_add_factor(reader->builder, scope.variables, used.table, text->error));
+}
+
+/* The current token is the problem's name. */
+static lpmap_status read_problem(wcsp_reader *reader) {
+    scanner *text = reader->text;
+    size_t variables, most_labels, functions;
+    scan_rest_of_word(text);
+    TRY(scan_count(text, "the number of variables", LPMAP_MAX_VARIABLES, &variables));
+    TRY(scan_size(text, "the greatest label count", &most_labels));
+    TRY(scan_count(text, "the number of functions", LPMAP_MAX_FACTORS, &functions));
+    TRY(scan_size(text, "the upper bound", &reader->upper_bound));
+    reader->notes->upper_bound = (double)reader->upper_bound;
+    TRY(read_variables(reader, variables));
+    for (size_t f = 0; f < functions; f++)
+        TRY(read_function(reader));
+    return LPMAP_OK;
+}
+
+static lpmap_status read_wcsp(scanner *text, void *context) {
+    const reading *into = context;
+    wcsp_reader reader = {.text = text, .builder = into->builder, .notes = into->notes};
+    const lpmap_status status = read_problem(&reader);
+    free(reader.tuples.entries);
+    free(reader.shared);
+    return status;
+}
+
+lpmap_status parse_wcsp(scanner *text, void *context) {
+    return read_model_text(text, context, read_wcsp);
+}
