@@ -18,16 +18,17 @@ noinst_LTLIBRARIES = libcore.la
 libcore_la_CFLAGS = $(STRICT_CFLAGS)
 libcore_la_LIBADD = $(CORE_LIBS)
 libcore_la_SOURCES = \
-    src/model/builder.c src/model/builder.h src/model/complete.c src/model/domains.c \
-    src/model/domains.h src/model/dual.c src/model/entries.c src/model/entries.h \
-    src/model/enumerate.c src/model/enumerate.h src/model/error.c src/model/error.h \
-    src/model/grid.c src/model/hash_index.c src/model/hash_index.h src/model/memory.c \
-    src/model/memory.h src/model/model.c src/model/model.h src/model/names.c src/model/names.h \
-    src/model/random.h src/model/scale.c src/model/slack.c src/model/slack.h src/model/stage.c \
-    src/model/stage.h src/model/structure.c src/model/sum.h src/model/table.c src/model/table.h \
+    src/model/builder.c src/model/builder.h src/model/complete.c src/model/conflict.c \
+    src/model/domains.c src/model/domains.h src/model/dual.c src/model/entries.c \
+    src/model/entries.h src/model/enumerate.c src/model/enumerate.h src/model/error.c \
+    src/model/error.h src/model/grid.c src/model/hash_index.c src/model/hash_index.h \
+    src/model/memory.c src/model/memory.h src/model/model.c src/model/model.h src/model/names.c \
+    src/model/names.h src/model/random.h src/model/scale.c src/model/slack.c src/model/slack.h \
+    src/model/stage.c src/model/stage.h src/model/structure.c src/model/sum.h src/model/table.c \
+    src/model/table.h \
     src/io/cfn_read.c src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
     src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c src/io/evidence.c src/io/fg_read.c \
-    src/io/files.c src/io/formats.h src/io/opengm.c src/io/opengm_functions.c \
+    src/io/files.c src/io/formats.h src/io/labeling.c src/io/opengm.c src/io/opengm_functions.c \
     src/io/opengm_functions.h src/io/opengm_hdf5.c src/io/opengm_hdf5.h src/io/output.c \
     src/io/output.h src/io/png.c src/io/reading.c src/io/reading.h src/io/scanner.c \
     src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
@@ -43,7 +44,7 @@ libcore_la_SOURCES = \
     src/solvers/stopping.h src/solvers/trws.c \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
     lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c \
-    verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
+    verify/answer.c verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
     verify/labelings.c verify/ledger.c verify/ledger.h verify/promises.c verify/slackness.c \
     verify/truth.c verify/truth.h verify/verify.c \
     verify/campaign/campaign.c verify/campaign/edit.c verify/campaign/edit.h \
@@ -71,10 +72,11 @@ lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
     src/cli/campaign.c src/cli/cli.h src/cli/failing_step.c src/cli/failing_step.h \
-    src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h src/cli/lp.c \
-    src/cli/main.c src/cli/options.c src/cli/options.h src/cli/progress.c src/cli/report.h \
-    src/cli/report_json.c src/cli/report_text.c src/cli/solve.c src/cli/subjects.c \
-    src/cli/subjects.h src/cli/text.c src/cli/verify.c
+    src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h \
+    src/cli/json_model.c src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
+    src/cli/progress.c src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c \
+    src/cli/report_text.c src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
+    src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
@@ -90,6 +92,7 @@ EXTRA_DIST = \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py tests/fuzz/fuzzer.c \
     tests/fuzz/fuzzer.mk tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
     tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
+    tests/fuzz/inputs/labeling/seed-mpe tests/fuzz/inputs/labeling/seed-sol \
     tests/fuzz/inputs/trace/seed-claims tests/fuzz/inputs/trace/seed-phi \
     tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts tests/fuzz/run.sh \
     tests/installed.sh tests/tap.sh
@@ -105,8 +108,8 @@ tests_libsupport_la_SOURCES = \
 check_PROGRAMS = \
     tests/test_campaign tests/test_checks tests/test_cli tests/test_external tests/test_faults \
     tests/test_fuzz tests/test_generate tests/test_images tests/test_instances tests/test_io \
-    tests/test_kernels tests/test_lp tests/test_model tests/test_opengm tests/test_solvers \
-    tests/test_sound tests/test_traces
+    tests/test_kernels tests/test_labelings tests/test_lp tests/test_model tests/test_opengm \
+    tests/test_solvers tests/test_sound tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 TESTS = $(check_PROGRAMS)

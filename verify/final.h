@@ -13,6 +13,11 @@ typedef struct final_phi {
     slacks lenient; /* with the solver's rounding forgiven */
 } final_phi;
 
+/* `unexplained` is the part of the slack that rounding does not account for. */
+void add_to_gap(lpmap_gap *gap, const lpmap_model *model, size_t term, double slack,
+                double unexplained);
+lpmap_gap split_labeling_gap(const final_phi *phi, const size_t *labeling);
+
 /* Splits both gaps over their terms, and checks them. */
 void check_slackness(lpmap_judge *judge, const final_phi *phi, lpmap_verdict *verdict);
 

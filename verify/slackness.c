@@ -14,16 +14,15 @@ static void rank_carrier(lpmap_gap *gap, size_t term, double slack) {
     }
 }
 
-/* `unexplained` is the part of the slack that rounding does not account for. */
-static void add_to_gap(lpmap_gap *gap, const lpmap_model *model, size_t term, double slack,
-                       double unexplained) {
+void add_to_gap(lpmap_gap *gap, const lpmap_model *model, size_t term, double slack,
+                double unexplained) {
     gap->total += slack;
     *(term_is_node(model, term) ? &gap->on_nodes : &gap->on_factors) += slack;
     if (unexplained > 1e-9 * model->fine_cost)
         rank_carrier(gap, term, slack);
 }
 
-static lpmap_gap split_labeling_gap(const final_phi *phi, const size_t *labeling) {
+lpmap_gap split_labeling_gap(const final_phi *phi, const size_t *labeling) {
     const lpmap_model *model = phi->exact.model;
     lpmap_gap gap = {0};
     for (size_t term = 0; term < term_count(model); term++) {

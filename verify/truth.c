@@ -33,12 +33,14 @@ static lpmap_status measure_over_lp(const lpmap_model *model, const lpmap_lp_sol
     return LPMAP_OK;
 }
 
-bool equals_map(const lpmap_model *model, const lpmap_truth *truth, const size_t *labeling) {
-    if (!truth->map_labeling)
-        return false;
+double real_excess(const lpmap_model *model, const size_t *labeling, const size_t *rival) {
     double magnitude;
-    const double excess = energy_difference(model, labeling, truth->map_labeling, &magnitude);
-    return excess <= lesser(negligible_gap(model, magnitude), 1e-11 * magnitude);
+    const double excess = energy_difference(model, labeling, rival, &magnitude);
+    return excess <= lesser(negligible_gap(model, magnitude), 1e-11 * magnitude) ? 0 : excess;
+}
+
+bool equals_map(const lpmap_model *model, const lpmap_truth *truth, const size_t *labeling) {
+    return truth->map_labeling && real_excess(model, labeling, truth->map_labeling) == 0;
 }
 
 lpmap_status truth_confirms(const lpmap_model *model, const lpmap_truth *truth,

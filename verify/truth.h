@@ -3,6 +3,9 @@
 
 #include <lpmap/verify.h>
 
+/* By how much the labeling is dearer than a finite rival; 0 if rounding explains it. */
+double real_excess(const lpmap_model *model, const size_t *labeling, const size_t *rival);
+
 /* Whether MAP is known and finite, and the labeling has that energy but for rounding. */
 bool equals_map(const lpmap_model *model, const lpmap_truth *truth, const size_t *labeling);
 

@@ -63,11 +63,14 @@ const char *values_name(lpmap_values values);
  * `energy` is INFINITY if there is none. */
 void warn_of_upper_bound(const model_input *input, double lower_bound, double energy);
 
-/* Two lines: the file and how it was read, then the model's size and kind. */
+/* The file and how it was read, the model's size and kind, and why it is infeasible if it is. */
 void print_model_heading(const model_input *input, const lpmap_summary *summary);
 
 /* The built-in solver, or NULL after a complaint. */
 const lpmap_solver *find_solver(const char *name);
+
+/* Whether any variable or label has a name. */
+bool has_names(const lpmap_model *model);
 
 /* ---- Long work ---- */
 
@@ -82,6 +85,12 @@ bool was_interrupted(void);
 void print_field(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void print_indented(const char *lines);
 void print_labeling(const lpmap_model *model, const size_t *labeling);
+
+/* " node 1, edge 1-2 and 7 more": at most `most` of the `count` terms are read. */
+void print_terms(const lpmap_model *model, const size_t *terms, size_t count, size_t most);
+
+/* Which variable ran out of labels, and through which terms; nothing if none did. */
+void print_conflict(const lpmap_model *model);
 
 /* "s" unless the count is 1. */
 const char *plural(size_t count);

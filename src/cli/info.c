@@ -68,7 +68,7 @@ static exit_code run(const command *self, char **arguments) {
     const lpmap_summary summary = lpmap_summarize(input.model);
     code = EXIT_DONE;
     if (input.json)
-        code = print_json(as_json(&input, &summary), code);
+        code = print_model_json(&input, as_json(&input, &summary), code);
     else
         print_text(&input, &summary);
     lpmap_model_free(input.model);

@@ -89,6 +89,7 @@ void print_model_heading(const model_input *input, const lpmap_summary *summary)
            plural(summary->factors));
     print_kinds(summary);
     putchar('\n');
+    print_conflict(input->model);
 }
 
 const lpmap_solver *find_solver(const char *name) {

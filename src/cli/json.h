@@ -24,4 +24,7 @@ json_t *json_with_key(json_t *object, const char *key, json_t *item);
 /* Prints and frees the object, and returns `code` if that worked. */
 exit_code print_json(json_t *object, exit_code code);
 
+/* The same for a command that read a model: adds the model's `conflict` and `names`. */
+exit_code print_model_json(const model_input *input, json_t *object, exit_code code);
+
 #endif

@@ -71,7 +71,7 @@ static exit_code solve(const model_input *input, const char *polytope, bool with
         if (with_marginals)
             object = json_with_key(object, "marginals",
                                    lp.mu ? node_marginals(input->model, &lp) : json_null());
-        code = print_json(object, code);
+        code = print_model_json(input, object, code);
     } else {
         print_text(input, polytope, &lp);
     }

@@ -5,17 +5,33 @@
 #include "cli/json.h"
 #include "cli/subjects.h"
 
+/* A file of --labeling. */
+typedef struct judged_answer {
+    const char *path;
+    size_t *labeling;
+    lpmap_assessment assessment;
+} judged_answer;
+
 typedef struct verify_report {
     const model_input *input;
     const char *kernels;
     lpmap_truth truth;
     lpmap_verdict *verdicts;
     size_t count;
+    judged_answer answers[MAX_REPEATS];
+    size_t answer_count;
 } verify_report;
 
 exit_code report_exit_code(const verify_report *report);
 json_t *report_as_json(const verify_report *report);
 void print_report(const verify_report *report);
+
+json_t *json_answer(const verify_report *report, const judged_answer *answer);
+void print_answer(const verify_report *report, const judged_answer *answer);
+
+/* true, false, or null where the run was cut short. */
+json_t *json_passed(bool failed, bool complete);
+json_t *json_gap(const lpmap_model *model, const lpmap_gap *split);
 
 /* These serve `campaign` too. */
 void print_skipped(const char *whom, const char *const *reasons);

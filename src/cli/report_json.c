@@ -1,12 +1,11 @@
 #include "cli/report.h"
 
-/* true, false, or null where the run was cut short. */
-static json_t *passed(size_t violations, bool complete) {
-    return violations > 0 || complete ? json_boolean(violations == 0) : json_null();
+json_t *json_passed(bool failed, bool complete) {
+    return failed || complete ? json_boolean(!failed) : json_null();
 }
 
 static json_t *place(const lpmap_model *model, size_t term) {
-    return term == LPMAP_NONE ? json_null() : json_string(lpmap_name_term(model, term).text);
+    return term == LPMAP_NONE ? json_null() : json_text(lpmap_name_term(model, term).text);
 }
 
 static json_t *violations(const lpmap_model *model, const lpmap_verdict *verdict) {
@@ -27,7 +26,7 @@ static json_t *violations(const lpmap_model *model, const lpmap_verdict *verdict
     return list;
 }
 
-static json_t *gap(const lpmap_model *model, const lpmap_gap *split) {
+json_t *json_gap(const lpmap_model *model, const lpmap_gap *split) {
     json_t *largest = json_array();
     for (size_t k = 0; k < split->carriers && k < LPMAP_GAP_PLACES; k++)
         largest =
@@ -56,7 +55,7 @@ static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
     /* clang-format off */
     return json_pack("{so so ss so so so so so so so so so so so so}",
                      "name", json_text(verdict->name),
-                     "passed", passed(verdict->violation_count, verdict->complete),
+                     "passed", json_passed(verdict->violation_count > 0, verdict->complete),
                      "outcome", lpmap_outcome_name(verdict->outcome),
                      "bound", json_number(verdict->bound),
                      "energy", json_number(verdict->energy),
@@ -64,8 +63,8 @@ static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
                      "violations", violations(model, verdict),
                      "skipped", skip_reasons(verdict),
                      "epsilon", json_number(verdict->epsilon),
-                     "labeling_gap", gap(model, &verdict->labeling_gap),
-                     "lp_gap", gap(model, &verdict->lp_gap),
+                     "labeling_gap", json_gap(model, &verdict->labeling_gap),
+                     "lp_gap", json_gap(model, &verdict->lp_gap),
                      "steps", json_size(verdict->steps),
                      "iterations", json_size(verdict->iterations),
                      "seconds", json_number(verdict->seconds),
@@ -91,13 +90,17 @@ json_t *report_as_json(const verify_report *report) {
     json_t *solvers = json_array();
     for (size_t k = 0; k < report->count; k++)
         solvers = json_with_item(solvers, solver(model, &report->verdicts[k]));
+    json_t *answers = json_array();
+    for (size_t k = 0; k < report->answer_count; k++)
+        answers = json_with_item(answers, json_answer(report, &report->answers[k]));
     /* clang-format off */
-    return json_pack("{so so so so so ss ss}",
-                     "passed", passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT),
+    return json_pack("{so so so so so so ss ss}",
+                     "passed", json_passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT),
                      "skipped", skipped_by_any(report),
                      "lp", json_lp(model, &report->truth.lp),
                      "map", json_number(report->truth.map),
                      "solvers", solvers,
+                     "labelings", answers,
                      "kernels", report->kernels,
                      "values", values_name(report->input->notes.values));
     /* clang-format on */

@@ -36,7 +36,6 @@ static void print_table(const verify_report *report) {
                result_word(verdict), verdict->bound, verdict->energy, verdict->steps,
                lpmap_outcome_name(verdict->outcome));
     }
-    putchar('\n');
 }
 
 static void print_carriers(const lpmap_model *model, const char *subject, const lpmap_gap *gap) {
@@ -67,25 +66,40 @@ static bool any_ended(const verify_report *report, lpmap_outcome outcome) {
     return false;
 }
 
+static double least_energy(const verify_report *report) {
+    const lpmap_verdict *best = best_labeling(report);
+    double least = best ? best->energy : INFINITY;
+    for (size_t k = 0; k < report->answer_count; k++)
+        least = fmin(least, report->answers[k].assessment.energy);
+    return least;
+}
+
+static bool any_has_no_slack(const verify_report *report) {
+    for (size_t k = 0; k < report->answer_count; k++)
+        if (report->answers[k].assessment.quality == LPMAP_QUALITY_OPTIMAL &&
+            report->answers[k].assessment.gap.total == 0)
+            return true;
+    return any_ended(report, LPMAP_OUTCOME_OPTIMAL);
+}
+
 static void explain_lp(const verify_report *report) {
     const lpmap_truth *truth = &report->truth;
-    const lpmap_verdict *best = best_labeling(report);
-    const double gap = truth->map_known ? truth->looseness
-                       : best           ? best->energy - truth->lp.optimum
-                                        : INFINITY;
+    const double gap =
+        truth->map_known ? truth->looseness : least_energy(report) - truth->lp.optimum;
     if (truth->lp.status == LPMAP_LP_INFEASIBLE)
-        puts("The model is infeasible: no labeling is finite.");
+        printf("The model is infeasible: no labeling is finite.%s\n",
+               truth->summary.infeasible ? ""
+                                         : " No variable runs out of labels; the LP shows it.");
     if (truth->lp.status != LPMAP_LP_OPTIMAL)
         return;
-    if (truth->lp.integral ||
-        (truth->map_known ? gap == 0 : any_ended(report, LPMAP_OUTCOME_OPTIMAL)))
+    if (truth->lp.integral || (truth->map_known ? gap == 0 : any_has_no_slack(report)))
         puts("The LP is tight: its optimum is the least energy.");
     else if (truth->map == INFINITY)
         puts("The LP is loose: it is feasible, but no labeling is finite.");
     else if (truth->map_known)
         printf("The LP is loose: MAP is %.3g above it, and no reparametrization closes that gap.\n",
                gap);
-    else if (best)
+    else if (isfinite(gap))
         printf("The LP is fractional and may be loose: the best labeling is %.3g above it.\n", gap);
     else
         puts("The LP is fractional and may be loose: no finite labeling was found.");
@@ -183,8 +197,13 @@ void print_conclusion(exit_code code) {
 void print_report(const verify_report *report) {
     print_model_heading(report->input, &report->truth.summary);
     print_truth(&report->truth);
-    print_field("kernels", "%s", report->kernels);
-    print_table(report);
+    if (report->count > 0)
+        print_field("kernels", "%s", report->kernels);
+    for (size_t k = 0; k < report->answer_count; k++)
+        print_answer(report, &report->answers[k]);
+    if (report->count > 0)
+        print_table(report);
+    putchar('\n');
     explain_lp(report);
     for (size_t k = 0; k < report->count; k++)
         if (report->verdicts[k].violation_count == 0)

@@ -42,11 +42,20 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
         print_labeling(input->model, solution->labeling);
 }
 
+/* What to save, each NULL or a path. */
+typedef struct solve_files {
+    const char *trace, *labeling, *png;
+} solve_files;
+
+static bool is_standard_output(const char *path) {
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+}
+
 /* Asked before the work, which a refusal afterwards would waste. */
 static bool can_draw(const lpmap_model *model, const char *png) {
     size_t rows, columns;
     lpmap_error error;
-    if (strcmp(png, "-") == 0 || strcmp(png, "/dev/stdout") == 0)
+    if (is_standard_output(png))
         complain("--write-png needs a file, since the result goes to standard output");
     else if (lpmap_grid_shape(model, &rows, &columns, &error) != LPMAP_OK)
         complain("--write-png: %s", error.message);
@@ -55,27 +64,32 @@ static bool can_draw(const lpmap_model *model, const char *png) {
     return false;
 }
 
-static exit_code draw(const lpmap_model *model, const size_t *labeling, const char *png,
-                      exit_code code) {
+typedef lpmap_status labeling_writer(const lpmap_model *model, const size_t *labeling,
+                                     const char *path, lpmap_error *error);
+
+/* The result is printed even if this fails, since it may have taken long to find. */
+static exit_code save(labeling_writer *write, const lpmap_model *model,
+                      const lpmap_solution *solution, const char *path, exit_code code) {
     lpmap_error error;
-    if (!labeling)
-        complain("warning: no finite labeling was found, so %s was not written", png);
-    else if (lpmap_write_labeling_png(model, labeling, png, &error) != LPMAP_OK)
+    if (!solution->labeling || isinf(solution->energy))
+        complain("warning: no finite labeling was found, so %s was not written", path);
+    else if (write(model, solution->labeling, is_standard_output(path) ? "-" : path, &error) !=
+             LPMAP_OK)
         return complain_of(&error);
     return code;
 }
 
-static exit_code solve(const model_input *input, const char *name, const char *trace,
-                       const char *png, lpmap_solve_options *options) {
+static exit_code solve(const model_input *input, const char *name, solve_files files,
+                       lpmap_solve_options *options) {
     const lpmap_solver *solver = find_solver(name);
-    if (!solver || (png && !can_draw(input->model, png)))
+    if (!solver || (files.png && !can_draw(input->model, files.png)))
         return EXIT_BAD_INPUT;
-    const bool prints_trace =
-        trace && (strcmp(trace, "-") == 0 || strcmp(trace, "/dev/stdout") == 0);
-    if (prints_trace && input->json)
-        return complain("--json and --write-trace - would both write to standard output");
-    if (prints_trace)
-        trace = "-";
+    const int printers =
+        input->json + is_standard_output(files.trace) + is_standard_output(files.labeling);
+    if (printers > 1)
+        return complain("only one of --json, --write-trace - and --write-labeling - can write to "
+                        "standard output");
+    const char *trace = is_standard_output(files.trace) ? "-" : files.trace;
     options->ignore_stall = options->iterations > 0;
     if (options->iterations == 0 && options->time_limit > 0)
         options->iterations = SIZE_MAX;
@@ -92,18 +106,21 @@ static exit_code solve(const model_input *input, const char *name, const char *t
     const bool cut_short =
         solution.stop == LPMAP_STOP_TIME || solution.stop == LPMAP_STOP_INTERRUPTED;
     exit_code code = cut_short ? EXIT_LIMIT : EXIT_DONE;
+    if (files.labeling)
+        code = save(lpmap_write_labeling, input->model, &solution, files.labeling, code);
+    if (files.png)
+        code = save(lpmap_write_labeling_png, input->model, &solution, files.png, code);
     if (input->json)
-        code = print_json(as_json(input, solver, &solution), code);
-    else if (!prints_trace)
+        code = print_model_json(input, as_json(input, solver, &solution), code);
+    else if (printers == 0)
         print_text(input, solver, &solution);
-    if (png)
-        code = draw(input->model, solution.labeling, png, code);
     lpmap_solution_free(&solution);
     return code;
 }
 
 static exit_code run(const command *self, char **arguments) {
-    const char *name = "trws", *trace = NULL, *png = NULL;
+    const char *name = "trws";
+    solve_files files = {0};
     lpmap_solve_options options = {0};
     const option own[] = {
         {"solver", "NAME", "trws (default), mplp, mplp++, diffusion, dp or brute", .text = &name},
@@ -114,14 +131,16 @@ static exit_code run(const command *self, char **arguments) {
         {"kernels", "NAME", "portable, avx2 or avx512 (default: the widest there is)",
          .text = &options.kernels},
         {"write-trace", "FILE", "save every step; - prints the trace in place of the result",
-         .text = &trace},
-        {"write-png", "FILE", "save the labeling of a grid as a grey picture", .text = &png},
+         .text = &files.trace},
+        {"write-labeling", "FILE", "save the labeling: as a UAI result in FILE.MPE, else as .sol",
+         .text = &files.labeling},
+        {"write-png", "FILE", "save the labeling of a grid as a grey picture", .text = &files.png},
         {0}};
     model_input input;
     exit_code code;
     if (!open_model(self, arguments, own, &input, &code))
         return code;
-    code = solve(&input, name, trace, png, &options);
+    code = solve(&input, name, files, &options);
     lpmap_model_free(input.model);
     return code;
 }

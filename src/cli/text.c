@@ -37,14 +37,76 @@ void print_indented(const char *lines) {
     }
 }
 
+bool has_names(const lpmap_model *model) {
+    for (size_t i = 0; i < lpmap_variable_count(model); i++) {
+        if (lpmap_variable_name(model, i))
+            return true;
+        for (size_t a = 0; a < lpmap_label_count(model, i); a++)
+            if (lpmap_label_name(model, i, a))
+                return true;
+    }
+    return false;
+}
+
+/* The number stands for a missing name. Quotes keep a name from passing for two. */
+static void print_name(const char *name, size_t number) {
+    if (!name) {
+        printf("%zu", number);
+    } else if (!strpbrk(name, " =\"")) {
+        fputs(name, stdout);
+    } else {
+        putchar('"');
+        for (; *name; name++)
+            printf(strchr("\"\\", *name) ? "\\%c" : "%c", *name);
+        putchar('"');
+    }
+}
+
 void print_labeling(const lpmap_model *model, const size_t *labeling) {
     enum { SHOWN = 1000 };
     const size_t count = lpmap_variable_count(model);
+    const bool named = has_names(model);
     printf("%-10s", "labeling");
-    for (size_t i = 0; i < count && i < SHOWN; i++)
-        printf(" %zu", labeling[i]);
+    for (size_t i = 0; i < count && i < SHOWN; i++) {
+        putchar(' ');
+        if (named) {
+            print_name(lpmap_variable_name(model, i), i);
+            putchar('=');
+        }
+        print_name(lpmap_label_name(model, i, labeling[i]), labeling[i]);
+    }
     if (count > SHOWN)
         printf(" ... (--json has all %zu)", count);
+    putchar('\n');
+}
+
+void print_terms(const lpmap_model *model, const size_t *terms, size_t count, size_t most) {
+    for (size_t k = 0; k < count && k < most; k++) {
+        const char *joint = k + 1 == count ? " and" : ",";
+        printf("%s %s", k ? joint : "", lpmap_name_term(model, terms[k]).text);
+    }
+    if (count > most)
+        printf(" and %zu more", count - most);
+}
+
+void print_conflict(const lpmap_model *model) {
+    enum { SHOWN = 8 };
+    const lpmap_conflict *conflict = lpmap_model_conflict(model);
+    if (!conflict)
+        return;
+    if (conflict->variable == LPMAP_NONE) {
+        print_field("conflict", "a factor over no variables forbids every labeling");
+        return;
+    }
+    printf("%-10s variable ", "conflict");
+    print_name(lpmap_variable_name(model, conflict->variable), conflict->variable);
+    fputs(" runs out of labels, through", stdout);
+    print_terms(model, conflict->terms, conflict->direct_count, SHOWN);
+    if (conflict->term_count > conflict->direct_count) {
+        printf("\n%-10s after other variables lost labels through", "");
+        print_terms(model, conflict->terms + conflict->direct_count,
+                    conflict->term_count - conflict->direct_count, SHOWN);
+    }
     putchar('\n');
 }
 

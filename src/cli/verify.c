@@ -10,6 +10,7 @@ typedef struct verify_request {
     subject_options given;
     lpmap_subject subjects[MAX_SUBJECTS];
     size_t count;
+    text_list labelings;
     lpmap_solve_options solving;
     lpmap_lp_options lp;
     double time_limit;
@@ -23,6 +24,9 @@ exit_code report_exit_code(const verify_report *report) {
         if (!report->verdicts[k].complete)
             code = EXIT_LIMIT;
     }
+    for (size_t k = 0; k < report->answer_count; k++)
+        if (report->answers[k].assessment.quality == LPMAP_QUALITY_FORBIDDEN)
+            return EXIT_CHECK_FAILED;
     return code;
 }
 
@@ -39,12 +43,17 @@ static bool has_kernels(const char *name) {
     return false;
 }
 
-static size_t readers_of_standard_input(const model_input *input, const text_list *traces) {
+static size_t count_dashes(const text_list *paths) {
+    size_t count = 0;
+    for (size_t k = 0; k < paths->count; k++)
+        count += strcmp(paths->items[k], "-") == 0;
+    return count;
+}
+
+static size_t readers_of_standard_input(const model_input *input, const verify_request *request) {
     size_t count = strcmp(input->path, "-") == 0;
     count += input->evidence && strcmp(input->evidence, "-") == 0;
-    for (size_t k = 0; k < traces->count; k++)
-        count += strcmp(traces->items[k], "-") == 0;
-    return count;
+    return count + count_dashes(&request->given.traces) + count_dashes(&request->labelings);
 }
 
 /* Before the LP, so that a wrong call is refused at once. */
@@ -58,7 +67,7 @@ static bool choose_subjects(verify_request *request, const lpmap_model *model) {
             return false;
         }
     }
-    const bool none_named = request->count == 0;
+    const bool none_named = request->count == 0 && request->labelings.count == 0;
     for (size_t k = 0; none_named && lpmap_solver_at(k); k++) {
         const lpmap_solver *solver = lpmap_solver_at(k);
         if (solver != lpmap_solver_named("brute") && !refusal(solver, model)) {
@@ -69,12 +78,38 @@ static bool choose_subjects(verify_request *request, const lpmap_model *model) {
     return true;
 }
 
+/* Before the LP, so that a bad file is refused at once. */
+static lpmap_status read_answers(const text_list *paths, verify_report *report,
+                                 lpmap_error *error) {
+    const lpmap_model *model = report->input->model;
+    for (size_t k = 0; k < paths->count; k++) {
+        judged_answer *answer = &report->answers[report->answer_count++];
+        answer->path = paths->items[k];
+        answer->labeling = calloc(lpmap_variable_count(model) + 1, sizeof *answer->labeling);
+        if (!answer->labeling) {
+            *error = (lpmap_error){LPMAP_ERROR_MEMORY, "out of memory"};
+            return error->status;
+        }
+        size_t solutions;
+        if (lpmap_read_labeling(model, answer->path, answer->labeling, &solutions, error) !=
+            LPMAP_OK)
+            return error->status;
+        if (solutions > 1)
+            complain("warning: %s holds %zu solutions; the last is judged", answer->path,
+                     solutions);
+    }
+    return LPMAP_OK;
+}
+
 static lpmap_status judge_all(verify_request *request, verify_report *report, lpmap_error *error) {
     const lpmap_model *model = report->input->model;
     request->lp.monitor = request->solving.monitor = begin_progress();
     request->lp.time_limit = request->time_limit > 0 ? request->time_limit : DEFAULT_LP_SECONDS;
-    request->solving.time_limit = request->time_limit / (double)request->count;
+    request->solving.time_limit = request->count ? request->time_limit / (double)request->count : 0;
     lpmap_status status = lpmap_find_truth(model, &request->lp, &report->truth, error);
+    for (size_t k = 0; status == LPMAP_OK && k < report->answer_count; k++)
+        status = lpmap_assess_labeling(model, &report->truth, report->answers[k].labeling,
+                                       &report->answers[k].assessment, error);
     for (; status == LPMAP_OK && report->count < request->count; report->count++)
         status =
             lpmap_verify_subject(model, &report->truth, &request->subjects[report->count],
@@ -88,8 +123,8 @@ static lpmap_status judge_all(verify_request *request, verify_report *report, lp
 }
 
 static exit_code verify(const model_input *input, verify_request *request) {
-    if (readers_of_standard_input(input, &request->given.traces) > 1)
-        return complain("only one of the model, the evidence and the traces can be standard input");
+    if (readers_of_standard_input(input, request) > 1)
+        return complain("only one of the files can be standard input");
     if (!has_kernels(request->solving.kernels) || !choose_subjects(request, input->model))
         return EXIT_BAD_INPUT;
     verify_report report = {.input = input, .kernels = request->solving.kernels};
@@ -98,10 +133,11 @@ static exit_code verify(const model_input *input, verify_request *request) {
     report.verdicts = calloc(MAX_SUBJECTS, sizeof *report.verdicts);
     if (!report.verdicts) {
         code = complain("out of memory");
-    } else if (judge_all(request, &report, &error) != LPMAP_OK) {
+    } else if (read_answers(&request->labelings, &report, &error) != LPMAP_OK ||
+               judge_all(request, &report, &error) != LPMAP_OK) {
         code = complain_of(&error);
     } else if (input->json) {
-        code = print_json(report_as_json(&report), report_exit_code(&report));
+        code = print_model_json(input, report_as_json(&report), report_exit_code(&report));
     } else {
         print_report(&report);
         code = report_exit_code(&report);
@@ -109,6 +145,8 @@ static exit_code verify(const model_input *input, verify_request *request) {
     for (size_t k = 0; k < report.count; k++)
         lpmap_verdict_free(&report.verdicts[k]);
     free(report.verdicts);
+    for (size_t k = 0; k < report.answer_count; k++)
+        free(report.answers[k].labeling);
     lpmap_truth_free(&report.truth);
     return code;
 }
@@ -119,6 +157,7 @@ static exit_code run(const command *self, char **arguments) {
     const option own[] = {
         {.more = request.given.table},
         {"trace", "FILE", "a saved trace", .list = &request.given.traces},
+        {"labeling", "FILE", "another tool's answer, as .MPE or .sol", .list = &request.labelings},
         {"iterations", "N", "at most N for each solver (default: 2000, fewer on a large model)",
          .count = &request.solving.iterations, .least = 1, .most = 1e15},
         {"time-limit", "S", "S seconds for the LP (default 60), and S for all solvers together",
@@ -138,6 +177,7 @@ static exit_code run(const command *self, char **arguments) {
 
 const command verify_command = {
     "verify", "MODEL", "Check solvers, step by step, against the LP",
-    "Name any number of solvers; with none, it checks every built-in one that suits the model.\n"
-    "A loose LP and a stalled or unconverged solver are outcomes, not failures.",
+    "Name any number of solvers and labelings; with none, it checks every built-in solver that\n"
+    "suits the model. A loose LP, a stalled or unconverged solver and a suboptimal labeling are\n"
+    "outcomes, not failures. A forbidden labeling fails.",
     run};

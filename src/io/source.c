@@ -18,12 +18,25 @@ struct source {
     gzFile gzip;
     struct archive *archive;
     bool empty;
+    size_t from_zlib, from_archive; /* bytes so far */
     lpmap_error gzip_error;
     char block[1 << 16];
 };
 
 const char *input_name(const char *path) {
     return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+/* A few kilobytes can unfold into more than anyone would wait for. */
+static lpmap_status count_decompressed(const source *input, size_t *total, size_t size,
+                                       lpmap_error *error) {
+    *total += size;
+    if (*total <= LPMAP_MAX_DECOMPRESSED)
+        return LPMAP_OK;
+    return FAIL(error, LPMAP_ERROR_LIMIT,
+                "%s: it decompresses to %zu bytes or more, past the limit of %zu; a plain file has "
+                "no such limit",
+                input->name, *total, LPMAP_MAX_DECOMPRESSED);
 }
 
 static la_ssize_t read_block(struct archive *archive, void *context, const void **block) {
@@ -34,8 +47,12 @@ static la_ssize_t read_block(struct archive *archive, void *context, const void 
     int code;
     gzerror(input->gzip, &code);
     *block = input->block;
-    if (code == Z_OK)
-        return size;
+    if (code == Z_OK) {
+        const size_t unfolded = gzdirect(input->gzip) ? 0 : (size_t)size;
+        const lpmap_status status =
+            count_decompressed(input, &input->from_zlib, unfolded, &input->gzip_error);
+        return status == LPMAP_OK ? size : -1;
+    }
     if (code == Z_ERRNO)
         error_set_system(&input->gzip_error, number, input->name, "cannot read");
     else if (code == Z_MEM_ERROR)
@@ -49,6 +66,8 @@ static la_ssize_t read_block(struct archive *archive, void *context, const void 
 static lpmap_status failure(const source *input, lpmap_error *error) {
     if (input->gzip_error.status != LPMAP_OK)
         return FAIL(error, input->gzip_error.status, "%s", input->gzip_error.message);
+    if (archive_errno(input->archive) == ENOMEM)
+        return FAIL(error, LPMAP_ERROR_MEMORY, "%s: out of memory", input->name);
     const char *cause = archive_error_string(input->archive);
     return FAIL(error, LPMAP_ERROR_INPUT, "%s: the compressed data is truncated or damaged (%s)",
                 input->name, cause ? cause : "no further detail");
@@ -96,7 +115,10 @@ lpmap_status source_read(source *input, char *buffer, size_t capacity, size_t *s
                          lpmap_error *error) {
     const la_ssize_t count = input->empty ? 0 : archive_read_data(input->archive, buffer, capacity);
     *size = count > 0 ? (size_t)count : 0;
-    return count < 0 ? failure(input, error) : LPMAP_OK;
+    if (count < 0)
+        return failure(input, error);
+    const bool is_filtered = archive_filter_code(input->archive, 0) != ARCHIVE_FILTER_NONE;
+    return count_decompressed(input, &input->from_archive, is_filtered ? *size : 0, error);
 }
 
 void source_close(source *input) {

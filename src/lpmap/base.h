@@ -31,6 +31,8 @@ LPMAP_BEGIN_DECLS
 #define LPMAP_MAX_NAME ((size_t)255)         /* bytes */
 #define LPMAP_MAX_COST 1e250                 /* in magnitude, so that no sum overflows */
 
+#define LPMAP_MAX_DECOMPRESSED ((size_t)1000000000) /* bytes from one compressed file */
+
 /* Whether a call worked. A failed check or an infeasible model is a result, not an error. */
 typedef enum lpmap_status {
     LPMAP_OK,

@@ -58,6 +58,17 @@ lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *option
 lpmap_status lpmap_write_model(const lpmap_model *model, const char *path, lpmap_values values,
                                lpmap_error *error);
 
+/* Reads a labeling of the model, from a UAI result (.MPE) or from the labels alone (.sol), each a
+ * number, a name or "variable=label". Of several solutions it keeps the last; `solutions` (may be
+ * NULL) gets how many there were. After a failure `labeling` holds nothing of use. */
+lpmap_status lpmap_read_labeling(const lpmap_model *model, const char *path, size_t *labeling,
+                                 size_t *solutions, lpmap_error *error);
+
+/* Writes a UAI result if the name ends in .MPE, and otherwise the labels alone. A failed write
+ * leaves the old file whole. */
+lpmap_status lpmap_write_labeling(const lpmap_model *model, const size_t *labeling,
+                                  const char *path, lpmap_error *error);
+
 typedef struct lpmap_edge {
     size_t from, to;
 } lpmap_edge;

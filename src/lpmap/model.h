@@ -113,6 +113,18 @@ typedef struct lpmap_term_name {
 
 lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term);
 
+/* Why propagation alone shows that no labeling is finite. */
+typedef struct lpmap_conflict {
+    size_t variable; /* that ran out of labels; LPMAP_NONE if only the constant is infinite */
+    /* These terms together forbid every labeling, though fewer might. The first `direct_count` took
+     * the variable's labels, and the others took the labels that supported those. */
+    const size_t *terms;
+    size_t term_count, direct_count;
+} lpmap_conflict;
+
+/* NULL unless the summary says `infeasible`. It lasts as long as the model. */
+const lpmap_conflict *lpmap_model_conflict(const lpmap_model *model);
+
 /* ---- What kind of model it is ---- */
 
 typedef struct lpmap_summary {

@@ -115,6 +115,32 @@ const char *lpmap_check_name(lpmap_check check);
 /* "optimal", "lp-optimal", "stalled", "unconverged" or "infeasible". */
 const char *lpmap_outcome_name(lpmap_outcome outcome);
 
+/* ---- Judging a labeling alone, such as another tool's answer ---- */
+
+typedef enum lpmap_quality {
+    LPMAP_QUALITY_UNDECIDED,  /* neither proved optimal nor beaten */
+    LPMAP_QUALITY_OPTIMAL,    /* it has zero slack under the LP's phi, or the energy of MAP */
+    LPMAP_QUALITY_SUBOPTIMAL, /* the truth holds a cheaper labeling */
+    LPMAP_QUALITY_FORBIDDEN   /* its energy is infinite */
+} lpmap_quality;
+
+typedef struct lpmap_assessment {
+    lpmap_quality quality;
+    double energy;
+    /* energy - LP, split by the LP's own phi; NaN without an LP optimum. For a forbidden labeling,
+     * the carriers are the terms that forbid it. */
+    lpmap_gap gap;
+    double excess; /* over the cheaper labeling; 0 unless it is suboptimal */
+} lpmap_assessment;
+
+/* Refuses a label that is out of range. */
+lpmap_status lpmap_assess_labeling(const lpmap_model *model, const lpmap_truth *truth,
+                                   const size_t *labeling, lpmap_assessment *assessment,
+                                   lpmap_error *error);
+
+/* "undecided", "optimal", "suboptimal" or "forbidden". */
+const char *lpmap_quality_name(lpmap_quality quality);
+
 /* ---- Judging a solver that has its own loop ---- */
 
 typedef struct lpmap_judge lpmap_judge;

@@ -104,6 +104,7 @@ static bool has_forbidden_entry(const lpmap_model *model) {
 
 static lpmap_status find_dead_labels(lpmap_model *model, lpmap_error *error) {
     model->infeasible = isinf(model->constant);
+    model->conflict.variable = LPMAP_NONE;
     if (!has_forbidden_entry(model))
         return LPMAP_OK;
     domains live;
@@ -113,8 +114,10 @@ static lpmap_status find_dead_labels(lpmap_model *model, lpmap_error *error) {
         model->dead[k] = live.removed[k];
         model->dead_count += live.removed[k];
     }
+    const lpmap_status status =
+        live.emptied == LPMAP_NONE ? LPMAP_OK : record_conflict(model, &live, error);
     domains_free(&live);
-    return LPMAP_OK;
+    return status;
 }
 
 lpmap_status model_complete(lpmap_model *model, lpmap_error *error) {

@@ -48,7 +48,7 @@ static void keep_supported(domains *live, size_t variable, size_t by_term) {
         if (!live->removed[at] && !live->supported[at]) {
             live->removed[at] = true;
             live->remaining[variable]--;
-            live->trail[live->trail_size++] = (removal){variable, a};
+            live->trail[live->trail_size++] = (removal){variable, a, by_term};
         }
         live->supported[at] = false;
     }

@@ -7,6 +7,7 @@
 
 typedef struct removal {
     size_t variable, label;
+    size_t term; /* in which the label had no support */
 } removal;
 
 typedef struct domains {
@@ -48,5 +49,8 @@ void domains_undo(domains *live, size_t trail_size);
 double domains_least_epsilon(domains *live, const slacks *view);
 
 void domains_greatest_labels(const domains *live, size_t *labeling);
+
+/* Fills in the model's conflict, after a variable ran out of labels. */
+lpmap_status record_conflict(lpmap_model *model, const domains *live, lpmap_error *error);
 
 #endif

@@ -27,10 +27,7 @@ lpmap_status lpmap_dual_bound(const lpmap_model *model, const double *phi, doubl
 lpmap_status lpmap_labeling_slack(const lpmap_model *model, const double *phi,
                                   const size_t *labeling, double *slack_by_term,
                                   lpmap_error *error) {
-    const size_t invalid = labeling_first_invalid(model, labeling);
-    if (invalid != LPMAP_NONE)
-        return FAIL(error, LPMAP_ERROR_INPUT, "label %zu of variable %zu is out of range",
-                    labeling[invalid], invalid);
+    TRY(check_labeling_range(model, labeling, error));
     slacks view;
     TRY(look_at(&view, model, phi, error));
     for (size_t term = 0; term < term_count(model); term++)

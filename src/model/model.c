@@ -1,6 +1,7 @@
 /* Reading a finished model. */
 #include "model/model.h"
 
+#include "model/error.h"
 #include "model/sum.h"
 
 #include <stdlib.h>
@@ -121,6 +122,15 @@ size_t labeling_first_invalid(const lpmap_model *model, const size_t *labeling) 
         if (labeling[i] >= label_count(model, i))
             return i;
     return LPMAP_NONE;
+}
+
+lpmap_status check_labeling_range(const lpmap_model *model, const size_t *labeling,
+                                  lpmap_error *error) {
+    const size_t invalid = labeling_first_invalid(model, labeling);
+    if (invalid != LPMAP_NONE)
+        return FAIL(error, LPMAP_ERROR_INPUT, "label %zu of variable %zu is out of range",
+                    labeling[invalid], invalid);
+    return LPMAP_OK;
 }
 
 double lpmap_energy(const lpmap_model *model, const size_t *labeling) {

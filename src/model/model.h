@@ -36,6 +36,7 @@ struct lpmap_model {
     bool *dead;                   /* by label */
     size_t dead_count;
     bool infeasible;
+    lpmap_conflict conflict; /* if so */
     bool forest;
     /* Of the distances of costs from their table's least, stand-ins for infinity aside; 1 if all
      * tables are flat. */
@@ -57,6 +58,8 @@ double model_labeling_count(const lpmap_model *model);
 
 /* The first variable whose label is out of range, or LPMAP_NONE. */
 size_t labeling_first_invalid(const lpmap_model *model, const size_t *labeling);
+lpmap_status check_labeling_range(const lpmap_model *model, const size_t *labeling,
+                                  lpmap_error *error);
 
 /* The index, in the term's full table, of the entry that the labeling selects. */
 size_t term_entry(const lpmap_model *model, size_t term, const size_t *labeling);

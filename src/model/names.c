@@ -7,7 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A control character would let a name break a line of a report, or command a terminal. */
+/* The code point that starts at `text`, if it is a control character, ends a line, or sets the
+ * direction of what follows; otherwise 0. */
+static unsigned control_at(const unsigned char *text) {
+    if (text[0] < ' ' || text[0] == 0x7f)
+        return text[0];
+    if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] <= 0x9f)
+        return text[1];
+    if (text[0] != 0xe2 || (text[1] & 0xc0) != 0x80 || (text[2] & 0xc0) != 0x80)
+        return 0;
+    const unsigned code = 0x2000U | (text[1] & 0x3fU) << 6 | (text[2] & 0x3fU);
+    return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ? code : 0;
+}
+
+/* A control character would let a name break or reorder a report, or command a terminal. */
 static lpmap_status check_name(const char *name, lpmap_error *error) {
     const size_t length = strlen(name);
     if (length == 0)
@@ -15,9 +28,10 @@ static lpmap_status check_name(const char *name, lpmap_error *error) {
     if (length > LPMAP_MAX_NAME)
         return FAIL(error, LPMAP_ERROR_LIMIT, "a name of %zu bytes is past the limit of %zu",
                     length, LPMAP_MAX_NAME);
-    for (size_t k = 0; k < length; k++)
-        if ((unsigned char)name[k] < ' ' || name[k] == 0x7f)
-            return FAIL(error, LPMAP_ERROR_INPUT, "a name holds the control character %d", name[k]);
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++)
+        if (control_at(at))
+            return FAIL(error, LPMAP_ERROR_INPUT, "a name holds the control character U+%04X",
+                        control_at(at));
     return LPMAP_OK;
 }
 

@@ -115,11 +115,24 @@ static parse_result parse_trace(const char *path) {
     return (parse_result){true, wrong ? "a labeling that is not optimal passed as such" : NULL};
 }
 
-const parser_target parser_targets[] = {{"uai", "input.uai", parse_uai_both_ways},
-                                        {"evidence", "input.evid", parse_evidence_file},
-                                        {"edges", "input.edges", parse_edges},
-                                        {"trace", "input.trace", parse_trace},
-                                        {0}};
+static parse_result parse_labeling(const char *path) {
+    if (!load_host())
+        return (parse_result){false, "the host model does not load"};
+    size_t labeling[3];
+    lpmap_assessment found;
+    lpmap_error error;
+    if (lpmap_read_labeling(host, path, labeling, NULL, &error) != LPMAP_OK)
+        return refusal(&error, path);
+    if (lpmap_assess_labeling(host, &host_truth, labeling, &found, NULL) != LPMAP_OK)
+        return (parse_result){true, "a label is out of range"};
+    const bool wrong = (found.quality == LPMAP_QUALITY_OPTIMAL) != (found.energy == host_truth.map);
+    return (parse_result){true, wrong ? "the labeling is misjudged" : NULL};
+}
+
+const parser_target parser_targets[] = {
+    {"uai", "input.uai", parse_uai_both_ways}, {"evidence", "input.evid", parse_evidence_file},
+    {"edges", "input.edges", parse_edges},     {"trace", "input.trace", parse_trace},
+    {"labeling", "input.sol", parse_labeling}, {0}};
 
 parse_result feed_parser(const parser_target *target, const void *bytes, size_t size) {
     if (!save(target->file, bytes, size))

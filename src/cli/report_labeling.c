@@ -1,0 +1,66 @@
+/* The labelings that `verify --labeling` judged, in words and in JSON. */
+#include "cli/report.h"
+
+#include <math.h>
+
+static void print_forbidden(const lpmap_model *model, const lpmap_gap *gap) {
+    printf("%-10s FAILED: it is forbidden by", "outcome");
+    if (gap->carriers == 0)
+        fputs(" the model's constant", stdout);
+    print_terms(model, gap->terms, gap->carriers, LPMAP_GAP_PLACES);
+    putchar('\n');
+}
+
+static void print_quality(const lpmap_truth *truth, const lpmap_assessment *found) {
+    if (found->quality == LPMAP_QUALITY_OPTIMAL)
+        print_field("outcome", "optimal: %s",
+                    found->gap.total == 0 ? "it has no slack under the LP's duals"
+                                          : "no labeling costs less");
+    else if (found->quality == LPMAP_QUALITY_SUBOPTIMAL)
+        print_field("outcome", "suboptimal: %s costs %.6g less",
+                    truth->map_known ? "the best labeling" : "the LP's labeling", found->excess);
+    else if (isnan(found->gap.total))
+        print_field("outcome", "undecided: there is no LP optimum to hold it to");
+    else
+        print_field("outcome", "undecided: no cheaper labeling is known, and the LP may be loose");
+}
+
+static void print_slack(const lpmap_model *model, const lpmap_gap *gap) {
+    print_field("gap", "%.6g above the LP: %.6g on nodes and %.6g on factors", gap->total,
+                gap->on_nodes, gap->on_factors);
+    for (size_t k = 0; k < gap->carriers && k < LPMAP_GAP_PLACES; k++)
+        print_field(k ? "" : "slack", "%.6g on %s", gap->slacks[k],
+                    lpmap_name_term(model, gap->terms[k]).text);
+    if (gap->carriers > LPMAP_GAP_PLACES)
+        print_field("", "and the rest on %zu more", gap->carriers - LPMAP_GAP_PLACES);
+}
+
+void print_answer(const verify_report *report, const judged_answer *answer) {
+    const lpmap_assessment *found = &answer->assessment;
+    putchar('\n');
+    print_field("labeling", "%s", answer->path);
+    print_field("energy", "%.12g", found->energy);
+    if (found->quality == LPMAP_QUALITY_FORBIDDEN) {
+        print_forbidden(report->input->model, &found->gap);
+        return;
+    }
+    print_quality(&report->truth, found);
+    if (found->gap.total > 0)
+        print_slack(report->input->model, &found->gap);
+}
+
+json_t *json_answer(const verify_report *report, const judged_answer *answer) {
+    const lpmap_model *model = report->input->model;
+    const lpmap_assessment *found = &answer->assessment;
+    /* clang-format off */
+    return json_pack("{so so ss so so so so}",
+                     "name", json_text(answer->path),
+                     "passed", json_passed(found->quality == LPMAP_QUALITY_FORBIDDEN,
+                                           report->truth.lp.status != LPMAP_LP_LIMIT),
+                     "outcome", lpmap_quality_name(found->quality),
+                     "energy", json_number(found->energy),
+                     "labeling", json_labeling(model, answer->labeling),
+                     "gap", json_gap(model, &found->gap),
+                     "excess", json_number(found->excess));
+    /* clang-format on */
+}
