@@ -36,11 +36,13 @@ libcore_la_SOURCES = \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
     src/generate/graphs.c src/generate/grey.h src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/dispatch.c src/kernels/kernels.h \
-    src/kernels/portable.c \
+    src/kernels/portable.c src/kernels/soft.c src/kernels/soft.h src/kernels/soft_avx2.c \
+    src/kernels/soft_avx512.c src/kernels/soft_lanes.h \
     src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/diffusion.c \
     src/solvers/dp.c src/solvers/messages.c src/solvers/mplp.c src/solvers/rounding.c \
     src/solvers/rounding.h src/solvers/run.c src/solvers/run.h src/solvers/schedule.h \
-    src/solvers/search.c src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
+    src/solvers/search.c src/solvers/smooth.c src/solvers/smooth_sweep.c \
+    src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
     src/solvers/stopping.h src/solvers/trws.c \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
     lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c \

@@ -27,7 +27,8 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
         [LPMAP_STOP_STALLED] = "at a fixed point; 'lpmap verify' tells whether it is the LP's",
         [LPMAP_STOP_ITERATIONS] = "the iteration limit was reached",
         [LPMAP_STOP_TIME] = "the time limit was reached",
-        [LPMAP_STOP_INTERRUPTED] = "interrupted"};
+        [LPMAP_STOP_INTERRUPTED] = "interrupted",
+        [LPMAP_STOP_FINISHED] = "the bound had all but stopped rising"};
     const lpmap_summary summary = lpmap_summarize(input->model);
     print_model_heading(input, &summary);
     print_field("solver", "%s: %zu iteration%s in %.3f s, on %s kernels", solver->name,
@@ -123,7 +124,8 @@ static exit_code run(const command *self, char **arguments) {
     solve_files files = {0};
     lpmap_solve_options options = {0};
     const option own[] = {
-        {"solver", "NAME", "trws (default), mplp, mplp++, diffusion, dp or brute", .text = &name},
+        {"solver", "NAME", "trws (default), mplp, mplp++, diffusion, smooth, dp or brute",
+         .text = &name},
         {"iterations", "N", "run exactly N, unless the gap closes", .count = &options.iterations,
          .least = 1, .most = 1e15},
         {"time-limit", "S", "stop after S seconds, with exit status 3",

@@ -44,7 +44,7 @@ typedef struct lpmap_solver {
 /* The built-in solvers, from index 0 until NULL. */
 const lpmap_solver *lpmap_solver_at(size_t index);
 
-/* "trws", "mplp", "mplp++", "diffusion", "dp" or "brute"; else NULL. */
+/* "trws", "mplp", "mplp++", "diffusion", "smooth", "dp" or "brute"; else NULL. */
 const lpmap_solver *lpmap_solver_named(const char *name);
 
 /* ---- Watching a run ---- */
@@ -102,7 +102,8 @@ typedef enum lpmap_stop {
     LPMAP_STOP_STALLED,    /* at a fixed point, which may or may not be the LP's optimum */
     LPMAP_STOP_ITERATIONS,
     LPMAP_STOP_TIME,
-    LPMAP_STOP_INTERRUPTED /* by the monitor or the watcher */
+    LPMAP_STOP_INTERRUPTED, /* by the monitor or the watcher */
+    LPMAP_STOP_FINISHED     /* the solver ended the run, with no claim of a fixed point */
 } lpmap_stop;
 
 typedef struct lpmap_solution {
@@ -123,7 +124,8 @@ lpmap_status lpmap_solve(const lpmap_model *model, const lpmap_solver *solver,
                          lpmap_error *error);
 void lpmap_solution_free(lpmap_solution *solution);
 
-/* "gap-closed", "infeasible", "stalled", "iteration-limit", "time-limit" or "interrupted". */
+/* "gap-closed", "infeasible", "stalled", "iteration-limit", "time-limit", "interrupted" or
+ * "finished". */
 const char *lpmap_stop_name(lpmap_stop stop);
 
 /* The kernels that this processor runs, widest first, from index 0 until NULL. */

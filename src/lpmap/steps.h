@@ -76,6 +76,10 @@ void lpmap_claim_costs(lpmap_run *run, size_t term, const double *costs);
 /* A fixed point to this epsilon (NaN: 1e-6 of a typical cost). The run ends with this iteration. */
 void lpmap_claim_converged(lpmap_run *run, double epsilon);
 
+/* The solver has done what it can, and claims nothing. The run ends with this iteration, unless it
+ * was told to `ignore_stall`. */
+void lpmap_end_run(lpmap_run *run);
+
 LPMAP_END_DECLS
 
 #endif

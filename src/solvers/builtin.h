@@ -4,7 +4,7 @@
 
 #include <lpmap/solver.h>
 
-extern const lpmap_solver trws_solver, mplp_solver, mplp_plus_solver, diffusion_solver, dp_solver,
-    brute_solver;
+extern const lpmap_solver trws_solver, mplp_solver, mplp_plus_solver, diffusion_solver,
+    smooth_solver, dp_solver, brute_solver;
 
 #endif

@@ -102,6 +102,10 @@ void lpmap_claim_converged(lpmap_run *run, double epsilon) {
     run->claimed_epsilon = epsilon;
 }
 
+void lpmap_end_run(lpmap_run *run) {
+    run->is_finished = true;
+}
+
 void lpmap_offer_labeling(lpmap_run *run, const size_t *labeling) {
     const double energy = lpmap_energy(run->model, labeling);
     if (isnan(energy)) { /* a label is out of range: a judge must hear of that */

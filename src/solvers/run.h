@@ -23,7 +23,7 @@ struct lpmap_run {
     size_t *best;
     double best_energy, best_magnitude;
     bool has_labeling, best_is_unreported;
-    bool claims_converged;
+    bool claims_converged, is_finished;
     double claimed_epsilon;
 
     /* Scratch. No call keeps anything in it. */

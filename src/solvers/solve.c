@@ -66,6 +66,8 @@ static bool should_stop(driver *drive, lpmap_stop *stop) {
         return true;
     if (run->claims_converged || (may_stall && has_stalled(run, &drive->stop_state)))
         *stop = LPMAP_STOP_STALLED;
+    else if (run->is_finished && !drive->options.ignore_stall)
+        *stop = LPMAP_STOP_FINISHED;
     else if (!stage_continues(&run->work))
         *stop = run->work.interrupted ? LPMAP_STOP_INTERRUPTED : LPMAP_STOP_TIME;
     else if (lpmap_run_iteration(run) >= drive->options.iterations)
@@ -93,7 +95,8 @@ static void polish(driver *drive, lpmap_stop *stop) {
         search_for_finite_labeling(run);
     improve_locally(run, 0);
     drive->stop_state.next_proof = 0;
-    if (*stop == LPMAP_STOP_STALLED && !gap_is_closed(run, &drive->stop_state))
+    if ((*stop == LPMAP_STOP_STALLED || *stop == LPMAP_STOP_FINISHED) &&
+        !gap_is_closed(run, &drive->stop_state))
         improve_locally(run,
                         min_size(MAX_NOISY_SWEEPS, MAX_NOISY_WORK / (run->model->phi_size + 1)));
     if (run->best_is_unreported)
@@ -182,6 +185,7 @@ const char *lpmap_stop_name(lpmap_stop stop) {
     static const char *const names[] = {
         [LPMAP_STOP_GAP_CLOSED] = "gap-closed", [LPMAP_STOP_INFEASIBLE] = "infeasible",
         [LPMAP_STOP_STALLED] = "stalled",       [LPMAP_STOP_ITERATIONS] = "iteration-limit",
-        [LPMAP_STOP_TIME] = "time-limit",       [LPMAP_STOP_INTERRUPTED] = "interrupted"};
+        [LPMAP_STOP_TIME] = "time-limit",       [LPMAP_STOP_INTERRUPTED] = "interrupted",
+        [LPMAP_STOP_FINISHED] = "finished"};
     return names[stop];
 }

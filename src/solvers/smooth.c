@@ -1,0 +1,135 @@
+/* Diffusion with a soft minimum in place of the minimum. At a temperature T it climbs D_T, which is
+ * smooth and so has no corner to stall in, and whose maximum tends to the LP's as T falls. T falls
+ * whenever D_T has nearly stopped rising. D need not rise, so the run keeps the best phi so far. */
+#include "solvers/builtin.h"
+#include "solvers/rounding.h"
+#include "solvers/smooth_sweep.h"
+
+enum { SWEEPS = 8, ROUNDING_INTERVAL = 4, MAX_ITERATIONS_AT_ONE_TEMPERATURE = 150 };
+#define FIRST_TEMPERATURE 0.25 /* of a typical cost */
+#define LAST_TEMPERATURE 1e-13 /* of a fine cost */
+#define COOLING 0.4
+#define FIRST_SETTLED 6e-4  /* an iteration's gain in D_T, as a fraction of D - D_T */
+#define SETTLED_COOLING 0.9 /* the colder, the slower phi moves, and the longer it is given */
+#define LAST_GAIN 2e-5      /* in D from one temperature to the next, relative */
+#define LAST_SOFTNESS 1e-3  /* D - D_T, relative */
+#define LONGEST_LEAP 4      /* in temperatures; D_T is near a parabola for no further */
+
+/* The bounds leave out the model's constant, which would only cost them digits. */
+typedef struct annealing {
+    soft_dual dual;
+    double temperature, hottest;
+    double settled;
+    size_t iterations_here; /* at this temperature */
+    double streak;          /* of sweeps that raised D_T, which sets the momentum */
+    double floor;           /* the sum of the tables' minima */
+    double best, best_when_warmer;
+} annealing;
+
+static double sum_of_minima(lpmap_run *run) {
+    const lpmap_model *model = lpmap_run_model(run);
+    double *minima = lpmap_run_allocate(run, model->table_count, sizeof *minima), sum = 0;
+    for (size_t t = 0; minima && t < model->table_count; t++)
+        minima[t] = least_of(model->tables[t]->values, model->tables[t]->value_count);
+    for (size_t f = 0; minima && f < model->factor_count; f++)
+        sum += minima[model->factors[f].table];
+    for (size_t i = 0; i < model->variable_count; i++)
+        sum += least_of(lpmap_unary_costs(model, i), label_count(model, i));
+    return sum;
+}
+
+static void heat(annealing *state, double temperature) {
+    state->temperature = state->hottest = greater(temperature, DBL_MIN);
+    state->settled = FIRST_SETTLED;
+    state->iterations_here = 0;
+    state->best_when_warmer = -INFINITY;
+}
+
+static void *start(lpmap_run *run) {
+    const lpmap_model *model = lpmap_run_model(run);
+    annealing *state = lpmap_run_allocate(run, 1, sizeof *state);
+    if (!state || !soft_dual_init(&state->dual, run))
+        return NULL;
+    state->floor = sum_of_minima(run);
+    state->best = run_compute_bound(run) - model->constant - DBL_EPSILON * fabs(model->constant);
+    heat(state, FIRST_TEMPERATURE * model->typical_cost);
+    return state;
+}
+
+/* Sweeps with Nesterov's momentum, which is cut back when D_T falls. `gain` gets the change in D_T.
+ */
+static soft_bounds climb(annealing *state, double *gain) {
+    soft_bounds bounds = {0};
+    *gain = 0;
+    for (size_t sweep = 0; sweep < SWEEPS; sweep++) {
+        const wide_sum before = bounds.soft;
+        soft_leap(&state->dual, state->streak / (state->streak + 3),
+                  LONGEST_LEAP * state->temperature);
+        bounds = soft_sweep(&state->dual, state->temperature);
+        const double rise = sweep == 0 ? 0 : sum_difference(bounds.soft, before);
+        state->streak = rise < 0 ? state->streak / 2 : state->streak + 1;
+        *gain += rise;
+    }
+    return bounds;
+}
+
+/* A phi that is not the best may still round best, so the run borrows it. */
+static void show(lpmap_run *run, annealing *state, double bound, bool rounds) {
+    if (bound >= state->best) {
+        state->best = bound;
+        soft_dual_copy_to(&state->dual, run);
+        if (rounds)
+            round_in_order(run);
+    } else if (rounds) {
+        soft_dual_exchange(&state->dual, run);
+        round_in_order(run);
+        soft_dual_exchange(&state->dual, run);
+    }
+}
+
+/* What "relative" refers to: the least of the bound, of its rise, and of what costs of the typical
+ * size add up to. A gap that is closing makes it smaller still, so that the run sees it close. */
+static double scale_of(const annealing *state, double gap) {
+    const lpmap_model *model = state->dual.model;
+    const double size = lesser(fabs(state->best), state->best - state->floor);
+    return lesser(greater(size, model->fine_cost),
+                  lesser((double)term_count(model) * model->typical_cost, 100 * gap));
+}
+
+/* Returns false if the last cooling gained so little that more is not worth it. */
+static bool cool(annealing *state, double softness, double gap) {
+    const double scale = scale_of(state, gap), noise = 4 * DBL_EPSILON * fabs(state->best);
+    const double coldest = greater(LAST_TEMPERATURE * state->dual.model->fine_cost, DBL_MIN);
+    const bool worthwhile = softness > LAST_SOFTNESS * scale + noise ||
+                            state->best - state->best_when_warmer > LAST_GAIN * scale + noise;
+    state->temperature = greater(lesser(COOLING * state->temperature, gap), coldest);
+    state->settled *= SETTLED_COOLING;
+    state->iterations_here = 0;
+    state->best_when_warmer = state->best;
+    return worthwhile && state->temperature > coldest;
+}
+
+static void iterate(lpmap_run *run, void *memory) {
+    annealing *state = memory;
+    const lpmap_model *model = lpmap_run_model(run);
+    const double terms = (double)term_count(model);
+    double gain;
+    const soft_bounds bounds = climb(state, &gain);
+    const double bound = sum_value(bounds.hard),
+                 softness = sum_difference(bounds.hard, bounds.soft);
+    const double noise = SOFT_PRECISION * terms * state->temperature + DBL_EPSILON * fabs(bound);
+    const bool settled = fabs(gain) <= state->settled * softness + noise ||
+                         ++state->iterations_here == MAX_ITERATIONS_AT_ONE_TEMPERATURE;
+    show(run, state, bound, settled || lpmap_run_iteration(run) % ROUNDING_INTERVAL == 0);
+
+    const double rise = state->best - state->floor;
+    const double gap =
+        run->best_energy - model->constant - state->best + DBL_EPSILON * fabs(model->constant);
+    if (rise > 16 * terms * state->hottest) /* costs far above the typical ones are in play */
+        heat(state, rise / 16);
+    else if (settled && !cool(state, softness, greater(gap, 0)))
+        lpmap_end_run(run);
+}
+
+const lpmap_solver smooth_solver = {
+    .name = "smooth", .traits = {.not_monotone = true}, .start = start, .iterate = iterate};
