@@ -141,6 +141,16 @@ TEST(a_bound_before_the_first_phi_is_checked_or_listed) {
     assert_contains(text_at(skipped, "claimed-bound"), "before");
 }
 
+TEST(rounding_may_add_up_in_a_long_run) {
+    const char *claim = "labeling 1 1\nenergy 1.0000000000001\n";
+    violation_of(judged(claim, "", 1), "claimed-energy");
+    put_file("claim", claim);
+    shell("(echo lpmap-trace 1; yes step | head -n 1000; cat claim) >t");
+    verdict_of("pair.LG --trace t", 0);
+    const json_t *verdict = judged("precision 1e-6\nlabeling 1 1\nenergy 1.0001\n", "", 1);
+    assert_contains(text_at(violation_of(verdict, "claimed-energy"), "message"), "precision 1e-5");
+}
+
 TEST(a_false_bound_has_not_reached_the_lp) {
     assert_string_equal(text_at(judged("bound 2\nstep\n", "", 1), "outcome"), "unconverged");
 }
@@ -277,7 +287,8 @@ RUN_TESTS(T(a_trace_is_read_as_a_stream), T(a_written_trace_gets_the_verdict_of_
           T(a_huge_phi_does_not_make_a_fixed_point),
           T(without_phi_convergence_is_held_to_what_the_theory_promises),
           T(a_bound_before_the_first_phi_is_checked_or_listed),
-          T(a_false_bound_has_not_reached_the_lp), T(each_declaration_is_a_record_and_an_option),
+          T(rounding_may_add_up_in_a_long_run), T(a_false_bound_has_not_reached_the_lp),
+          T(each_declaration_is_a_record_and_an_option),
           T(without_phi_the_report_says_what_was_not_checked),
           T(output_is_read_as_languages_print_it), T(a_malformed_trace_is_refused_with_its_line),
           T(a_small_error_is_caught_at_any_scale))

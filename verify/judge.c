@@ -81,6 +81,11 @@ static void suggest_precision(const lpmap_judge *judge, lpmap_violation *violati
             violation->message + length, sizeof violation->message - length,
             ". That is as small as single-precision rounding: if the solver computes or prints "
             "with few digits, declare 'precision 1e-6'");
+    else if (violation->check != LPMAP_CHECK_RUNS && isfinite(miss) &&
+             judge->traits.precision == 1e-6 && miss <= 5e-5 * size)
+        snprintf(violation->message + length, sizeof violation->message - length,
+                 ". Single-precision rounding can add up to that in a long run: if the solver "
+                 "changes its costs in place, declare 'precision 1e-5'");
 }
 
 void judge_flag(lpmap_judge *judge, finding what, const char *format, ...) {

@@ -55,6 +55,17 @@ void judge_see_labeling(lpmap_judge *judge, const size_t *labeling) {
     judge->has_labeling = true;
 }
 
+/* Costs that are changed in place drift with each step, which only phi would let us follow. */
+static double unseen_drift(const lpmap_judge *judge) {
+    const lpmap_model *model = judge->model;
+    const double magnitude =
+        energy_magnitude(model, judge->last) +
+        (double)term_count(model) * lesser(model->typical_cost, model->largest_cost);
+    return judge_follows_phi(judge) || !isfinite(magnitude)
+               ? 0
+               : ROUNDOFF * (double)judge->steps * magnitude;
+}
+
 void judge_see_energy(lpmap_judge *judge, double claim) {
     const double energy = judge->last_energy;
     const finding wrong = {LPMAP_CHECK_CLAIMED_ENERGY, LPMAP_NONE, energy, claim};
@@ -62,9 +73,11 @@ void judge_see_energy(lpmap_judge *judge, double claim) {
         return;
     if (!judge->last_is_valid)
         judge_flag(judge, wrong, "the energy %.12g is claimed, but for no labeling", claim);
-    else if (!(fabs(claim - energy) <= judge_energy_tolerance(judge, judge->last)))
-        judge_flag(judge, wrong, "the claimed energy is %.12g, but the labeling's is %.12g", claim,
-                   energy);
+    else if (!(fabs(claim - energy) <=
+               judge_energy_tolerance(judge, judge->last) + unseen_drift(judge)))
+        judge_flag(judge, wrong,
+                   "the claimed energy is %.12g, but the labeling's is %.12g: off by %.3g", claim,
+                   energy, claim - energy);
 }
 
 /* The term in which the labeling loses the most against an optimal one. */
