@@ -91,12 +91,15 @@ EXTRA_DIST = \
     instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
     instances/tied-tree.LG instances/triangle.LG \
-    tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py tests/fuzz/fuzzer.c \
-    tests/fuzz/fuzzer.mk tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
+    tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
+    tests/bench/table_reading.py tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk \
+    tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-json \
+    tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
     tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
-    tests/fuzz/inputs/labeling/seed-mpe tests/fuzz/inputs/labeling/seed-sol \
-    tests/fuzz/inputs/trace/seed-claims tests/fuzz/inputs/trace/seed-phi \
-    tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts tests/fuzz/run.sh \
+    tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \
+    tests/fuzz/inputs/labeling/seed-sol tests/fuzz/inputs/trace/seed-claims \
+    tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-mixed \
+    tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/run.sh \
     tests/installed.sh tests/tap.sh
 
 if HAVE_CMOCKA
@@ -108,12 +111,14 @@ tests_libsupport_la_SOURCES = \
     tests/support/sound_own.c tests/support/support.c tests/support/support.h \
     tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_campaign tests/test_checks tests/test_cli tests/test_external tests/test_faults \
-    tests/test_fuzz tests/test_generate tests/test_images tests/test_instances tests/test_io \
-    tests/test_kernels tests/test_labelings tests/test_lp tests/test_model tests/test_opengm \
-    tests/test_smooth tests/test_solvers tests/test_sound tests/test_traces
+    tests/test_campaign tests/test_checks tests/test_cli tests/test_exhaustion tests/test_external \
+    tests/test_faults tests/test_fuzz tests/test_generate tests/test_images tests/test_instances \
+    tests/test_io tests/test_kernels tests/test_labelings tests/test_lp tests/test_model \
+    tests/test_opengm tests/test_smooth tests/test_solvers tests/test_sound tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
+tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \
+    -Wl,--wrap=free,--wrap=newlocale,--wrap=gzdopen,--wrap=archive_read_new
 TESTS = $(check_PROGRAMS)
 else
 check-local:

@@ -272,7 +272,21 @@ TEST(a_name_cannot_command_a_terminal_or_reorder_a_report) {
     lpmap_builder_free(builder);
 }
 
-RUN_TESTS(T(every_form_of_a_labeling_reads_alike), T(one_variable_is_not_taken_for_a_sample_count),
+TEST(reports_show_names_safely) {
+    put_file("m.cfn", "{ problem { name m mustbe <9 } variables { rain [ no yes ] \"a=b\" 2 "
+                      "caf\xE9 [ \"<%s>\" ] } functions { f { scope [ rain 1 ] costs [ 1 2 0 3 ] } "
+                      "g { scope [ 2 ] costs [ 0 ] } h { scope [ 0 2 ] costs [ inf 0 ] } } }");
+    assert_contains(shell("lpmap solve m.cfn").out, "rain=yes \"a=b\"=0 caf\xE9=<%s>\n");
+    put_file("a.sol", "rain=no 0 0");
+    assert_contains(shell("lpmap verify m.cfn --labeling a.sol").out, "by edge rain-caf\xE9\n");
+    const json_t *names =
+        json_object_get(json_of(shell("lpmap verify m.cfn --labeling a.sol --json"), 1), "names");
+    assert_string_equal(json_string_value(json_array_get(json_object_get(names, "variables"), 2)),
+                        "caf?");
+}
+
+RUN_TESTS(T(reports_show_names_safely), T(every_form_of_a_labeling_reads_alike),
+          T(one_variable_is_not_taken_for_a_sample_count),
           T(a_labeling_that_does_not_fit_is_refused),
           T(labelings_are_judged_as_brute_force_judges_them),
           T(huge_costs_do_not_make_a_worse_labeling_optimal),

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -43,7 +44,13 @@ static exit_code dispatch(char **words) {
     return EXIT_DONE;
 }
 
+static void do_nothing(int signal_number) {
+    (void)signal_number;
+}
+
 int main(int count, char **words) {
+    /* Under "ulimit -f", a write should fail and be cleaned up. Children would inherit SIG_IGN. */
+    signal(SIGXFSZ, do_nothing);
     const exit_code code = count > 0 ? dispatch(words + 1) : EXIT_BAD_INPUT;
     if ((fflush(stdout) != 0 || ferror(stdout)) && code != EXIT_BAD_INPUT)
         return complain("standard output: cannot write: %s", strerror(errno));

@@ -119,6 +119,8 @@ static lpmap_status judge_all(verify_request *request, verify_report *report, lp
     if (status == LPMAP_OK)
         warn_of_upper_bound(report->input, truth->map_known ? truth->map : truth->lp.lower,
                             INFINITY);
+    for (size_t k = 0; status == LPMAP_OK && k < report->answer_count; k++)
+        warn_of_upper_bound(report->input, -INFINITY, report->answers[k].assessment.energy);
     return status;
 }
 

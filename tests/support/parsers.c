@@ -53,12 +53,11 @@ static bool look_alike(const lpmap_model *a, const lpmap_model *b) {
     return true;
 }
 
-static parse_result load(const char *path, const char *evidence, lpmap_values values) {
+static parse_result load(const char *path, lpmap_read_options options) {
     lpmap_model *model, *copy = NULL;
     lpmap_error error;
-    const lpmap_read_options options = {.values = values, .evidence = evidence};
     if (lpmap_read_model(path, &options, &model, NULL, &error) != LPMAP_OK)
-        return refusal(&error, evidence ? evidence : path);
+        return refusal(&error, options.evidence ? options.evidence : path);
     const bool survives =
         !is_small(model) ||
         (lpmap_write_model(model, "copy.LG", LPMAP_VALUES_AUTO, NULL) == LPMAP_OK &&
@@ -70,13 +69,24 @@ static parse_result load(const char *path, const char *evidence, lpmap_values va
                           survives ? NULL : "the model is not the same once written and read"};
 }
 
+static parse_result parse_model(const char *path) {
+    return load(path, (lpmap_read_options){0});
+}
+
+static parse_result parse_with_whole_units_too(const char *path) {
+    const parse_result whole = load(path, (lpmap_read_options){.whole_units = true});
+    return whole.fault ? whole : parse_model(path);
+}
+
 static parse_result parse_uai_both_ways(const char *path) {
-    const parse_result as_probabilities = load(path, NULL, LPMAP_VALUES_PROB);
-    return as_probabilities.fault ? as_probabilities : load(path, NULL, LPMAP_VALUES_LOG);
+    const parse_result as_probabilities =
+        load(path, (lpmap_read_options){.values = LPMAP_VALUES_PROB});
+    return as_probabilities.fault ? as_probabilities
+                                  : load(path, (lpmap_read_options){.values = LPMAP_VALUES_LOG});
 }
 
 static parse_result parse_evidence_file(const char *path) {
-    return load(host_path(), path, LPMAP_VALUES_AUTO);
+    return load(host_path(), (lpmap_read_options){.evidence = path});
 }
 
 static parse_result parse_edges(const char *path) {
@@ -129,10 +139,15 @@ static parse_result parse_labeling(const char *path) {
     return (parse_result){true, wrong ? "the labeling is misjudged" : NULL};
 }
 
-const parser_target parser_targets[] = {
-    {"uai", "input.uai", parse_uai_both_ways}, {"evidence", "input.evid", parse_evidence_file},
-    {"edges", "input.edges", parse_edges},     {"trace", "input.trace", parse_trace},
-    {"labeling", "input.sol", parse_labeling}, {0}};
+const parser_target parser_targets[] = {{"uai", "input.uai", parse_uai_both_ways},
+                                        {"wcsp", "input.wcsp", parse_with_whole_units_too},
+                                        {"cfn", "input.cfn", parse_with_whole_units_too},
+                                        {"fg", "input.fg", parse_model},
+                                        {"evidence", "input.evid", parse_evidence_file},
+                                        {"edges", "input.edges", parse_edges},
+                                        {"trace", "input.trace", parse_trace},
+                                        {"labeling", "input.sol", parse_labeling},
+                                        {0}};
 
 parse_result feed_parser(const parser_target *target, const void *bytes, size_t size) {
     if (!save(target->file, bytes, size))
