@@ -45,7 +45,11 @@ libcore_la_SOURCES = \
     src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
     src/solvers/stopping.h src/solvers/trws.c \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
-    lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c \
+    lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c lp/sparse.h \
+    lp/warm/basis.c lp/warm/basis.h lp/warm/binary.c lp/warm/binary.h lp/warm/estimate.c \
+    lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/piece.c lp/warm/piece.h \
+    lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c lp/warm/restriction.h \
+    lp/warm/rounds.c lp/warm/rounds.h lp/warm/warm.c \
     verify/answer.c verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
     verify/labelings.c verify/ledger.c verify/ledger.h verify/promises.c verify/slackness.c \
     verify/truth.c verify/truth.h verify/verify.c \
@@ -113,8 +117,9 @@ tests_libsupport_la_SOURCES = \
 check_PROGRAMS = \
     tests/test_campaign tests/test_checks tests/test_cli tests/test_exhaustion tests/test_external \
     tests/test_faults tests/test_fuzz tests/test_generate tests/test_images tests/test_instances \
-    tests/test_io tests/test_kernels tests/test_labelings tests/test_lp tests/test_model \
-    tests/test_opengm tests/test_smooth tests/test_solvers tests/test_sound tests/test_traces
+    tests/test_io tests/test_kernels tests/test_labelings tests/test_lp tests/test_lp_warm \
+    tests/test_model tests/test_opengm tests/test_smooth tests/test_solvers tests/test_sound \
+    tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -7,6 +7,15 @@
 
 #define MAX_RELATIVE_GAP 1e-10
 
+bool support_add(support *mu, lpmap_weight weight) {
+    if (!(weight.weight > 0))
+        return true;
+    if (!RESERVE(mu->weights, mu->capacity, mu->count + 1))
+        return false;
+    mu->weights[mu->count++] = weight;
+    return true;
+}
+
 lpmap_status acceptor_init(acceptor *check, const lpmap_model *model, size_t largest_support,
                            lpmap_error *error) {
     *check = (acceptor){.model = model};
@@ -121,4 +130,19 @@ bool answer_is_acceptable(acceptor *check, const support *mu, const slacks *view
     return primal_residual(check, mu) <= MAX_RESIDUAL && isfinite(gap) &&
            gap <= MAX_RELATIVE_GAP * weighted_slack(mu, &check->unmoved) &&
            objective_meets_bound(check, mu, view);
+}
+
+bool gap_resolves_optimum(const support *mu, const slacks *view) {
+    return weighted_slack(mu, view) <=
+           1e-9 * (fabs(sum_value(view->bound)) + view->model->typical_cost);
+}
+
+bool gap_is_rounding(const support *mu, const slacks *view) {
+    double gap = 0, magnitude = 0, summed;
+    for (size_t k = 0; k < mu->count; k++) {
+        const lpmap_weight *at = &mu->weights[k];
+        gap += at->weight * entry_slack(view, at->term, at->entry, &summed);
+        magnitude += at->weight * summed;
+    }
+    return gap <= negligible_gap(view->model, magnitude);
 }

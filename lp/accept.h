@@ -14,6 +14,10 @@ typedef struct support {
     size_t count, capacity;
 } support;
 
+/* Appends a weight if it is positive, to a support that free() releases. False if memory ran out.
+ */
+bool support_add(support *mu, lpmap_weight weight);
+
 typedef struct acceptor {
     const lpmap_model *model;
     slacks unmoved;         /* under phi = 0 */
@@ -39,5 +43,13 @@ double largest_slack(const support *mu, const slacks *view);
 /* Whether mu is feasible and phi proves it optimal, to 1e-10 of the distance from D(0) to the
  * optimum. That distance ignores unused costs and constant offsets, and scales with tiny costs. */
 bool answer_is_acceptable(acceptor *check, const support *mu, const slacks *view);
+
+/* Where huge costs cancel, a gap that is small against them can still be large against the optimum.
+ */
+bool gap_resolves_optimum(const support *mu, const slacks *view);
+
+/* Whether the gap is no more than rounding explains, as a proof of a labeling's optimality needs.
+ */
+bool gap_is_rounding(const support *mu, const slacks *view);
 
 #endif

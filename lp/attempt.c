@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-/* A primal value this close to a multiple of 2^-10 is that multiple. Noise in place of a zero would
- * be ruinous next to a huge cost. */
-#define PRIMAL_NOISE 1e-11
-
 lpmap_status attempt_init(attempt *state, const polytope *lp, lpmap_error *error) {
     const lpmap_model *model = lp->model;
     *state = (attempt){.lp = lp};
@@ -15,7 +11,7 @@ lpmap_status attempt_init(attempt *state, const polytope *lp, lpmap_error *error
     for (size_t k = 0; k < sizeof points / sizeof points[0]; k++) {
         if (!POOL_ARRAY(&state->memory, points[k]->phi, model->phi_size))
             return FAIL_MEMORY(error);
-        TRY(slacks_init(&points[k]->view, model, NULL, 0, error));
+        TRY(slacks_init(&points[k]->view, model, points[k]->phi, 0, error));
     }
     /* A basic solution has no more positive entries than the LP has rows. */
     state->latest_mu.capacity = state->best_mu.capacity = lp->rows;
@@ -64,9 +60,7 @@ void attempt_take_duals(attempt *state, double scale) {
 static void take_weight(void *context, const lp_column *column) {
     attempt *state = context;
     support *mu = &state->latest_mu;
-    const double value = engine_primal(state->glpk, column->number);
-    const double round_value = nearbyint(value * 1024) / 1024;
-    const double weight = fabs(value - round_value) < PRIMAL_NOISE ? round_value : value;
+    const double weight = engine_primal(state->glpk, column->number);
     if (weight > 0 && mu->count < mu->capacity)
         mu->weights[mu->count++] = (lpmap_weight){column->term, column->entry->index, weight};
 }
@@ -100,7 +94,7 @@ static void set_capped_slack(void *context, const lp_column *column) {
 }
 
 engine_answer attempt_solve_scaled(attempt *state, double cap) {
-    cap = ldexp(1, ilogb(greater(cap, 0x1p-1000)) + 1); /* a power of two scales without rounding */
+    cap = engine_round_cap(cap);
     polytope_visit_columns(state->lp, set_capped_slack, &(costing){.state = state, .cap = cap});
     const engine_answer answer = engine_simplex(state->glpk);
     if (answer == ENGINE_OPTIMAL) {

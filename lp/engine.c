@@ -4,6 +4,7 @@
 
 #include "model/error.h"
 #include "model/memory.h"
+#include "model/sum.h"
 
 #include <glpk.h>
 #include <pthread.h>
@@ -14,6 +15,9 @@
 #include <unistd.h>
 
 enum { REPORT_MILLISECONDS = 100, EXACT_SLICE_MILLISECONDS = 1000, COLUMNS_PER_REPORT = 1 << 16 };
+
+/* Noise in place of a zero would be ruinous next to a huge cost. */
+#define PRIMAL_NOISE 1e-11
 
 struct engine {
     glp_prob *problem;
@@ -104,16 +108,44 @@ void engine_add_rows(engine *glpk, size_t count, size_t unit_rows) {
     glpk->values = glp_alloc((int)count + 1, sizeof *glpk->values);
 }
 
-void engine_add_column(engine *glpk, size_t count, const size_t *rows, const double *coefficients) {
+/* From `indices` and `values`. */
+static void append_column(engine *glpk, size_t count) {
     const int column = glp_add_cols(glpk->problem, 1);
-    for (size_t k = 0; k < count; k++) {
-        glpk->indices[k + 1] = (int)rows[k] + 1;
-        glpk->values[k + 1] = coefficients[k];
-    }
     glp_set_col_bnds(glpk->problem, column, GLP_LO, 0, 0);
     glp_set_mat_col(glpk->problem, column, (int)count, glpk->indices, glpk->values);
     if (column % COLUMNS_PER_REPORT == 0)
         continue_or_escape(glpk);
+}
+
+void engine_add_column(engine *glpk, size_t count, const size_t *rows, const double *coefficients) {
+    for (size_t k = 0; k < count; k++) {
+        glpk->indices[k + 1] = (int)rows[k] + 1;
+        glpk->values[k + 1] = coefficients[k];
+    }
+    append_column(glpk, count);
+}
+
+void engine_load(engine *glpk, const sparse_lp *lp, const size_t *pivot_column) {
+    if (glpk->indices) {
+        glp_erase_prob(glpk->problem);
+        glp_free(glpk->indices);
+        glp_free(glpk->values);
+    }
+    engine_add_rows(glpk, lp->rows, lp->unit_rows);
+    for (size_t column = 0; column < lp->columns; column++) {
+        size_t count = 0;
+        for (size_t at = lp->first[column]; at < lp->first[column + 1]; at++) {
+            glpk->indices[++count] = (int)lp->row[at] + 1;
+            glpk->values[count] = sparse_coefficient(lp, column, at);
+        }
+        append_column(glpk, count);
+    }
+    for (size_t row = 0; row < lp->rows; row++)
+        if (pivot_column[row] != LPMAP_NONE) {
+            glp_set_row_stat(glpk->problem, (int)row + 1, GLP_NS);
+            glp_set_col_stat(glpk->problem, (int)pivot_column[row] + 1, GLP_BS);
+        }
+    glpk->has_basis = true;
 }
 
 void engine_set_cost(engine *glpk, size_t column, double cost) {
@@ -141,7 +173,12 @@ engine_answer engine_simplex(engine *glpk) {
     /* Far more than an LP needs, unless the simplex is going round in circles. */
     settings.it_lim =
         (int)min_size(1000000000, 10000 + 500 * (size_t)glp_get_num_rows(glpk->problem));
-    return answer_of(glpk, glp_simplex(glpk->problem, &settings));
+    int code = glp_simplex(glpk->problem, &settings);
+    if (code == GLP_ESING || code == GLP_ECOND) {
+        glp_adv_basis(glpk->problem, 0);
+        code = glp_simplex(glpk->problem, &settings);
+    }
+    return answer_of(glpk, code);
 }
 
 /* In slices and silent, because a jump out of it would leak its rationals. */
@@ -168,9 +205,29 @@ engine_answer engine_exact(engine *glpk) {
 }
 
 double engine_primal(const engine *glpk, size_t column) {
-    return glp_get_col_prim(glpk->problem, (int)column + 1);
+    const double value = glp_get_col_prim(glpk->problem, (int)column + 1);
+    const double round_value = nearbyint(value * 1024) / 1024;
+    return fabs(value - round_value) < PRIMAL_NOISE ? round_value : value;
 }
 
 double engine_dual(const engine *glpk, size_t row) {
     return glp_get_row_dual(glpk->problem, (int)row + 1);
+}
+
+double engine_round_cap(double cap) {
+    return ldexp(1, ilogb(lesser(greater(cap, 0x1p-1000), 0x1p1000)) + 1);
+}
+
+engine_answer engine_solve_capped(engine *glpk, sparse_lp *lp, double cap) {
+    cap = engine_round_cap(cap);
+    for (size_t column = 0; column < lp->columns; column++)
+        engine_set_cost(glpk, column, lesser(lp->cost[column], cap) / cap * ENGINE_LARGEST_COST);
+    const engine_answer answer = engine_simplex(glpk);
+    if (answer != ENGINE_OPTIMAL)
+        return answer;
+    for (size_t column = 0; column < lp->columns; column++)
+        lp->primal[column] = greater(engine_primal(glpk, column), 0);
+    for (size_t row = 0; row < lp->rows; row++)
+        lp->dual[row] = engine_dual(glpk, row) * (cap / ENGINE_LARGEST_COST);
+    return answer;
 }

@@ -5,6 +5,7 @@
 #ifndef LP_ENGINE_H
 #define LP_ENGINE_H
 
+#include "lp/sparse.h"
 #include "model/stage.h"
 
 enum { ENGINE_FAILURE_SIZE = 200 };
@@ -34,6 +35,16 @@ void engine_set_cost(engine *glpk, size_t column, double cost);
 engine_answer engine_simplex(engine *glpk);
 engine_answer engine_exact(engine *glpk);
 
+/* The next power of two, which scales costs without rounding. */
+double engine_round_cap(double cap);
+
+/* Replaces the problem. The basis has `pivot_column[row]` for each row, or else the row itself. */
+void engine_load(engine *glpk, const sparse_lp *lp, const size_t *pivot_column);
+
+/* Solves the loaded LP with its costs cut off at `cap`, and sets its primal and dual if optimal. */
+engine_answer engine_solve_capped(engine *glpk, sparse_lp *lp, double cap);
+
+/* A value within rounding of a multiple of 2^-10 comes back as that multiple. */
 double engine_primal(const engine *glpk, size_t column);
 double engine_dual(const engine *glpk, size_t row);
 

@@ -9,6 +9,7 @@
 #include "model/error.h"
 
 enum { MAX_ROUNDS = 40 };
+enum { TINY_LP_ROWS = 100 }; /* GLPK is done with it before a warm start would be */
 #define CAP_OVER_GAP 256.0
 
 typedef struct local_job {
@@ -67,20 +68,14 @@ static bool is_accepted(attempt *state) {
     return state->has_mu && answer_is_acceptable(&state->check, &state->best_mu, &state->best.view);
 }
 
-/* Where huge costs cancel, a gap that is small against them can still be large against the optimum.
- */
-static bool resolves_optimum(const attempt *state) {
-    return current_gap(state) <=
-           1e-9 * (fabs(sum_value(state->best.view.bound)) + state->lp->model->typical_cost);
-}
-
 static void run_glpk(engine *glpk, void *context) {
     local_job *job = context;
     attempt *state = &job->state;
     const bool exact = job->request->exact;
     attempt_load(state, glpk);
     engine_answer answer = solve_in_rounds(job);
-    bool accepted = !exact && is_accepted(state) && resolves_optimum(state);
+    bool accepted =
+        !exact && is_accepted(state) && gap_resolves_optimum(&state->best_mu, &state->best.view);
     if (!accepted && (exact || answer != ENGINE_INFEASIBLE)) {
         job->route = "exact";
         answer = attempt_solve_exactly(state);
@@ -92,41 +87,15 @@ static void run_glpk(engine *glpk, void *context) {
         job->status = LPMAP_LP_INFEASIBLE;
 }
 
-static lpmap_status take_optimum(const attempt *state, lpmap_lp_solution *solution,
-                                 lpmap_error *error) {
-    const lpmap_model *model = state->lp->model;
-    const support *mu = &state->best_mu;
-    solution->mu = duplicate(mu->weights, mu->count, sizeof *mu->weights);
-    solution->labeling = allocate(model->variable_count, sizeof *solution->labeling);
-    if (!solution->mu || !solution->labeling)
-        return FAIL_MEMORY(error);
-    solution->mu_count = mu->count;
-    for (size_t k = 0; k < mu->count && term_is_node(model, mu->weights[k].term); k++)
-        solution->labeling[mu->weights[k].term] = mu->weights[k].entry;
-    solution->integral = mu->count == term_count(model);
-    if (solution->integral)
-        solution->upper = lpmap_energy(model, solution->labeling);
-    solution->optimum = solution->upper;
-    solution->lower = lesser(solution->lower, solution->upper);
-    return LPMAP_OK;
-}
-
-static lpmap_status take_answer(const local_job *job, lpmap_lp_solution *solution,
-                                lpmap_error *error) {
+static lpmap_status conclude(const local_job *job, lpmap_lp_solution *solution,
+                             lpmap_error *error) {
     const attempt *state = &job->state;
-    const lpmap_model *model = state->lp->model;
+    const dual_point *proof = job->status == LPMAP_LP_INFEASIBLE ? &state->latest : &state->best;
+    if (job->status == LPMAP_LP_LIMIT && slacks_bound(&proof->view) < solution->lower)
+        return LPMAP_OK; /* the warm start came further */
     solution->status = job->status;
     solution->route = job->route;
-    const dual_point *proof = job->status == LPMAP_LP_INFEASIBLE ? &state->latest : &state->best;
-    solution->phi = duplicate(proof->phi, model->phi_size, sizeof *proof->phi);
-    if (!solution->phi)
-        return FAIL_MEMORY(error);
-    wide_sum upper = proof->view.bound;
-    sum_add(&upper, model->constant);
-    sum_add(&upper, current_gap(state));
-    solution->lower = slacks_bound(&proof->view);
-    solution->upper = sum_value(upper);
-    return job->status == LPMAP_LP_OPTIMAL ? take_optimum(state, solution, error) : LPMAP_OK;
+    return take_answer(&proof->view, state->has_mu ? &state->best_mu : NULL, solution, error);
 }
 
 static lpmap_status solve_polytope(lp_request *request, const polytope *lp,
@@ -136,8 +105,18 @@ static lpmap_status solve_polytope(lp_request *request, const polytope *lp,
     if (status == LPMAP_OK)
         status = engine_run(run_glpk, &job, &request->work, request->failure, error);
     if (status == LPMAP_OK)
-        status = take_answer(&job, solution, error);
+        status = conclude(&job, solution, error);
     attempt_free(&job.state);
+    return status;
+}
+
+static lpmap_status solve_whole_lp(lp_request *request, polytope *lp, lpmap_lp_solution *solution,
+                                   lpmap_error *error) {
+    TRY(engine_check_size(lp->rows, lp->columns, lp->nonzeros, error));
+    lpmap_status status = polytope_number_rows(lp, error);
+    if (status == LPMAP_OK)
+        status = solve_polytope(request, lp, solution, error);
+    polytope_free(lp);
     return status;
 }
 
@@ -145,10 +124,11 @@ lpmap_status solve_local_lp(lp_request *request, lpmap_lp_solution *solution, lp
     polytope lp = polytope_measure(request->model);
     solution->rows = lp.rows;
     solution->columns = lp.columns;
-    TRY(engine_check_size(lp.rows, lp.columns, lp.nonzeros, error));
-    lpmap_status status = polytope_number_rows(&lp, error);
-    if (status == LPMAP_OK)
-        status = solve_polytope(request, &lp, solution, error);
-    polytope_free(&lp);
-    return status;
+    if (!request->cold && !request->exact && (request->warm_start || lp.rows > TINY_LP_ROWS)) {
+        TRY(solve_warm_lp(request, solution, error));
+        if (solution->status != LPMAP_LP_LIMIT || !stage_continues(&request->work))
+            return LPMAP_OK;
+        request->failure[0] = '\0';
+    }
+    return solve_whole_lp(request, &lp, solution, error);
 }

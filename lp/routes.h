@@ -5,11 +5,13 @@
 
 #include <lpmap/lp.h>
 
+#include "lp/accept.h"
 #include "lp/engine.h"
 
 typedef struct lp_request {
     const lpmap_model *model;
-    bool exact;
+    bool exact, cold;
+    const double *warm_start;
     stage work;
     char failure[ENGINE_FAILURE_SIZE];
 } lp_request;
@@ -17,6 +19,14 @@ typedef struct lp_request {
 lpmap_status solve_local_lp(lp_request *request, lpmap_lp_solution *solution, lpmap_error *error);
 lpmap_status solve_marginal_lp(lp_request *request, lpmap_lp_solution *solution,
                                lpmap_error *error);
+
+/* Leaves the solution at LPMAP_LP_LIMIT, with what bounds it found, if the whole LP must decide. */
+lpmap_status solve_warm_lp(lp_request *request, lpmap_lp_solution *solution, lpmap_error *error);
+
+/* Fills in what a phi and a feasible mu (may be NULL) show, for the status that the solution has.
+ */
+lpmap_status take_answer(const slacks *view, const support *mu, lpmap_lp_solution *solution,
+                         lpmap_error *error);
 
 /* Makes the solution optimal, with all of mu on this labeling. */
 lpmap_status set_integral_optimum(const lpmap_model *model, const size_t *labeling,

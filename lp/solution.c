@@ -23,6 +23,41 @@ lpmap_status set_integral_optimum(const lpmap_model *model, const size_t *labeli
     return LPMAP_OK;
 }
 
+static lpmap_status take_optimum(const lpmap_model *model, const support *mu,
+                                 lpmap_lp_solution *solution, lpmap_error *error) {
+    solution->mu = duplicate(mu->weights, mu->count, sizeof *mu->weights);
+    solution->labeling = allocate(model->variable_count, sizeof *solution->labeling);
+    if (!solution->mu || !solution->labeling)
+        return FAIL_MEMORY(error);
+    solution->mu_count = mu->count;
+    for (size_t k = 0; k < mu->count && term_is_node(model, mu->weights[k].term); k++)
+        solution->labeling[mu->weights[k].term] = mu->weights[k].entry;
+    solution->integral = mu->count == term_count(model);
+    if (solution->integral)
+        solution->upper = lpmap_energy(model, solution->labeling);
+    solution->optimum = solution->upper;
+    solution->lower = lesser(solution->lower, solution->upper);
+    return LPMAP_OK;
+}
+
+lpmap_status take_answer(const slacks *view, const support *mu, lpmap_lp_solution *solution,
+                         lpmap_error *error) {
+    const lpmap_model *model = view->model;
+    free(solution->phi);
+    solution->phi = duplicate(view->phi, model->phi_size, sizeof *view->phi);
+    if (!solution->phi)
+        return FAIL_MEMORY(error);
+    solution->lower = slacks_bound(view);
+    if (!mu)
+        return LPMAP_OK;
+    wide_sum upper = view->bound;
+    sum_add(&upper, model->constant);
+    sum_add(&upper, weighted_slack(mu, view));
+    solution->upper = sum_value(upper);
+    return solution->status == LPMAP_LP_OPTIMAL ? take_optimum(model, mu, solution, error)
+                                                : LPMAP_OK;
+}
+
 static void explain_limit(const lp_request *request, lpmap_lp_solution *solution) {
     const char *cause = "GLPK gave no answer that passes the check";
     if (request->failure[0])
@@ -39,6 +74,8 @@ lpmap_status lpmap_solve_lp(const lpmap_model *model, const lpmap_lp_options *op
     const lpmap_lp_options chosen = options ? *options : (lpmap_lp_options){0};
     lp_request request = {.model = model,
                           .exact = chosen.exact,
+                          .cold = chosen.cold,
+                          .warm_start = chosen.warm_start,
                           .work = stage_begin("LP", chosen.time_limit, chosen.monitor)};
     *solution = (lpmap_lp_solution){.status = LPMAP_LP_LIMIT,
                                     .optimum = NAN,

@@ -82,13 +82,13 @@ static exit_code solve(const model_input *input, const char *polytope, bool with
 static exit_code run(const command *self, char **arguments) {
     static const char *const polytopes[] = {"local", "marginal", NULL};
     int polytope = LPMAP_POLYTOPE_LOCAL;
-    bool cold = false, marginals = false;
+    bool marginals = false;
     lpmap_lp_options options = {0};
     const option own[] = {
         {"polytope", NULL, "marginal is the LP over all labelings of a tiny model",
          .choice = &polytope, .choices = polytopes},
         {"exact", NULL, "always finish in rational arithmetic", .flag = &options.exact},
-        {"cold", NULL, "give GLPK the whole LP and no starting point", .flag = &cold},
+        {"cold", NULL, "give GLPK the whole LP and no starting point", .flag = &options.cold},
         {"time-limit", "S", "stop after S seconds, with exit status 3",
          .number = &options.time_limit, .least = 1e-9, .most = 1e9},
         {"marginals", NULL, "add each variable's mu to the JSON", .flag = &marginals},

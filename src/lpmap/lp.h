@@ -20,6 +20,10 @@ typedef struct lpmap_lp_options {
     bool exact;        /* always finish with GLPK's rational simplex */
     double time_limit; /* in seconds; 0 for none */
     lpmap_monitor monitor;
+    bool cold; /* give GLPK the whole LP, and no starting point */
+    /* A whole phi to start from, in place of a native solver's. Any numbers will do: they change
+     * how long the LP takes, and not its optimum. */
+    const double *warm_start;
 } lpmap_lp_options;
 
 typedef enum lpmap_lp_status {

@@ -1,0 +1,197 @@
+#include "lp/warm/restriction.h"
+
+#include "model/error.h"
+
+#include <stdlib.h>
+
+lpmap_status restriction_init(restriction *part, const lpmap_model *model, double *phi,
+                              lpmap_error *error) {
+    *part = (restriction){.model = model};
+    part->phi = phi;
+    POOL_ARRAY(&part->memory, part->dropped, total_labels(model));
+    POOL_ARRAY(&part->memory, part->kept, model->variable_count);
+    POOL_ARRAY(&part->memory, part->unsolved, model->variable_count);
+    POOL_ARRAY(&part->memory, part->unpriced, model->variable_count);
+    POOL_ARRAY(&part->memory, part->label_weight, total_labels(model));
+    POOL_ARRAY(&part->memory, part->factor_mu, model->factor_count);
+    POOL_ARRAY(&part->memory, part->chief_label, model->variable_count);
+    POOL_ARRAY(&part->memory, part->chief_entry, model->factor_count);
+    POOL_ARRAY(&part->memory, part->pending, 2 * total_labels(model));
+    if (part->memory.failed)
+        return FAIL_MEMORY(error);
+    for (size_t k = 0; k < total_labels(model); k++)
+        part->dropped[k] = true;
+    return LPMAP_OK;
+}
+
+void restriction_free(restriction *part) {
+    for (size_t f = 0; part->factor_mu && f < part->model->factor_count; f++)
+        free(part->factor_mu[f].weights);
+    pool_free(&part->memory);
+}
+
+size_t free_variables_of(const restriction *part, size_t factor) {
+    size_t count = 0;
+    for (size_t k = 0; k < factor_arity(part->model, factor); k++)
+        count += part->kept[factor_scope(part->model, factor)[k]] > 1;
+    return count;
+}
+
+void restriction_mark_unpriced(restriction *part, size_t variable) {
+    part->unpriced[variable] = true;
+    FOR_EACH_LINK (link, part->model, variable)
+        for (size_t k = 0; k < factor_arity(part->model, link->factor); k++)
+            part->unpriced[factor_scope(part->model, link->factor)[k]] = true;
+}
+
+/* The chiefs of a factor's variables can select a forbidden entry, until mu is feasible. */
+static size_t chief_of_factor(const restriction *part, size_t factor) {
+    const size_t term = factor_term(part->model, factor);
+    if (part->factor_mu[factor].count > 0)
+        return part->chief_entry[factor];
+    const size_t selected = term_entry(part->model, term, part->chief_label);
+    if (isfinite(term_cost(part->model, term, selected)))
+        return selected;
+    FOR_EACH_ENTRY_WITHIN (entry, part->model, term, part->dropped)
+        return entry->index;
+    FOR_EACH_ENTRY (entry, part->model, term)
+        return entry->index;
+    return selected;
+}
+
+void reducer_init(reducer *from_chief, const restriction *part, size_t factor) {
+    const lpmap_model *model = part->model;
+    const size_t chief = chief_of_factor(part, factor);
+    size_t labels[LPMAP_MAX_ARITY];
+    entry_labels(model, factor_term(model, factor), chief, labels);
+    from_chief->arity = factor_arity(model, factor);
+    from_chief->chief_cost = table_entry(factor_table(model, factor), chief);
+    from_chief->magnitude = 0;
+    for (size_t k = 0; k < from_chief->arity; k++) {
+        from_chief->phi[k] = part->phi + factor_link(model, factor, k)->offset;
+        from_chief->chief_phi[k] = from_chief->phi[k][labels[k]];
+        from_chief->magnitude += fabs(from_chief->chief_phi[k]);
+    }
+}
+
+double reduced_label(const restriction *part, size_t variable, size_t label, double *magnitude) {
+    const size_t chief = part->chief_label[variable];
+    const double *unary = part->model->unary + part->model->first_label[variable];
+    wide_sum cost = {unary[label] - unary[chief], 0};
+    *magnitude = fabs(cost.high);
+    FOR_EACH_LINK (link, part->model, variable) {
+        const double *phi = part->phi + link->offset;
+        sum_add(&cost, phi[label] - phi[chief]);
+        *magnitude += fabs(phi[label]) + fabs(phi[chief]);
+    }
+    return sum_value(cost);
+}
+
+static bool admit(restriction *part, size_t variable, size_t label, size_t *pending_count) {
+    bool *dropped = &part->dropped[part->model->first_label[variable] + label];
+    if (!*dropped)
+        return false;
+    *dropped = false;
+    part->kept[variable]++;
+    part->unsolved[variable] = true;
+    part->pending[(*pending_count)++] = variable;
+    part->pending[(*pending_count)++] = label;
+    return true;
+}
+
+static bool has_kept_support(const restriction *part, const lpmap_link *link, size_t label) {
+    FOR_EACH_ENTRY_WITHIN (entry, part->model, factor_term(part->model, link->factor),
+                           part->dropped)
+        if (entry->labels[link->position] == label)
+            return true;
+    return false;
+}
+
+static void admit_cheapest_support(restriction *part, const lpmap_link *link, size_t label,
+                                   size_t *pending_count) {
+    const size_t term = factor_term(part->model, link->factor);
+    reducer from_chief;
+    reducer_init(&from_chief, part, link->factor);
+    size_t cheapest = LPMAP_NONE, labels[LPMAP_MAX_ARITY];
+    double least = INFINITY;
+    FOR_EACH_ENTRY (entry, part->model, term) {
+        if (entry->labels[link->position] != label)
+            continue;
+        const double cost = reduced_entry(&from_chief, entry->labels, entry->cost);
+        if (cheapest == LPMAP_NONE || cost < least) {
+            cheapest = entry->index;
+            least = cost;
+        }
+    }
+    entry_labels(part->model, term, cheapest, labels);
+    for (size_t k = 0; k < from_chief.arity; k++)
+        admit(part, factor_scope(part->model, link->factor)[k], labels[k], pending_count);
+}
+
+static void support_pending(restriction *part, size_t pending_count) {
+    while (pending_count > 0) {
+        const size_t label = part->pending[--pending_count];
+        const size_t variable = part->pending[--pending_count];
+        FOR_EACH_LINK (link, part->model, variable)
+            if (!has_kept_support(part, link, label))
+                admit_cheapest_support(part, link, label, &pending_count);
+    }
+}
+
+bool restriction_keep(restriction *part, size_t variable, size_t label) {
+    size_t pending_count = 0;
+    const bool is_new = admit(part, variable, label, &pending_count);
+    support_pending(part, pending_count);
+    return is_new;
+}
+
+void restriction_reset(restriction *part) {
+    const lpmap_model *model = part->model;
+    size_t pending_count = 0;
+    for (size_t i = 0; i < model->variable_count; i++) {
+        part->kept[i] = 0;
+        part->unpriced[i] = true;
+        for (size_t a = 0, at = model->first_label[i]; a < label_count(model, i); a++, at++) {
+            if (part->dropped[at]) {
+                part->label_weight[at] = 0;
+            } else {
+                part->dropped[at] = true;
+                admit(part, i, a, &pending_count);
+            }
+        }
+        if (part->kept[i] == 1)
+            part->label_weight[model->first_label[i] + part->chief_label[i]] = 1;
+    }
+    for (size_t f = 0; f < model->factor_count; f++)
+        if (free_variables_of(part, f) < 2)
+            part->factor_mu[f].count = 0;
+    support_pending(part, pending_count);
+}
+
+double product_weight(const restriction *part, size_t factor, const size_t *labels) {
+    const lpmap_model *model = part->model;
+    double weight = 1;
+    for (size_t k = 0; k < factor_arity(model, factor); k++)
+        weight *=
+            part->label_weight[model->first_label[factor_scope(model, factor)[k]] + labels[k]];
+    return weight;
+}
+
+bool restriction_read_mu(const restriction *part, support *mu) {
+    const lpmap_model *model = part->model;
+    bool ok = true;
+    for (size_t i = 0; i < model->variable_count; i++)
+        for (size_t a = 0; a < label_count(model, i); a++)
+            ok = ok && support_add(
+                           mu, (lpmap_weight){i, a, part->label_weight[model->first_label[i] + a]});
+    for (size_t f = 0; f < model->factor_count; f++) {
+        const size_t term = factor_term(model, f);
+        for (size_t k = 0; k < part->factor_mu[f].count; k++)
+            ok = ok && support_add(mu, part->factor_mu[f].weights[k]);
+        if (part->factor_mu[f].count == 0)
+            FOR_EACH_ENTRY_WITHIN (entry, model, term, part->dropped)
+                ok = ok && support_add(mu, (lpmap_weight){term, entry->index,
+                                                          product_weight(part, f, entry->labels)});
+    }
+    return ok;
+}
