@@ -1,4 +1,4 @@
-#include "cli/json.h"
+#include "cli/saving.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +10,7 @@ static const char *const cost_names[] = {
     "ising", "spin-glass", "submodular",       NULL};
 
 typedef struct generate_request {
-    const char *family, *output, *edges, *size;
+    const char *family, *edges, *size;
     const char *left, *right, *image;
     double coupling, truncation; /* NaN if not given */
     int costs, graph;            /* -1 if not given */
@@ -167,22 +167,6 @@ static lpmap_model *make_model(generate_request *request) {
     return model;
 }
 
-static exit_code save(const generate_request *request, const lpmap_model *model) {
-    lpmap_error error;
-    const size_t variables = lpmap_variable_count(model), factors = lpmap_factor_count(model);
-    if (lpmap_write_model(model, request->output, LPMAP_VALUES_AUTO, &error) != LPMAP_OK)
-        return complain_of(&error);
-    if (request->json)
-        return print_json(json_pack("{so so so so}", "path", json_text(request->output),
-                                    "variables", json_size(variables), "factors",
-                                    json_size(factors), "seed", json_size(request->seed)),
-                          EXIT_DONE);
-    if (strcmp(request->output, "-") != 0)
-        printf("wrote %s: %zu variable%s, %zu edge%s\n", request->output, variables,
-               plural(variables), factors, plural(factors));
-    return EXIT_DONE;
-}
-
 static exit_code run(const command *self, char **arguments) {
     generate_request request = {.costs = -1,
                                 .graph = -1,
@@ -191,9 +175,10 @@ static exit_code run(const command *self, char **arguments) {
                                 .seed = 1,
                                 .recipe = lpmap_recipe_defaults()};
     lpmap_recipe *recipe = &request.recipe;
+    model_output output;
+    init_model_output(&output);
     const option own[] = {
-        {"output", "FILE", "a .LG (exact) or .uai file; - prints logs", 'o',
-         .text = &request.output},
+        {.more = output.table},
         {"graph", NULL, "for a family of costs (default grid)", .choice = &request.graph,
          .choices = graph_names},
         {"costs", "NAME", "for a family of graphs (default dense)", .choice = &request.costs,
@@ -224,12 +209,11 @@ static exit_code run(const command *self, char **arguments) {
     exit_code code;
     if (!parse_command(self, arguments, own, &request.family, 1, &code))
         return code;
-    if (!request.output)
-        return complain("generate needs -o FILE");
-    if (request.json && strcmp(request.output, "-") == 0)
-        return complain("--json and -o - would both write to standard output");
+    if (!can_save(self, &output, request.json))
+        return EXIT_BAD_INPUT;
     lpmap_model *model = make_model(&request);
-    code = model ? save(&request, model) : EXIT_BAD_INPUT;
+    code = model ? save_model(&output, model, request.json, "seed", json_size(request.seed))
+                 : EXIT_BAD_INPUT;
     lpmap_model_free(model);
     return code;
 }

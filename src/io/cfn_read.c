@@ -30,6 +30,7 @@ typedef struct cfn_reader {
     lpmap_builder *builder;
     lpmap_read_notes *notes;
     int depth;
+    bool has_forbidding_cost; /* see CFN_FORBIDDEN_UNITS */
     bool warned_of_decimals;
     dictionary names;
     entry_list listed;
@@ -90,6 +91,11 @@ static lpmap_status apply_precision(cfn_reader *reader, double *value) {
     const long decimals = (long)reader->notes->decimals;
     decimal number;
     TRY(require(text, parse_decimal(text->token, &number), "a decimal number"));
+    if (reader->has_forbidding_cost && number.digits == 1 && number.exponent >= -decimals &&
+        decimal_in_units(&number, decimals) == (double)CFN_FORBIDDEN_UNITS) {
+        *value = INFINITY;
+        return LPMAP_OK;
+    }
     const bool too_fine = number.exponent < -decimals;
     if (too_fine && reader->notes->whole_units)
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
@@ -136,8 +142,10 @@ static lpmap_status read_bound(cfn_reader *reader) {
     if (!isinf(bound)) {
         TRY(require(text, parse_decimal(text->token, &number), "a decimal number as the bound"));
         notes->decimals = (size_t)number.written_decimals;
+        const double units = decimal_in_units(&number, number.written_decimals);
+        reader->has_forbidding_cost = !notes->negated && units <= (double)CFN_FORBIDDEN_UNITS;
         if (notes->whole_units)
-            bound = decimal_in_units(&number, number.written_decimals);
+            bound = units;
     }
     notes->upper_bound = (notes->negated ? -bound : bound) + 0.0;
     return LPMAP_OK;

@@ -14,17 +14,19 @@ typedef struct file_format {
     bool has_whole_units;
     text_parser *parse; /* NULL for HDF5 */
     const token_syntax *syntax;
+    file_writer *write; /* NULL for a format that is only read */
 } file_format;
 
 static const token_syntax plain = {0};
 
 static const file_format formats[] = {
-    [LPMAP_FORMAT_UAI] = {".uai", NULL, LPMAP_VALUES_PROB, false, parse_uai, &plain},
-    [LPMAP_FORMAT_LG] = {".lg", NULL, LPMAP_VALUES_LOG, false, parse_uai, &plain},
-    [LPMAP_FORMAT_WCSP] = {".wcsp", NULL, LPMAP_VALUES_COST, true, parse_wcsp, &plain},
-    [LPMAP_FORMAT_CFN] = {".cfn", NULL, LPMAP_VALUES_COST, true, parse_cfn, &cfn_syntax},
-    [LPMAP_FORMAT_FG] = {".fg", NULL, LPMAP_VALUES_PROB, false, parse_fg, &plain},
-    [LPMAP_FORMAT_HDF5] = {".h5", ".hdf5", LPMAP_VALUES_COST, false, NULL, NULL}};
+    [LPMAP_FORMAT_UAI] = {".uai", NULL, LPMAP_VALUES_PROB, false, parse_uai, &plain,
+                          write_uai_file},
+    [LPMAP_FORMAT_LG] = {".lg", NULL, LPMAP_VALUES_LOG, false, parse_uai, &plain, write_uai_file},
+    [LPMAP_FORMAT_WCSP] = {".wcsp", NULL, LPMAP_VALUES_COST, true, parse_wcsp, &plain, write_wcsp},
+    [LPMAP_FORMAT_CFN] = {".cfn", NULL, LPMAP_VALUES_COST, true, parse_cfn, &cfn_syntax, write_cfn},
+    [LPMAP_FORMAT_FG] = {".fg", NULL, LPMAP_VALUES_PROB, false, parse_fg, &plain, NULL},
+    [LPMAP_FORMAT_HDF5] = {".h5", ".hdf5", LPMAP_VALUES_COST, false, NULL, NULL, NULL}};
 
 /* LPMAP_FORMAT_AUTO if the name does not say. */
 static lpmap_format format_of_name(const char *path) {
@@ -99,15 +101,55 @@ lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *option
     return LPMAP_OK;
 }
 
+/* Replaces each AUTO of the options, and refuses those that do not go together. */
+static lpmap_status choose_writing(const char *path, lpmap_write_options *options,
+                                   lpmap_error *error) {
+    TRY(check_choices(options->format, options->values, error));
+    if (!options->format)
+        options->format = format_of_name(path);
+    if (!options->format && (options->values || strcmp(path, "-") == 0))
+        options->format = LPMAP_FORMAT_LG;
+    if (!formats[options->format].write)
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "%s: the name must end in .LG (exact), .uai (probabilities), .wcsp or .cfn, "
+                    "unless --to gives one of these formats",
+                    path);
+    const bool is_uai = has_uai_layout(options->format);
+    if (!options->values)
+        options->values = formats[options->format].values;
+    if (!is_uai && options->values != LPMAP_VALUES_COST)
+        return FAIL(error, LPMAP_ERROR_INPUT, "%s: this format holds costs only", path);
+    if (is_uai && options->round)
+        return FAIL(error, LPMAP_ERROR_INPUT, "%s: --decimals is for .wcsp and .cfn files", path);
+    if (options->round && options->decimals > LPMAP_MAX_DECIMALS)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "%zu decimals are past the limit of %d",
+                    options->decimals, LPMAP_MAX_DECIMALS);
+    return LPMAP_OK;
+}
+
+static size_t count_names(const name_list *list) {
+    size_t count = 0;
+    for (size_t k = 0; k < list->count; k++)
+        count += name_at(list, k) != NULL;
+    return count;
+}
+
+lpmap_status lpmap_write_model_as(const lpmap_model *model, const char *path,
+                                  const lpmap_write_options *options, lpmap_write_notes *notes,
+                                  lpmap_error *error) {
+    lpmap_write_notes found = {.scale = 1,
+                               .names_lost = count_names(&model->variable_names) +
+                                             count_names(&model->label_names)};
+    writing job = {model, strcmp(path, "-") == 0 ? "standard output" : path,
+                   options ? *options : (lpmap_write_options){0}, &found};
+    TRY(choose_writing(path, &job.options, error));
+    TRY(write_file(path, formats[job.options.format].write, &job, error));
+    if (notes)
+        *notes = found;
+    return LPMAP_OK;
+}
+
 lpmap_status lpmap_write_model(const lpmap_model *model, const char *path, lpmap_values values,
                                lpmap_error *error) {
-    const size_t length = strlen(path);
-    if (values == LPMAP_VALUES_AUTO && (strcmp(path, "-") == 0 || ends_with(path, length, ".lg")))
-        values = LPMAP_VALUES_LOG;
-    if (values == LPMAP_VALUES_AUTO && ends_with(path, length, ".uai"))
-        values = LPMAP_VALUES_PROB;
-    if (values == LPMAP_VALUES_AUTO)
-        return FAIL(error, LPMAP_ERROR_INPUT,
-                    "%s: the name must end in .LG (exact) or .uai (probabilities)", path);
-    return write_file(path, write_uai, &(uai_layout){model, values, false}, error);
+    return lpmap_write_model_as(model, path, &(lpmap_write_options){.values = values}, NULL, error);
 }

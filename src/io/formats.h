@@ -23,6 +23,10 @@ lpmap_status parse_evidence(scanner *text, void *context);
 
 extern const token_syntax cfn_syntax;
 
+/* toulbar2 1.1 cannot read "inf", so a .cfn file also forbids with this many units of its last
+ * decimal, provided that its bound is no greater. */
+#define CFN_FORBIDDEN_UNITS INT64_C(100000000000000000)
+
 lpmap_status read_opengm(const char *path, reading *into, lpmap_error *error);
 
 typedef struct uai_layout {
@@ -33,6 +37,18 @@ typedef struct uai_layout {
 
 /* A file writer whose context is a `uai_layout`. */
 lpmap_status write_uai(FILE *file, void *context, lpmap_error *error);
+
+typedef struct writing {
+    const lpmap_model *model;
+    const char *name;            /* for messages */
+    lpmap_write_options options; /* with no AUTO left */
+    lpmap_write_notes *notes;    /* at first: no change to energies, and every name lost */
+} writing;
+
+/* File writers whose context is a `writing`. */
+lpmap_status write_uai_file(FILE *file, void *context, lpmap_error *error);
+lpmap_status write_wcsp(FILE *file, void *context, lpmap_error *error);
+lpmap_status write_cfn(FILE *file, void *context, lpmap_error *error);
 
 /* Whether the name has the suffix of a format that lpmap_read_model reads. */
 bool is_model_name(const char *path);

@@ -24,40 +24,103 @@ static void write_scopes(FILE *file, const lpmap_model *model, bool with_constan
         fputs("0\n", file);
 }
 
-static lpmap_status write_cost(FILE *file, double cost, lpmap_values values, lpmap_error *error) {
-    double value = values == LPMAP_VALUES_COST ? cost : -cost;
-    if (values == LPMAP_VALUES_PROB) {
-        value = exp(value);
-        if (isfinite(cost) && !(value >= DBL_MIN && value <= DBL_MAX))
-            return FAIL(error, LPMAP_ERROR_INPUT,
-                        "the probability of the cost %g %s a double; write logs to a .LG file",
-                        cost, cost > 0 ? "underflows" : "overflows");
-    }
-    write_number(file, " ", value);
-    return LPMAP_OK;
-}
+typedef struct uai_writer {
+    uai_layout layout;
+    const char *name; /* NULL for a solver's file, whose user has other options */
+    bool shift, underflow;
+} uai_writer;
 
 static double cost_to_write(const uai_layout *layout, size_t term, size_t entry) {
     const bool hidden = layout->for_solver && entry_has_dead_label(layout->model, term, entry);
     return hidden ? INFINITY : term_cost(layout->model, term, entry);
 }
 
-lpmap_status write_uai(FILE *file, void *context, lpmap_error *error) {
-    const uai_layout *layout = context;
-    const lpmap_model *model = layout->model;
-    const lpmap_values values = layout->values;
-    const bool with_constant = model->constant != 0 && !layout->for_solver;
-    write_scopes(file, model, with_constant);
+/* With a shift, a table's greatest probability is 1. */
+static double shift_of(const uai_writer *writer, size_t term) {
+    double least = INFINITY;
+    for (size_t entry = 0; writer->shift && entry < term_size(writer->layout.model, term); entry++)
+        least = fmin(least, cost_to_write(&writer->layout, term, entry));
+    return isfinite(least) ? least : 0;
+}
+
+static bool has_constant(const uai_writer *writer) {
+    const double constant = writer->layout.model->constant;
+    return constant != 0 && !writer->layout.for_solver && (!writer->shift || isinf(constant));
+}
+
+static lpmap_status check_probability(const uai_writer *writer, double cost, lpmap_error *error) {
+    enum { SAFE = 700 };
+    if (fabs(cost) < SAFE || isinf(cost) || (cost > 0 && writer->underflow) || isnormal(exp(-cost)))
+        return LPMAP_OK;
+    const char *effect = cost > 0 ? "underflows" : "overflows";
+    if (!writer->name)
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "the probability of the cost %g %s a double; pass --exec-values log", cost,
+                    effect);
+    return FAIL(error, LPMAP_ERROR_INPUT,
+                "%s: the probability of the cost %g %s a double; write logs to a .LG file%s%s",
+                writer->name, cost, effect,
+                writer->shift ? "" : ", or pass --shift to take out each table's least cost",
+                cost > 0 ? ", or pass --underflow to forbid such entries" : "");
+}
+
+/* Before the first byte, since standard output cannot be taken back. */
+static lpmap_status check_probabilities(const uai_writer *writer, lpmap_error *error) {
+    const lpmap_model *model = writer->layout.model;
+    for (size_t term = 0; term < term_count(model); term++) {
+        const double shift = shift_of(writer, term);
+        for (size_t entry = 0; entry < term_size(model, term); entry++)
+            TRY(check_probability(writer, cost_to_write(&writer->layout, term, entry) - shift,
+                                  error));
+    }
+    return has_constant(writer) ? check_probability(writer, model->constant, error) : LPMAP_OK;
+}
+
+static void write_cost(FILE *file, double cost, lpmap_values values) {
+    const double value = values == LPMAP_VALUES_COST ? cost : -cost;
+    if (values != LPMAP_VALUES_PROB)
+        write_number(file, " ", value);
+    else
+        write_number(file, " ", isnormal(exp(value)) ? exp(value) : 0);
+}
+
+/* `offset` is what was added to every energy. */
+static lpmap_status write_layout(FILE *file, const uai_writer *writer, double *offset,
+                                 lpmap_error *error) {
+    const lpmap_model *model = writer->layout.model;
+    const lpmap_values values = writer->layout.values;
+    if (values == LPMAP_VALUES_PROB)
+        TRY(check_probabilities(writer, error));
+    write_scopes(file, model, has_constant(writer));
+    *offset = has_constant(writer) ? 0 : 0 - model->constant;
     for (size_t term = 0; term < term_count(model) && !ferror(file); term++) {
+        const double shift = shift_of(writer, term);
+        *offset -= shift;
         fprintf(file, "%zu", term_size(model, term));
         for (size_t entry = 0; entry < term_size(model, term); entry++)
-            TRY(write_cost(file, cost_to_write(layout, term, entry), values, error));
+            write_cost(file, cost_to_write(&writer->layout, term, entry) - shift, values);
         fputc('\n', file);
     }
-    if (with_constant) {
+    if (has_constant(writer)) {
         fputc('1', file);
-        TRY(write_cost(file, model->constant, values, error));
+        write_cost(file, model->constant, values);
         fputc('\n', file);
     }
     return LPMAP_OK;
+}
+
+lpmap_status write_uai(FILE *file, void *context, lpmap_error *error) {
+    double offset;
+    return write_layout(file, &(uai_writer){.layout = *(const uai_layout *)context}, &offset,
+                        error);
+}
+
+lpmap_status write_uai_file(FILE *file, void *context, lpmap_error *error) {
+    const writing *job = context;
+    const lpmap_write_options *options = &job->options;
+    const uai_writer writer = {{job->model, options->values, false},
+                               job->name,
+                               options->shift && options->values == LPMAP_VALUES_PROB,
+                               options->underflow};
+    return write_layout(file, &writer, &job->notes->offset, error);
 }

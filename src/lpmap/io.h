@@ -52,9 +52,32 @@ typedef struct lpmap_read_notes {
 lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *options,
                               lpmap_model **model, lpmap_read_notes *notes, lpmap_error *error);
 
-/* Writes the UAI layout. Logs and costs read back bit for bit. Probabilities do not, and a cost
- * whose probability a double cannot hold is refused. LPMAP_VALUES_AUTO needs the suffix .LG or
- * .uai, and gives logs on standard output. A failed write leaves the old file whole. */
+#define LPMAP_MAX_DECIMALS 14
+
+/* Zero is the default for every field. The flags each allow a change that is otherwise refused. */
+typedef struct lpmap_write_options {
+    lpmap_format format; /* AUTO goes by the suffix, and gives logs on standard output */
+    lpmap_values values; /* for the UAI layout */
+    bool round;          /* .wcsp and .cfn: costs are rounded to `decimals` */
+    size_t decimals;     /* a .wcsp file gets its costs times 10^decimals */
+    bool shift;          /* .wcsp and probabilities: all energies may change by one constant */
+    bool underflow;      /* a probability too small for a double becomes 0 */
+} lpmap_write_options;
+
+typedef struct lpmap_write_notes {
+    double scale, offset; /* the file's energy is scale * energy + offset */
+    bool rounded;         /* `round` changed a cost */
+    size_t names_lost;    /* of variables and labels */
+} lpmap_write_notes;
+
+/* Writes a model, compressed if the name ends in .gz, .xz or .bz2. Logs and costs in the UAI
+ * layout read back bit for bit, and the rest to a few roundings. A failed write leaves the old
+ * file whole. `options` and `notes` may be NULL. */
+lpmap_status lpmap_write_model_as(const lpmap_model *model, const char *path,
+                                  const lpmap_write_options *options, lpmap_write_notes *notes,
+                                  lpmap_error *error);
+
+/* The same, with `values` as the only option. */
 lpmap_status lpmap_write_model(const lpmap_model *model, const char *path, lpmap_values values,
                                lpmap_error *error);
 

@@ -1,0 +1,80 @@
+#include "cli/saving.h"
+
+#include <string.h>
+
+void init_model_output(model_output *output) {
+    static const char *const writable[] = {"uai", "lg", "wcsp", "cfn", NULL};
+    *output = (model_output){
+        .format = -1,
+        .values = -1,
+        .decimals = SIZE_MAX,
+        .table = {
+            {"output", "FILE", ".LG, .uai, .wcsp or .cfn, perhaps with .gz, .xz or .bz2; or -", 'o',
+             .text = &output->path},
+            {"to", NULL, "its format (default: by its suffix, and lg for -)",
+             .choice = &output->format, .choices = writable},
+            {"to-values", NULL, "what its entries are, in the UAI layout",
+             .choice = &output->values, .choices = value_names},
+            {"decimals", "N", "round costs to N decimals; a .wcsp gets them times 10^N",
+             .count = &output->decimals, .most = LPMAP_MAX_DECIMALS},
+            {"shift", NULL, "let all energies change by one constant, to fit .wcsp or .uai",
+             .flag = &output->shift},
+            {"underflow", NULL, "let tiny probabilities become 0, which forbids their entries",
+             .flag = &output->underflow}}};
+}
+
+bool can_save(const command *self, const model_output *output, bool json) {
+    if (!output->path)
+        complain("%s needs -o FILE", self->name);
+    else if (json && strcmp(output->path, "-") == 0)
+        complain("--json and -o - would both write to standard output");
+    else
+        return true;
+    return false;
+}
+
+static void warn_of_changes(const lpmap_write_notes *notes) {
+    if (notes->scale != 1 || notes->offset != 0)
+        complain("note: the file's energies are %.17g times the model's, plus %.17g", notes->scale,
+                 notes->offset);
+    if (notes->rounded)
+        complain("note: costs were rounded");
+    if (notes->names_lost > 0)
+        complain("warning: the format cannot hold %zu name%s of variables and labels",
+                 notes->names_lost, plural(notes->names_lost));
+}
+
+exit_code save_model(const model_output *output, const lpmap_model *model, bool json,
+                     const char *key, json_t *value) {
+    const bool round = output->decimals != SIZE_MAX;
+    const lpmap_write_options options = {.format =
+                                             (lpmap_format)(LPMAP_FORMAT_UAI + output->format),
+                                         .values = values_at(output->values),
+                                         .round = round,
+                                         .decimals = round ? output->decimals : 0,
+                                         .shift = output->shift,
+                                         .underflow = output->underflow};
+    lpmap_write_notes notes;
+    lpmap_error error;
+    if (lpmap_write_model_as(model, output->path, &options, &notes, &error) != LPMAP_OK) {
+        json_decref(value);
+        return complain_of(&error);
+    }
+    warn_of_changes(&notes);
+    const size_t variables = lpmap_variable_count(model), factors = lpmap_factor_count(model);
+    if (json)
+        return print_json(
+            json_pack("{so so so so so so sb so}", key, value, "path", json_text(output->path),
+                      "variables", json_size(variables), "factors", json_size(factors), "scale",
+                      json_number(notes.scale), "offset", json_number(notes.offset), "rounded",
+                      notes.rounded, "names_lost", json_size(notes.names_lost)),
+            EXIT_DONE);
+    json_decref(value);
+    bool pairwise = true;
+    for (size_t f = 0; f < factors; f++)
+        pairwise &= lpmap_factor_arity(model, f) == 2;
+    if (strcmp(output->path, "-") != 0)
+        printf("wrote %s: %zu variable%s, %zu %s%s\n", output->path, variables, plural(variables),
+               factors, pairwise ? "edge" : "factor", plural(factors));
+    return EXIT_DONE;
+}
