@@ -116,11 +116,11 @@ tests_libsupport_la_SOURCES = \
     tests/support/sound_own.c tests/support/support.c tests/support/support.h \
     tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_campaign tests/test_checks tests/test_cli tests/test_exhaustion tests/test_external \
-    tests/test_faults tests/test_fuzz tests/test_generate tests/test_images tests/test_instances \
-    tests/test_io tests/test_kernels tests/test_labelings tests/test_lp tests/test_lp_warm \
-    tests/test_model tests/test_opengm tests/test_smooth tests/test_solvers tests/test_sound \
-    tests/test_traces
+    tests/test_campaign tests/test_checks tests/test_cli tests/test_convert tests/test_exhaustion \
+    tests/test_external tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate \
+    tests/test_images tests/test_instances tests/test_io tests/test_kernels tests/test_labelings \
+    tests/test_lp tests/test_lp_warm tests/test_model tests/test_opengm tests/test_smooth \
+    tests/test_solvers tests/test_sound tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -49,9 +49,14 @@ static size_t public_rows;
 
 static void check_public_row(char **fields) {
     const char *lp_optimum = fields[5], *map_optimum = fields[6], *glpsol_seconds = fields[8];
-    if ((!strstr(fields[0], ".uai") && !strstr(fields[0], ".LG")) || glpsol_seconds[0] == '>' ||
-        strtod(glpsol_seconds, NULL) >= 1)
+    if (strncmp(fields[0], "opengm/", strlen("opengm/")) == 0) /* HDF5 is optional */
         return;
+    if (glpsol_seconds[0] == '>' || strtod(glpsol_seconds, NULL) >= 1) {
+        lpmap_model *model = model_from_file(shared_path(formatted("instances/%s", fields[0])));
+        assert_int_equal(lpmap_variable_count(model), strtoul(fields[2], NULL, 10));
+        lpmap_model_free(model);
+        return;
+    }
     const json_t *report =
         verified(shared_path("instances"), fields, "--iterations 30", strtod(lp_optimum, NULL));
     for (size_t k = 0; solver_at(report, k) && map_optimum[0]; k++)
