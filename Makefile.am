@@ -21,21 +21,22 @@ libcore_la_SOURCES = \
     src/model/builder.c src/model/builder.h src/model/complete.c src/model/conflict.c \
     src/model/domains.c src/model/domains.h src/model/dual.c src/model/entries.c \
     src/model/entries.h src/model/enumerate.c src/model/enumerate.h src/model/error.c \
-    src/model/error.h src/model/grid.c src/model/hash_index.c src/model/hash_index.h \
-    src/model/memory.c src/model/memory.h src/model/model.c src/model/model.h src/model/names.c \
-    src/model/names.h src/model/random.h src/model/scale.c src/model/slack.c src/model/slack.h \
-    src/model/stage.c src/model/stage.h src/model/structure.c src/model/sum.h src/model/table.c \
-    src/model/table.h \
+    src/model/error.h src/model/grey.h src/model/grid.c src/model/hash_index.c \
+    src/model/hash_index.h src/model/memory.c src/model/memory.h src/model/model.c \
+    src/model/model.h src/model/names.c src/model/names.h src/model/random.h src/model/scale.c \
+    src/model/slack.c src/model/slack.h src/model/stage.c src/model/stage.h src/model/structure.c \
+    src/model/sum.h src/model/table.c src/model/table.h \
     src/io/cfn_read.c src/io/cfn_write.c src/io/compression.c src/io/compression.h \
     src/io/decimal.c src/io/decimal.h src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c \
     src/io/evidence.c src/io/fg_read.c src/io/files.c src/io/formats.h src/io/labeling.c \
     src/io/opengm.c src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_hdf5.c \
-    src/io/opengm_hdf5.h src/io/output.c src/io/output.h src/io/png.c src/io/reading.c \
-    src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c src/io/source.h \
-    src/io/sparse.c src/io/sparse.h src/io/uai_read.c src/io/uai_write.c src/io/units.c \
-    src/io/units.h src/io/wcsp_read.c src/io/wcsp_write.c \
+    src/io/opengm_hdf5.h src/io/opengm_process.c src/io/opengm_process.h src/io/output.c \
+    src/io/output.h src/io/png.c src/io/reading.c src/io/reading.h src/io/scanner.c \
+    src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
+    src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
+    src/io/wcsp_write.c \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
-    src/generate/graphs.c src/generate/grey.h src/generate/images.c src/generate/special.c \
+    src/generate/graphs.c src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/dispatch.c src/kernels/kernels.h \
     src/kernels/portable.c src/kernels/soft.c src/kernels/soft.h src/kernels/soft_avx2.c \
     src/kernels/soft_avx512.c src/kernels/soft_lanes.h \
@@ -97,8 +98,8 @@ EXTRA_DIST = \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
     instances/tied-tree.LG instances/triangle.LG \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
-    tests/bench/table_reading.py tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk \
-    tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-json \
+    tests/bench/table_images.py tests/bench/table_reading.py tests/fuzz/fuzzer.c \
+    tests/fuzz/fuzzer.mk tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-json \
     tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
     tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
     tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \

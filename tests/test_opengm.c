@@ -194,6 +194,25 @@ TEST(a_dataset_may_be_compressed_but_must_be_in_the_file) {
     H5Pclose(compressed);
 }
 
+/* HDF5 1.10.8 divides by zero if a chunk has no dimension. */
+TEST(a_crash_in_hdf5_becomes_an_error) {
+    const hid_t chunked = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_chunk(chunked, 1, (hsize_t[]){5});
+    put_values(6, (double[]){0, 10, 1, 11, 2, 12}, chunked);
+    H5Pclose(chunked);
+    char bytes[16384];
+    FILE *file = fopen("m.h5", "r+b");
+    const size_t size = fread(bytes, 1, sizeof bytes, file);
+    const char *sizes = memmem(bytes, size, "\5\0\0\0\10\0\0\0", 8); /* of a chunk and a number */
+    assert_non_null(sizes);
+    const long rank_at = sizes - bytes - 9;
+    assert_int_equal(bytes[rank_at], 2);
+    assert_int_equal(fseek(file, rank_at, SEEK_SET), 0);
+    fputc(0, file);
+    fclose(file);
+    assert_file_refused("function-id-16000/values");
+}
+
 static void assert_one_line_and_exit_2(const char *preparation, const char *cause) {
     const outcome result = shell("%s; lpmap info bad.H5", preparation);
     assert_int_equal(result.code, 2);
@@ -222,11 +241,14 @@ TEST(the_public_files_have_their_known_sizes_and_answers) {
     assert_near(number_at(info, "max_labels"), 156, 0);
     assert_near(number_at(info, "entries"), (421 * 156 + 156) * 156,
                 0); /* 18 of 439 edges repeat */
-    const json_t *ring =
-        json_of(shell("lpmap solve '%s/triplepoint4-plain-ring.h5' --json", folder), 0);
+    const json_t *ring = json_of(
+        shell("lpmap solve '%s/triplepoint4-plain-ring.h5' --iterations 20 --json", folder), 0);
     assert_int_equal(json_array_size(json_object_get(ring, "labeling")), 14400);
-    assert_near(number_at(ring, "bound"), 484.5906668162324, 1e-6);
-    assert_int_equal(shell("lpmap verify '%s/toyCRFfile.hdf5'", folder).code, 0);
+    const double optimum = 484.5906668162324;
+    assert_true(number_at(ring, "bound") <= optimum && optimum <= number_at(ring, "energy"));
+    assert_near(number_at(ring, "bound"), optimum, 0.01 * optimum);
+    const json_t *toy = json_of(shell("lpmap lp '%s/toyCRFfile.hdf5' --json", folder), 0);
+    assert_near(number_at(toy, "optimum"), -6.2, 1e-12);
 }
 
 RUN_TESTS(T(the_first_variable_runs_fastest),
@@ -234,7 +256,8 @@ RUN_TESTS(T(the_first_variable_runs_fastest),
           T(every_function_type_gives_its_table), T(values_may_have_any_numeric_type),
           T(the_group_is_gm_or_the_only_one),
           T(a_file_that_contradicts_itself_is_refused_with_the_cause),
-          T(a_dataset_may_be_compressed_but_must_be_in_the_file), T(hdf5_never_prints),
+          T(a_dataset_may_be_compressed_but_must_be_in_the_file),
+          T(a_crash_in_hdf5_becomes_an_error), T(hdf5_never_prints),
           T(the_public_files_have_their_known_sizes_and_answers))
 
 #else

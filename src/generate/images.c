@@ -3,9 +3,9 @@
 #include <lpmap/image.h>
 
 #include "generate/families.h"
-#include "generate/grey.h"
 #include "model/builder.h"
 #include "model/error.h"
+#include "model/grey.h"
 
 #include <stdlib.h>
 

@@ -4,10 +4,11 @@
 #ifdef HAVE_HDF5
 
 #include "io/opengm_functions.h"
-#include "io/opengm_hdf5.h"
+#include "io/opengm_process.h"
 #include "model/builder.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* A dataset, read from front to back. */
 typedef struct cursor {
@@ -22,7 +23,7 @@ typedef struct function_list {
 } function_list;
 
 typedef struct opengm_file {
-    hdf5_group *group;
+    hdf5_process hdf5;
     lpmap_builder *builder;
     pool memory;
     size_t variables, factors, list_count;
@@ -31,9 +32,10 @@ typedef struct opengm_file {
 
 /* OpenGM leaves out a dataset that would be empty, so one that is not `needed` may be absent. */
 static lpmap_status load(opengm_file *file, cursor *data, bool needed, lpmap_error *error) {
-    if (!needed && !hdf5_has(file->group, data->name))
-        return LPMAP_OK;
-    TRY(hdf5_read(file->group, data->name, &file->memory, &data->numbers, &data->count, error));
+    hdf5_request request = {.optional = !needed};
+    snprintf(request.name, sizeof request.name, "%s", data->name);
+    TRY(hdf5_process_read(&file->hdf5, &request, &file->memory, &data->numbers, &data->count,
+                          error));
     for (size_t k = 0; k < data->count; k++)
         if (isnan(data->numbers[k]))
             return FAIL(error, LPMAP_ERROR_INPUT, "entry %zu of %s is NaN", k, data->name);
@@ -186,9 +188,7 @@ static lpmap_status pass_over_factors(opengm_file *file, cursor data, bool build
     return expect_end(&data, error);
 }
 
-static lpmap_status read_group(hdf5_group *group, void *context, lpmap_error *error) {
-    opengm_file *file = context;
-    file->group = group;
+static lpmap_status read_group(opengm_file *file, lpmap_error *error) {
     TRY(read_header(file, error));
     TRY(read_variables(file, error));
     for (size_t k = 0; k < file->list_count; k++)
@@ -203,7 +203,11 @@ static lpmap_status read_group(hdf5_group *group, void *context, lpmap_error *er
 
 lpmap_status read_opengm(const char *path, reading *into, lpmap_error *error) {
     opengm_file file = {.builder = into->builder};
-    const lpmap_status status = with_hdf5_group(path, read_group, &file, error);
+    TRY(hdf5_process_start(&file.hdf5, path, error));
+    const lpmap_status status = read_group(&file, error);
+    hdf5_process_stop(&file.hdf5);
+    if (status != LPMAP_OK)
+        error_prefix(error, "%s: ", path);
     pool_free(&file.memory);
     return status;
 }

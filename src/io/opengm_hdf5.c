@@ -5,13 +5,9 @@
 #ifdef HAVE_HDF5
 
 #include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <hdf5.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #ifndef HDF5_SONAME /* from configure; a linter has none */
 #define HDF5_SONAME "libhdf5.so"
@@ -26,14 +22,8 @@ enum {
 #define READ_ONLY 0U                      /* H5F_ACC_RDONLY, which expands to calls */
 
 /* clang-format off */
-#ifdef H5_NO_DEPRECATED_SYMBOLS
-#define OLD_SYMBOLS(X)
-#else
-#define OLD_SYMBOLS(X) X(H5Eget_auto1) X(H5Eset_auto1)
-#endif
 #define SYMBOLS(X)                                                                                 \
-    X(H5open) X(H5dont_atexit) X(H5T_NATIVE_DOUBLE_g) X(H5Idec_ref)                                \
-    X(H5Eauto_is_v2) X(H5Eget_auto2) X(H5Eset_auto2) X(H5Ewalk2) OLD_SYMBOLS(X)                    \
+    X(H5open) X(H5T_NATIVE_DOUBLE_g) X(H5Idec_ref) X(H5Eset_auto2) X(H5Ewalk2)                     \
     X(H5Fopen) X(H5Gopen2) X(H5Gget_info) X(H5Lexists) X(H5Lget_name_by_idx)                       \
     X(H5Dopen2) X(H5Dread) X(H5Dget_space) X(H5Dget_type) X(H5Dget_create_plist)                   \
     X(H5Dget_storage_size) X(H5Dget_num_chunks) X(H5Tget_class) X(H5Tget_size)                     \
@@ -74,42 +64,12 @@ static lpmap_status load_library(hdf5_library *h5, lpmap_error *error) {
             return FAIL(error, LPMAP_ERROR_SYSTEM, "cannot load HDF5: %s", dlerror());
         memcpy((char *)h5 + symbols[k].offset, &address, sizeof address);
     }
-    /* After a damaged file, HDF5's clean-up at exit prints. Only one who writes needs it. */
-    if (!callers)
-        h5->H5dont_atexit();
-    return h5->H5open() < 0 ? FAIL(error, LPMAP_ERROR_SYSTEM, "cannot start HDF5") : LPMAP_OK;
+    if (h5->H5open() < 0 || h5->H5Eset_auto2(H5E_DEFAULT, NULL, NULL) < 0)
+        return FAIL(error, LPMAP_ERROR_SYSTEM, "cannot start HDF5");
+    return LPMAP_OK;
 }
 
 /* ---- Errors ---- */
-
-/* The caller's, set through either version of HDF5's interface. */
-typedef struct error_handler {
-    unsigned is_v2;
-    H5E_auto2_t v2;
-    herr_t (*v1)(void *data);
-    void *data;
-} error_handler;
-
-static void set_handler(const hdf5_library *h5, const error_handler *handler) {
-    if (handler->is_v2)
-        h5->H5Eset_auto2(H5E_DEFAULT, handler->v2, handler->data);
-#ifndef H5_NO_DEPRECATED_SYMBOLS
-    else
-        h5->H5Eset_auto1(handler->v1, handler->data);
-#endif
-}
-
-static error_handler get_handler(const hdf5_library *h5) {
-    error_handler handler = {.is_v2 = 1};
-    h5->H5Eauto_is_v2(H5E_DEFAULT, &handler.is_v2);
-    if (handler.is_v2)
-        h5->H5Eget_auto2(H5E_DEFAULT, &handler.v2, &handler.data);
-#ifndef H5_NO_DEPRECATED_SYMBOLS
-    else
-        h5->H5Eget_auto1(&handler.v1, &handler.data);
-#endif
-    return handler;
-}
 
 static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *cause) {
     if (depth == 0 && entry->desc)
@@ -172,7 +132,7 @@ static lpmap_status measure(const hdf5_group *group, const dataset *set, size_t 
     const hdf5_library *h5 = group->h5;
     const int rank = h5->H5Sget_simple_extent_ndims(set->space);
     const hsize_t promised = (hsize_t)h5->H5Sget_simple_extent_npoints(set->space);
-    if (!is_plain_number(h5, set->type) || rank < 0 || rank > 1)
+    if (!is_plain_number(h5, set->type) || rank != 1)
         return FAIL(error, LPMAP_ERROR_INPUT, "%s is not a list of numbers", set->name);
     *count = (size_t)promised;
     if (promised > 0 && !is_stored_whole(group, set, promised))
@@ -184,13 +144,13 @@ static lpmap_status measure(const hdf5_group *group, const dataset *set, size_t 
     return LPMAP_OK;
 }
 
-bool hdf5_has(const hdf5_group *group, const char *name) {
-    return group->h5->H5Lexists(group->id, name, H5P_DEFAULT) > 0;
-}
-
-lpmap_status hdf5_read(hdf5_group *group, const char *name, pool *memory, double **numbers,
-                       size_t *count, lpmap_error *error) {
+lpmap_status hdf5_read(hdf5_group *group, const hdf5_request *request, pool *memory,
+                       double **numbers, size_t *count, lpmap_error *error) {
     const hdf5_library *h5 = group->h5;
+    const char *name = request->name;
+    *count = 0;
+    if (request->optional && h5->H5Lexists(group->id, name, H5P_DEFAULT) == 0)
+        return LPMAP_OK;
     dataset set = {.name = name, .id = h5->H5Dopen2(group->id, name, H5P_DEFAULT)};
     if (set.id < 0)
         return fail_in_hdf5(h5, name, error);
@@ -248,42 +208,20 @@ static lpmap_status find_group(const hdf5_library *h5, hid_t file, char *found,
                     : FAIL(error, LPMAP_ERROR_INPUT, "not an OpenGM model: no group has a header");
 }
 
-static lpmap_status use_file(hdf5_group *group, const char *path, hdf5_user *use, void *context,
+lpmap_status with_hdf5_group(const char *path, size_t file_size, hdf5_user *use, void *context,
                              lpmap_error *error) {
-    const hdf5_library *h5 = group->h5;
-    const hid_t file = h5->H5Fopen(path, READ_ONLY, H5P_DEFAULT);
-    if (file < 0)
-        return fail_in_hdf5(h5, "it", error);
-    char name[NAME_SIZE];
-    lpmap_status status = find_group(h5, file, name, error);
-    if (status == LPMAP_OK) {
-        group->id = h5->H5Gopen2(file, name, H5P_DEFAULT);
-        status = group->id < 0 ? fail_in_hdf5(h5, name, error) : use(group, context, error);
-        release(h5, group->id);
-    }
-    release(h5, file);
-    return status;
-}
-
-lpmap_status with_hdf5_group(const char *path, hdf5_user *use, void *context, lpmap_error *error) {
-    struct stat facts;
-    if (stat(path, &facts) != 0 || faccessat(AT_FDCWD, path, R_OK, AT_EACCESS) != 0)
-        return FAIL_SYSTEM(error, errno, path, "cannot open");
-    if (!S_ISREG(facts.st_mode) || facts.st_size == 0)
-        return FAIL(error, LPMAP_ERROR_INPUT, "%s: %s", path,
-                    S_ISREG(facts.st_mode) ? "the file is empty" : "HDF5 needs a regular file");
     hdf5_library h5;
-    lpmap_status status = load_library(&h5, error);
-    if (status == LPMAP_OK) {
-        const error_handler callers = get_handler(&h5);
-        set_handler(&h5, &(error_handler){.is_v2 = callers.is_v2});
-        hdf5_group group = {.h5 = &h5, .file_size = (hsize_t)facts.st_size};
-        status = use_file(&group, path, use, context, error);
-        set_handler(&h5, &callers);
-    }
-    if (status != LPMAP_OK)
-        error_prefix(error, "%s: ", path);
-    return status;
+    TRY(load_library(&h5, error));
+    const hid_t file = h5.H5Fopen(path, READ_ONLY, H5P_DEFAULT); /* closed as the process ends */
+    if (file < 0)
+        return fail_in_hdf5(&h5, "it", error);
+    char name[NAME_SIZE];
+    TRY(find_group(&h5, file, name, error));
+    hdf5_group group = {&h5, h5.H5Gopen2(file, name, H5P_DEFAULT), file_size};
+    if (group.id < 0)
+        return fail_in_hdf5(&h5, name, error);
+    use(&group, context);
+    return LPMAP_OK;
 }
 
 #endif

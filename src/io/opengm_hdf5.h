@@ -1,4 +1,5 @@
-/* The arrays of numbers in the group of an HDF5 file that holds an OpenGM model. */
+/* The arrays of numbers in the group of an HDF5 file that holds an OpenGM model.
+ * For the child of opengm_process.c alone: these calls change HDF5's global state. */
 #ifndef IO_OPENGM_HDF5_H
 #define IO_OPENGM_HDF5_H
 
@@ -7,16 +8,19 @@
 
 typedef struct hdf5_group hdf5_group;
 
-typedef lpmap_status hdf5_user(hdf5_group *group, void *context, lpmap_error *error);
+typedef void hdf5_user(hdf5_group *group, void *context);
 
-/* Lets `use` read the group "gm", or else the only one with a "header". HDF5 is silent meanwhile.
- * Messages start with the path, those of `use` too. */
-lpmap_status with_hdf5_group(const char *path, hdf5_user *use, void *context, lpmap_error *error);
+/* Lets `use` read the group "gm", or else the only one with a "header". */
+lpmap_status with_hdf5_group(const char *path, size_t file_size, hdf5_user *use, void *context,
+                             lpmap_error *error);
 
-bool hdf5_has(const hdf5_group *group, const char *name);
+typedef struct hdf5_request {
+    char name[64];
+    bool optional; /* an absent dataset counts as an empty one */
+} hdf5_request;
 
 /* Reads a dataset of any numeric type. One that the file does not hold whole allocates nothing. */
-lpmap_status hdf5_read(hdf5_group *group, const char *name, pool *memory, double **numbers,
-                       size_t *count, lpmap_error *error);
+lpmap_status hdf5_read(hdf5_group *group, const hdf5_request *request, pool *memory,
+                       double **numbers, size_t *count, lpmap_error *error);
 
 #endif

@@ -1,10 +1,10 @@
 /* PNG files, through libpng. */
 #include <lpmap/image.h>
 
-#include "generate/grey.h"
 #include "io/output.h"
 #include "io/source.h"
 #include "model/error.h"
+#include "model/grey.h"
 #include "model/memory.h"
 
 #include <errno.h>
