@@ -1,6 +1,7 @@
-"""Time and peak memory of `lpmap info` on files of 10 and 100 MB, in each text format."""
+"""CPU time and peak memory of `lpmap info` on files of 10 and 100 MB, in each text format."""
 
 import random
+import resource
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from measure import heading, lpmap, row
 LABELS = 8
 ENTRIES = LABELS * LABELS
 SIZES = (10, 100)
+NUMBERS = [str(number) for number in range(100_003, 1_000_000, 997)]
 
 Lines = Iterator[str]
 
 
-def digits() -> Lines:
+def digits() -> list[str]:
     """One table's entries. They are random, so that no two tables are stored as one."""
-    return map(str, random.choices(range(100_000, 1_000_000), k=ENTRIES))
+    return random.choices(NUMBERS, k=ENTRIES)
 
 
 def uai(edges: int) -> Lines:
@@ -33,7 +35,7 @@ def wcsp(edges: int) -> Lines:
 
 def cfn(edges: int) -> Lines:
     yield '{"problem": {"name": "chain", "mustbe": "<1000000.000000"}, "variables": {'
-    yield ",".join(f'"v{i}": {LABELS}' for i in range(edges + 1))
+    yield from (f'{"," if i else ""}"v{i}": {LABELS}' for i in range(edges + 1))
     yield '}, "functions": {'
     for i in range(edges):
         costs = "0." + ",0.".join(digits())
@@ -55,16 +57,22 @@ def write(path: Path, chain: Callable[[int], Lines], megabytes: int) -> None:
         file.writelines(line + "\n" for line in chain(round(megabytes * 1e6 / bytes_an_edge)))
 
 
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def table(scratch: Path) -> None:
     random.seed(1)
-    columns = (f"{size} MB: {what}" for size in SIZES for what in ("seconds", "peak MB"))
+    columns = (f"{size} MB: {what}" for size in SIZES for what in ("CPU s", "peak MB"))
     heading("Reading a chain with 8 labels and distinct tables", "format", *columns)
     for suffix, chain in (("uai", uai), ("LG", uai), ("wcsp", wcsp), ("cfn", cfn), ("fg", fg)):
         path = scratch / f"chain.{suffix}"
         cells: list[float] = []
         for size in SIZES:
             write(path, chain, size)
-            runs = [lpmap("info", path) for _ in range(3)]
-            cells += [min(run.seconds for run in runs), max(run.megabytes for run in runs)]
+            before = children_seconds()
+            megabytes = lpmap("info", path).megabytes
+            cells += [children_seconds() - before, megabytes]
         path.unlink()
         row(f"`.{suffix}`", *cells)
