@@ -284,13 +284,14 @@ TEST(reading_hdf5_survives_each_failed_allocation) {
 }
 
 TEST(solving_and_judging_survive_each_failed_allocation) {
-    static const char *const files[] = {"chain.LG", "triangle.LG", "alarm.uai", "big-m.LG",
-                                        "empty-polytope.LG"};
+    static const char *const files[] = {"chain.LG", "triangle.LG",   "alarm.uai",
+                                        "big-m.LG", "submodular.LG", "empty-polytope.LG"};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         lpmap_model *model = model_from_file(instance(files[k]));
         lpmap_truth truth;
         assert_ok(lpmap_find_truth(model, NULL, &truth, &test_error));
         fail_each_allocation((job){find_truth, .name = files[k], .model = model});
+        fail_each_allocation((job){solve_lp, .name = "cold", .model = model, .lp.cold = true});
         fail_each_allocation((job){solve_lp, .name = "exact", .model = model, .lp.exact = true});
         for (size_t s = 0; lpmap_solver_at(s); s++) {
             const lpmap_solver *solver = lpmap_solver_at(s);
@@ -320,8 +321,8 @@ TEST(outside_answers_survive_each_failed_allocation) {
     lpmap_model_free(model);
 }
 
-static const char *const outputs[] = {"out.LG",    "out.uai", "out.sol",   "out.MPE",
-                                      "out.trace", "out.png", "out.sol.gz"};
+static const char *const outputs[] = {"out.LG",  "out.uai",   "out.wcsp", "out.cfn",   "out.sol",
+                                      "out.MPE", "out.trace", "out.png",  "out.sol.gz"};
 
 /* Its costs are whole numbers, which every format holds. */
 static lpmap_model *model_to_write(void) {
@@ -371,7 +372,7 @@ TEST(a_full_disk_leaves_the_old_file_whole) {
 }
 
 TEST(commands_report_a_full_disk) {
-    static const char *const commands[] = {"generate grid --size 30x30 -o",
+    static const char *const commands[] = {"generate grid --size 30x30 -o", "convert grid.LG -o",
                                            "solve grid.LG --iterations 1 --write-labeling",
                                            "solve grid.LG --iterations 1 --write-trace"};
     shell("lpmap generate grid --size 30x30 -o grid.LG; ln -s /dev/full full.LG");

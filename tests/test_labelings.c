@@ -164,6 +164,7 @@ TEST(verify_says_where_the_slack_sits_and_fails_a_forbidden_labeling) {
     assert_int_equal(result.code, 0);
     assert_contains(result.out, "suboptimal: the best labeling costs 7 less");
     assert_contains(result.out, "7 above the LP");
+    assert_contains(result.out, "dear.sol is not proved optimal");
     assert_contains(result.out, "\nslack ");
     assert_null(strstr(result.out, "trws"));
     result = shell("lpmap verify m.uai --values cost --labeling forbidden.sol --solver trws");
@@ -246,7 +247,7 @@ TEST(every_command_names_the_conflict) {
     /* 0 must be 0, 2 must be 1, and both equal 1. Node 3 forbids a label too, but has no part. */
     put_file("m.uai", "MARKOV 4 2 2 2 2 5 1 0 1 2 1 3 2 0 1 2 1 2 "
                       "2 1 0 2 0 1 2 0 1 4 1 0 0 1 4 1 0 0 1");
-    static const char *const commands[] = {"info", "solve", "lp", "verify"};
+    static const char *const commands[] = {"info", "solve", "lp", "verify", "convert -o m.LG"};
     for (size_t k = 0; k < COUNT_OF(commands); k++) {
         assert_contains(shell("lpmap %s m.uai", commands[k]).out,
                         "variable 1 runs out of labels, through edge 0-1 and edge 1-2\n"

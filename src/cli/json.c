@@ -69,11 +69,11 @@ json_t *json_lp(const lpmap_model *model, const lpmap_lp_solution *lp) {
 }
 
 exit_code print_json(json_t *object, exit_code code) {
-    char *text = json_dumps(object, JSON_REAL_PRECISION(17));
+    /* Not json_dumps, which drops a key without a word if memory runs out there. */
+    const bool printed = object && json_dumpf(object, stdout, JSON_REAL_PRECISION(17)) == 0;
     json_decref(object);
-    if (!text)
+    if (!printed && !ferror(stdout)) /* main reports a failed write */
         return complain("out of memory");
-    puts(text);
-    free(text);
+    putchar('\n');
     return code;
 }

@@ -17,6 +17,9 @@ json_t *json_text(const char *text);
 json_t *json_labeling(const lpmap_model *model, const size_t *labeling);
 json_t *json_lp(const lpmap_model *model, const lpmap_lp_solution *lp);
 
+/* null unless propagation shows the model to be infeasible. */
+json_t *json_conflict(const lpmap_model *model);
+
 /* Each takes `item`, and returns the container; or frees both and returns NULL. */
 json_t *json_with_item(json_t *array, json_t *item);
 json_t *json_with_key(json_t *object, const char *key, json_t *item);

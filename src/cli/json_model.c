@@ -12,7 +12,7 @@ static json_t *term_names(const lpmap_model *model, const size_t *terms, size_t 
     return list;
 }
 
-static json_t *conflict(const lpmap_model *model) {
+json_t *json_conflict(const lpmap_model *model) {
     const lpmap_conflict *found = lpmap_model_conflict(model);
     if (!found)
         return json_null();
@@ -41,6 +41,6 @@ static json_t *names(const lpmap_model *model) {
 }
 
 exit_code print_model_json(const model_input *input, json_t *object, exit_code code) {
-    object = json_with_key(object, "conflict", conflict(input->model));
+    object = json_with_key(object, "conflict", json_conflict(input->model));
     return print_json(json_with_key(object, "names", names(input->model)), code);
 }

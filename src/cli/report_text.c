@@ -210,6 +210,12 @@ void print_report(const verify_report *report) {
             explain_solver(report, &report->verdicts[k]);
     if (report_exit_code(report) != EXIT_CHECK_FAILED)
         explain_gap(report);
+    for (size_t k = 0; k < report->answer_count; k++) {
+        const lpmap_quality quality = report->answers[k].assessment.quality;
+        if (quality == LPMAP_QUALITY_SUBOPTIMAL || quality == LPMAP_QUALITY_UNDECIDED)
+            printf("%s is not proved optimal; only a forbidden labeling fails.\n",
+                   report->answers[k].path);
+    }
     explain_skipped(report);
     for (size_t k = 0; k < report->count; k++)
         print_violations(&report->verdicts[k]);

@@ -63,18 +63,21 @@ exit_code save_model(const model_output *output, const lpmap_model *model, bool 
     warn_of_changes(&notes);
     const size_t variables = lpmap_variable_count(model), factors = lpmap_factor_count(model);
     if (json)
-        return print_json(
-            json_pack("{so so so so so so sb so}", key, value, "path", json_text(output->path),
-                      "variables", json_size(variables), "factors", json_size(factors), "scale",
-                      json_number(notes.scale), "offset", json_number(notes.offset), "rounded",
-                      notes.rounded, "names_lost", json_size(notes.names_lost)),
-            EXIT_DONE);
+        return print_json(json_pack("{so so so so so so sb so so}", key, value, "path",
+                                    json_text(output->path), "variables", json_size(variables),
+                                    "factors", json_size(factors), "scale",
+                                    json_number(notes.scale), "offset", json_number(notes.offset),
+                                    "rounded", notes.rounded, "names_lost",
+                                    json_size(notes.names_lost), "conflict", json_conflict(model)),
+                          EXIT_DONE);
     json_decref(value);
     bool pairwise = true;
     for (size_t f = 0; f < factors; f++)
         pairwise &= lpmap_factor_arity(model, f) == 2;
-    if (strcmp(output->path, "-") != 0)
+    if (strcmp(output->path, "-") != 0) {
         printf("wrote %s: %zu variable%s, %zu %s%s\n", output->path, variables, plural(variables),
                factors, pairwise ? "edge" : "factor", plural(factors));
+        print_conflict(model);
+    }
     return EXIT_DONE;
 }

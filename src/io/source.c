@@ -86,8 +86,9 @@ static lpmap_status start(source *input, const char *path, lpmap_error *error) {
         return FAIL_MEMORY(error);
     archive_read_support_filter_xz(input->archive);
     archive_read_support_filter_bzip2(input->archive);
-    archive_read_support_format_raw(input->archive);
-    archive_read_support_format_empty(input->archive);
+    if (archive_read_support_format_raw(input->archive) != ARCHIVE_OK ||
+        archive_read_support_format_empty(input->archive) != ARCHIVE_OK)
+        return FAIL_MEMORY(error);
     if (archive_read_open(input->archive, input, NULL, read_block, NULL) != ARCHIVE_OK)
         return failure(input, error);
     struct archive_entry *entry;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 lpmap_status domains_init(domains *live, const lpmap_model *model, lpmap_error *error) {
-    *live = (domains){.model = model, .emptied = LPMAP_NONE, .culprit = LPMAP_NONE};
+    *live = (domains){.model = model, .emptied = LPMAP_NONE};
     POOL_ARRAY(&live->memory, live->removed, total_labels(model));
     POOL_ARRAY(&live->memory, live->supported, total_labels(model));
     POOL_ARRAY(&live->memory, live->trail, total_labels(model));
@@ -52,10 +52,8 @@ static void keep_supported(domains *live, size_t variable, size_t by_term) {
         }
         live->supported[at] = false;
     }
-    if (live->remaining[variable] == 0 && live->emptied == LPMAP_NONE) {
+    if (live->remaining[variable] == 0 && live->emptied == LPMAP_NONE)
         live->emptied = variable;
-        live->culprit = by_term;
-    }
     if (live->remaining[variable] < before)
         FOR_EACH_LINK (link, model, variable)
             if (factor_term(model, link->factor) != by_term)

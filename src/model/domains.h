@@ -15,7 +15,6 @@ typedef struct domains {
     bool *removed;     /* by label */
     size_t *remaining; /* by variable */
     size_t emptied;    /* after a failure, the variable that ran out of labels */
-    size_t culprit;    /* and the term that took its last one */
     removal *trail;    /* the removals in order, so that they can be undone */
     size_t trail_size;
     size_t work; /* entries in the factors revised so far */
