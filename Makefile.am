@@ -23,18 +23,19 @@ libcore_la_SOURCES = \
     src/model/entries.h src/model/enumerate.c src/model/enumerate.h src/model/error.c \
     src/model/error.h src/model/grey.h src/model/grid.c src/model/hash_index.c \
     src/model/hash_index.h src/model/memory.c src/model/memory.h src/model/model.c \
-    src/model/model.h src/model/names.c src/model/names.h src/model/random.h src/model/scale.c \
-    src/model/slack.c src/model/slack.h src/model/stage.c src/model/stage.h src/model/structure.c \
-    src/model/sum.h src/model/table.c src/model/table.h \
-    src/io/cfn_read.c src/io/cfn_write.c src/io/compression.c src/io/compression.h \
-    src/io/decimal.c src/io/decimal.h src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c \
-    src/io/evidence.c src/io/fg_read.c src/io/files.c src/io/formats.h src/io/labeling.c \
-    src/io/opengm.c src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_hdf5.c \
-    src/io/opengm_hdf5.h src/io/opengm_process.c src/io/opengm_process.h src/io/output.c \
-    src/io/output.h src/io/png.c src/io/reading.c src/io/reading.h src/io/scanner.c \
-    src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
-    src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
-    src/io/wcsp_write.c \
+    src/model/model.h src/model/names.c src/model/names.h src/model/permutations.c \
+    src/model/permutations.h src/model/random.h src/model/scale.c src/model/slack.c \
+    src/model/slack.h src/model/stage.c src/model/stage.h src/model/structure.c src/model/sum.h \
+    src/model/table.c src/model/table.h \
+    src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_write.c \
+    src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
+    src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c src/io/evidence.c src/io/fg_read.c \
+    src/io/files.c src/io/formats.h src/io/labeling.c src/io/opengm.c src/io/opengm_functions.c \
+    src/io/opengm_functions.h src/io/opengm_hdf5.c src/io/opengm_hdf5.h src/io/opengm_process.c \
+    src/io/opengm_process.h src/io/output.c src/io/output.h src/io/png.c src/io/reading.c \
+    src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c src/io/source.h \
+    src/io/sparse.c src/io/sparse.h src/io/uai_read.c src/io/uai_write.c src/io/units.c \
+    src/io/units.h src/io/wcsp_read.c src/io/wcsp_write.c \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
     src/generate/graphs.c src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/dispatch.c src/kernels/kernels.h \

@@ -3,24 +3,18 @@
 
 #include "model/error.h"
 #include "model/hash_index.h"
+#include "model/permutations.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A stored table, as it is for a scope in another order. */
-typedef struct permutation {
-    size_t table, permuted;
-    unsigned char order[LPMAP_MAX_ARITY];
-} permutation;
-
 struct lpmap_builder {
     lpmap_model *model;
     size_t variable_capacity, label_capacity, factor_capacity, scope_capacity, table_capacity;
     size_t unary_count; /* labels that have their costs yet: a header alone allocates none */
-    hash_index tables_by_content, factors_by_scope, permutations_by_order;
-    permutation *permutations;
-    size_t permutation_capacity;
+    hash_index tables_by_content, factors_by_scope;
+    permutations permuted;
     size_t costs_stored, costs_made;
     const size_t *bytes_read;
     double largest_sum;
@@ -51,9 +45,7 @@ lpmap_status lpmap_builder_new(lpmap_builder **builder, lpmap_error *error) {
 static void free_indices(lpmap_builder *builder) {
     hash_index_free(&builder->tables_by_content);
     hash_index_free(&builder->factors_by_scope);
-    hash_index_free(&builder->permutations_by_order);
-    free(builder->permutations);
-    builder->permutations = NULL;
+    permutations_free(&builder->permuted);
 }
 
 void lpmap_builder_free(lpmap_builder *builder) {
@@ -322,43 +314,21 @@ lpmap_status builder_add_diagonals(lpmap_builder *builder, size_t rows, size_t c
     return store_table(builder, table_from_diagonals(rows, columns, diagonals), table, error);
 }
 
-typedef struct permutation_key {
-    const permutation *known, *wanted;
-} permutation_key;
-
-static bool is_same_permutation(const void *key, size_t item) {
-    const permutation *known = ((const permutation_key *)key)->known + item;
-    const permutation *wanted = ((const permutation_key *)key)->wanted;
-    return known->table == wanted->table &&
-           memcmp(known->order, wanted->order, sizeof known->order) == 0;
-}
-
 /* Replaces a stored table by the one for the sorted scope. A large one is permuted only once. */
 static lpmap_status permute(lpmap_builder *builder, const sorted_scope *scope, size_t *table,
                             lpmap_error *error) {
     enum { WORTH_REMEMBERING = 64 };
     const cost_table *stored = builder->model->tables[*table];
-    hash_index *index = &builder->permutations_by_order;
-    permutation wanted = {.table = *table};
-    for (size_t k = 0; k < scope->arity; k++)
-        wanted.order[k] = (unsigned char)scope->order[k];
-    const uint64_t hash =
-        hash_bytes(hash_bytes(0, table, sizeof *table), wanted.order, scope->arity);
-    const size_t known = hash_index_find(index, hash, is_same_permutation,
-                                         &(permutation_key){builder->permutations, &wanted});
-    if (known != LPMAP_NONE) {
-        *table = builder->permutations[known].permuted;
+    const permutation wanted = permutation_of(*table, scope->arity, scope->order);
+    *table = permutations_find(&builder->permuted, &wanted);
+    if (*table != LPMAP_NONE)
         return LPMAP_OK;
-    }
     TRY(builder_afford(builder, stored->value_count, error));
     TRY(store_table(builder, table_permuted(stored, scope->order), table, error));
-    if (stored->value_count < WORTH_REMEMBERING)
-        return LPMAP_OK;
-    wanted.permuted = *table;
-    if (!RESERVE(builder->permutations, builder->permutation_capacity, index->count + 1))
+    if (stored->value_count >= WORTH_REMEMBERING &&
+        !permutations_add(&builder->permuted, &wanted, *table))
         return FAIL_MEMORY(error);
-    builder->permutations[index->count] = wanted;
-    return hash_index_add(index, hash, index->count) ? LPMAP_OK : FAIL_MEMORY(error);
+    return LPMAP_OK;
 }
 
 lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scope, size_t table,

@@ -1,0 +1,59 @@
+/* What the two halves of the .cfn reader share. Each of their functions starts at the current
+ * token, and ends on the last token of its part. */
+#ifndef IO_CFN_READER_H
+#define IO_CFN_READER_H
+
+#include "io/dictionary.h"
+#include "io/sparse.h"
+
+/* Groups of names. The labels of variable i are group i. */
+#define VARIABLES (LPMAP_NONE - 1)
+#define FUNCTIONS (LPMAP_NONE - 2)
+
+/* A function that takes another's table, which may come later. */
+typedef struct borrower {
+    size_t lender; /* a word */
+    size_t first_variable, arity, line;
+} borrower;
+
+typedef struct cfn_reader {
+    scanner *text;
+    lpmap_builder *builder;
+    lpmap_read_notes *notes;
+    int depth;
+    bool has_forbidding_cost; /* see CFN_FORBIDDEN_UNITS */
+    bool warned_of_decimals;
+    dictionary names;
+    entry_list listed;
+    double *costs;
+    size_t costs_capacity;
+    borrower *borrowers;
+    size_t borrower_count, borrower_capacity;
+    size_t *scopes; /* of the borrowers, end to end */
+    size_t scopes_size, scopes_capacity;
+} cfn_reader;
+
+static inline bool opens(const scanner *text) {
+    return !text->quoted && (text->token[0] == '{' || text->token[0] == '[');
+}
+
+static inline bool closes(const scanner *text) {
+    return !text->quoted && (text->token[0] == '}' || text->token[0] == ']');
+}
+
+static inline lpmap_status require(scanner *text, bool found, const char *what) {
+    return found ? LPMAP_OK
+                 : SCAN_FAIL(text, LPMAP_ERROR_INPUT, "expected %s, not '%s'", what,
+                             token_shown(text).text);
+}
+
+bool cfn_is_name(scanner *text);
+lpmap_status cfn_advance(cfn_reader *reader);
+lpmap_status cfn_skip_tag(cfn_reader *reader, const char *tag);
+
+/* Passes a list's tag and bracket. */
+lpmap_status cfn_enter(cfn_reader *reader, const char *tag, const char *what);
+
+lpmap_status cfn_read_functions(cfn_reader *reader);
+
+#endif
