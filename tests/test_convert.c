@@ -87,9 +87,10 @@ TEST(toulbar2_finds_the_same_optimum) {
                              recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_POTTS, 2, 9, 3),
                              recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_SPIN_GLASS, 8, 2, 3),
                              model_from_file(source_path("instances/alarm.uai")),
-                             model_from_file(source_path("instances/empty-polytope.LG"))};
+                             model_from_file(source_path("instances/empty-polytope.LG")),
+                             NULL};
     static const char *const paths[] = {"t.uai", "t.wcsp", "t.cfn", "t.cfn.gz"};
-    for (size_t m = 0; m < COUNT_OF(models); m++) {
+    for (size_t m = 0; models[m]; m++) {
         const double optimum = naive_optimum(models[m]);
         for (size_t p = 0; p < COUNT_OF(paths); p++) {
             const lpmap_write_options options = {.round = p > 0, .decimals = 6, .shift = p > 0};

@@ -164,6 +164,8 @@ TEST(bounds_and_signs_follow_toulbar2) {
     assert_contains(notes.warning, "rounded");
     assert_energy("u.cfn", "{{<1.0} [2] [[[0] [7.25 inf]]]}", (size_t[]){0}, 7.25);
     assert_contains(notes.warning, "u.cfn:1: costs such as 7.25 keep all their decimals");
+    assert_energy("u.cfn", "{{<9} [1] [[[0] [7]]]", (size_t[]){0}, 7);
+    assert_contains(notes.warning, "last closing bracket is missing");
     assert_energy("u.cfn", "{{>-5} [3] [[[0] [7 inf -inf]]]}", (size_t[]){0}, -7);
     assert_true(notes.negated && notes.upper_bound == 5);
     assert_energy("u.cfn", "{{>-5} [3] [[[0] [7 inf -inf]]]}", (size_t[]){1}, INFINITY);
@@ -302,6 +304,7 @@ TEST(what_is_unsupported_or_unclear_is_refused_by_name) {
         {"r.cfn", CFN_START "f {[x] [1 2]} {[x y] f}}}", "is over 1 variables"},
         {"r.cfn", "{{<9} {x 2 x 2} {}}", "two variables are named 'x'"},
         {"r.cfn", "{{<9} [[1 2]] [[[0] 0 [1 5]]]}", "both an index and the name"},
+        {"r.cfn", "{{<9} [1] [[[0] [7]]", "the file ends"},
         {"r.cfn", "{{name p} [] []}", "expected mustbe"},
         {"r.cfn", "{{<9,5} [] []}", "not '5'"},
         {"r.cfn", "{variables [2]}", "the problem, which comes first"},

@@ -89,7 +89,7 @@ static lpmap_status read_dense(cfn_reader *reader, const read_scope *scope, size
     for (; !closes(text); count++) {
         const size_t place = min_size(count, scope->size);
         if (!RESERVE(reader->costs, reader->costs_capacity, place + 1))
-            return scan_locate(text, FAIL_MEMORY(text->error));
+            return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
         TRY(token_cost(reader, &reader->costs[place]));
         TRY(cfn_advance(reader));
     }
@@ -150,7 +150,7 @@ static lpmap_status read_borrower(cfn_reader *reader, read_scope *scope) {
     TRY(check_scope(text, reader->builder, scope));
     if (!RESERVE(reader->borrowers, reader->borrower_capacity, reader->borrower_count + 1) ||
         !RESERVE(reader->scopes, reader->scopes_capacity, reader->scopes_size + scope->arity + 1))
-        return scan_locate(text, FAIL_MEMORY(text->error));
+        return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
     reader->borrowers[reader->borrower_count++] = made;
     for (size_t k = 0; k < scope->arity; k++)
         reader->scopes[reader->scopes_size++] = scope->variables[k];
@@ -161,7 +161,7 @@ static lpmap_status read_borrower(cfn_reader *reader, read_scope *scope) {
 static lpmap_status read_costs(cfn_reader *reader, read_scope *scope, size_t name) {
     scanner *text = reader->text;
     size_t table;
-    if (token_is(text, "type")) {
+    if (token_is(text, "type") || token_is(text, "type:")) {
         TRY(cfn_advance(reader));
         return refuse_global(text, token_shown(text).text);
     }

@@ -158,8 +158,12 @@ static lpmap_status read_network(cfn_reader *reader) {
     TRY(read_variables(reader));
     TRY(cfn_advance(reader));
     TRY(cfn_read_functions(reader));
-    TRY(cfn_advance(reader));
-    return require(text, closes(text), "the file's closing bracket");
+    TRY(scan_next(text));
+    if (text->token[0])
+        return require(text, closes(text), "the file's closing bracket");
+    /* Files from toulbar2's tutorials end so, and nothing of the model can be missing. */
+    warn(text, reader->notes, "the file's last closing bracket is missing");
+    return LPMAP_OK;
 }
 
 static lpmap_status read_cfn(scanner *text, void *context) {

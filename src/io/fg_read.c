@@ -28,7 +28,7 @@ static lpmap_status read_mentions(fg_reader *reader, size_t arity, size_t *size)
     scanner *text = reader->text;
     size_t shape[LPMAP_MAX_ARITY];
     if (!RESERVE(reader->mentions, reader->mention_capacity, reader->mention_count + arity + 1))
-        return scan_locate(text, FAIL_MEMORY(text->error));
+        return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
     fg_variable *scope = reader->mentions + reader->mention_count;
     reader->mention_count += arity;
     for (size_t k = 0; k < arity; k++) {
@@ -72,7 +72,7 @@ static lpmap_status read_factor(fg_reader *reader) {
     for (size_t k = 0; k < factor.entry_count; k++)
         TRY(read_entry(reader, size));
     if (!RESERVE(reader->factors, reader->factor_capacity, reader->factor_count + 1))
-        return scan_locate(text, FAIL_MEMORY(text->error));
+        return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
     reader->factors[reader->factor_count++] = factor;
     return LPMAP_OK;
 }
@@ -86,7 +86,7 @@ static lpmap_status collect_variables(fg_reader *reader) {
     scanner *text = reader->text;
     fg_variable *all = duplicate(reader->mentions, reader->mention_count, sizeof *all);
     if (!all)
-        return scan_locate(text, FAIL_MEMORY(text->error));
+        return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
     reader->variables = all;
     qsort(all, reader->mention_count, sizeof *all, compare_ids);
     for (size_t k = 0; k < reader->mention_count; k++) {

@@ -136,7 +136,7 @@ static lpmap_status read_function(wcsp_reader *reader) {
     TRY(reuses ? reuse_table(reader, count, &used) : read_table(reader, &scope, count, &used));
     if (defines) {
         if (!RESERVE(reader->shared, reader->shared_capacity, reader->shared_count + 1))
-            return scan_locate(text, FAIL_MEMORY(text->error));
+            return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
         reader->shared[reader->shared_count++] = used;
     }
     return scan_locate(
