@@ -9,7 +9,7 @@ STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshado
 CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
-    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/dual.h src/lpmap/external.h \
+    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/dual.h src/lpmap/export.h src/lpmap/external.h \
     src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h src/lpmap/lp.h src/lpmap/lpmap.h \
     src/lpmap/model.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
 
@@ -49,6 +49,9 @@ libcore_la_SOURCES = \
     src/solvers/stopping.h src/solvers/trws.c \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
     lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c lp/sparse.h \
+    lp/export/cplex.c lp/export/export.c lp/export/latex.c lp/export/mathprog.c lp/export/mps.c \
+    lp/export/program.c lp/export/program.h lp/export/tags.c lp/export/tags.h lp/export/words.c \
+    lp/export/writers.h \
     lp/warm/basis.c lp/warm/basis.h lp/warm/binary.c lp/warm/binary.h lp/warm/estimate.c \
     lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/piece.c lp/warm/piece.h \
     lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c lp/warm/restriction.h \
@@ -80,7 +83,7 @@ lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/campaign.c src/cli/cli.h src/cli/convert.c src/cli/failing_step.c \
+    src/cli/campaign.c src/cli/cli.h src/cli/convert.c src/cli/export.c src/cli/failing_step.c \
     src/cli/failing_step.h src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c \
     src/cli/json.h src/cli/json_model.c src/cli/lp.c src/cli/main.c src/cli/options.c \
     src/cli/options.h src/cli/progress.c src/cli/report.h src/cli/report_json.c \
@@ -93,7 +96,8 @@ EXTRA_DIST = \
     bootstrap \
     docs/campaign.md docs/checks.md docs/commands.md docs/development.md docs/examples/mplp.py \
     docs/examples/shares.c docs/examples/toulbar2_adapter.py docs/examples/triangle.c \
-    docs/formats.md docs/guide.md docs/library.md docs/lp.md docs/solvers.md docs/traces.md \
+    docs/export.md docs/formats.md docs/guide.md docs/library.md docs/lp.md docs/solvers.md \
+    docs/traces.md \
     instances/alarm.evid instances/alarm.uai instances/big-m.LG instances/chain.LG \
     instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
@@ -119,10 +123,10 @@ tests_libsupport_la_SOURCES = \
     tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_campaign tests/test_checks tests/test_cli tests/test_convert tests/test_exhaustion \
-    tests/test_external tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate \
-    tests/test_images tests/test_instances tests/test_io tests/test_kernels tests/test_labelings \
-    tests/test_lp tests/test_lp_warm tests/test_model tests/test_opengm tests/test_smooth \
-    tests/test_solvers tests/test_sound tests/test_traces
+    tests/test_export tests/test_external tests/test_faults tests/test_formats tests/test_fuzz \
+    tests/test_generate tests/test_images tests/test_instances tests/test_io tests/test_kernels \
+    tests/test_labelings tests/test_lp tests/test_lp_warm tests/test_model tests/test_opengm \
+    tests/test_smooth tests/test_solvers tests/test_sound tests/test_traces
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

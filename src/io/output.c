@@ -11,13 +11,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+number_text format_number(double number) {
+    number_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.15g", number + 0.0);
+    if (strtod(digits.text, NULL) != number)
+        snprintf(digits.text, sizeof digits.text, "%.17g", number);
+    return digits;
+}
+
 void write_number(FILE *file, const char *before, double number) {
-    char text[32];
-    snprintf(text, sizeof text, "%.15g", number + 0.0);
-    if (strtod(text, NULL) != number)
-        snprintf(text, sizeof text, "%.17g", number);
     fputs(before, file);
-    fputs(text, file);
+    fputs(format_number(number).text, file);
 }
 
 typedef struct write_job {

@@ -17,7 +17,14 @@ lpmap_status write_file(const char *path, file_writer *write, void *context, lpm
 lpmap_status write_scratch_file(const char *path, file_writer *write, void *context,
                                 lpmap_error *error);
 
-/* Writes `before`, then the number in few digits that read back as the same double. */
+typedef struct number_text {
+    char text[32];
+} number_text;
+
+/* Few digits that read back as the same double. */
+number_text format_number(double number);
+
+/* Writes `before`, then those digits. */
 void write_number(FILE *file, const char *before, double number);
 
 #endif

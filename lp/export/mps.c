@@ -1,0 +1,72 @@
+/* Free MPS. */
+#include "lp/export/writers.h"
+
+static void write_rows(FILE *file, const program *lp) {
+    fprintf(file, "ROWS\n N %s\n", objective_name(lp));
+    FOR_EACH_LINE (constraint, constraints_of(lp)) {
+        if (!is_dual(lp))
+            write_pairing(file, "*", lp, constraint);
+        write_name(file, is_dual(lp) ? " L " : " E ", lp, constraint);
+        fputc('\n', file);
+    }
+}
+
+/* The cost is written even if it is 0, since a column exists only by having an entry. */
+static void write_column(FILE *file, const program *lp, const line *variable) {
+    const nonzero *entries = variables_of(lp)->nonzeros + variable->first;
+    if (is_dual(lp))
+        write_pairing(file, "*", lp, variable);
+    write_name(file, " ", lp, variable);
+    fprintf(file, " %s", objective_name(lp));
+    write_number(file, " ", variable->value);
+    fputc('\n', file);
+    for (size_t k = 0; k < variable->count; k++) {
+        write_name(file, " ", lp, variable);
+        write_name(file, " ", lp, &constraints_of(lp)->lines[entries[k].crossing]);
+        fputs(entries[k].coefficient < 0 ? " -1\n" : " 1\n", file);
+    }
+}
+
+static void write_columns(FILE *file, const program *lp) {
+    fputs("COLUMNS\n", file);
+    if (is_integer(lp))
+        fputs(" begin 'MARKER' 'INTORG'\n", file);
+    FOR_EACH_LINE (variable, variables_of(lp))
+        write_column(file, lp, variable);
+    if (is_integer(lp))
+        fputs(" end 'MARKER' 'INTEND'\n", file);
+}
+
+static void write_right_hand_sides(FILE *file, const program *lp) {
+    fputs("RHS\n", file);
+    FOR_EACH_LINE (constraint, constraints_of(lp))
+        if (constraint->value != 0) {
+            write_name(file, " rhs ", lp, constraint);
+            write_number(file, " ", constraint->value);
+            fputc('\n', file);
+        }
+}
+
+static void write_bounds(FILE *file, const program *lp) {
+    fputs("BOUNDS\n", file);
+    FOR_EACH_LINE (variable, variables_of(lp)) {
+        write_name(file, is_dual(lp) ? " FR bounds " : " UP bounds ", lp, variable);
+        fputs(is_dual(lp) ? "\n" : " 1\n", file);
+    }
+}
+
+void write_mps(FILE *file, const program *lp) {
+    write_heading(file, "*", lp);
+    write_key(file, "*", lp);
+    if (is_dual(lp))
+        fputs("* MAXIMISE this, which MPS cannot say: glpsol --freemps FILE --max, or clp FILE "
+              "-max -solve\n",
+              file);
+    fputs("NAME lpmap FREE\n", file); /* the last word keeps Clp from looking for fixed columns */
+    write_rows(file, lp);
+    write_columns(file, lp);
+    write_right_hand_sides(file, lp);
+    if (is_dual(lp) || is_integer(lp))
+        write_bounds(file, lp);
+    fputs("ENDATA\n", file);
+}

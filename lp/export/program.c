@@ -1,0 +1,224 @@
+#include "lp/export/program.h"
+
+#include "lp/polytope.h"
+#include "model/enumerate.h"
+#include "model/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Places: the part of a name that says where in the model it is ---- */
+
+enum { MAX_PLACE = 93 }; /* with its prefix, a name stays under the 100 characters that Clp takes */
+
+typedef struct place {
+    char text[MAX_PLACE + 1];
+    size_t length; /* past MAX_PLACE once something did not fit */
+} place;
+
+static void append(place *name, const char *text) {
+    const size_t length = strlen(text);
+    if (name->length + length <= MAX_PLACE)
+        memcpy(name->text + name->length, text, length + 1);
+    name->length += length;
+}
+
+/* One of a list in brackets: "first", or "first.second". */
+static void add_item(place *name, const char *first, const char *second) {
+    append(name, name->length == 0 ? "(" : ",");
+    append(name, first);
+    if (second) {
+        append(name, ".");
+        append(name, second);
+    }
+}
+
+static void add_label(place *name, const tag_list *tags, size_t variable, size_t label) {
+    add_item(name, variable_tag(tags, variable), label_tag(tags, variable, label));
+}
+
+/* False if the list is too long for a name. Its caller then has numbers stand for it. */
+static bool close_list(place *name) {
+    append(name, name->length == 0 ? "" : ")");
+    return name->length <= MAX_PLACE;
+}
+
+static place link_place(const tag_list *tags, const lpmap_link *link, size_t label) {
+    place name = {0};
+    add_label(&name, tags, link->variable, label);
+    for (size_t k = 0; k < factor_arity(tags->model, link->factor); k++)
+        if (k != link->position)
+            add_item(&name, variable_tag(tags, factor_scope(tags->model, link->factor)[k]), NULL);
+    if (!close_list(&name))
+        snprintf(name.text, sizeof name.text, "(%s.%s,#%zu)", variable_tag(tags, link->variable),
+                 label_tag(tags, link->variable, label), link->factor);
+    return name;
+}
+
+static place entry_place(const tag_list *tags, size_t term, const entry_cursor *entry) {
+    place name = {0};
+    for (size_t k = 0; k < entry->arity; k++)
+        add_label(&name, tags, term_variable(tags->model, term, k), entry->labels[k]);
+    if (!close_list(&name))
+        snprintf(name.text, sizeof name.text, "(#%zu.%zu)", term_factor(tags->model, term),
+                 entry->index);
+    return name;
+}
+
+static place labeling_place(const tag_list *tags, const size_t *labeling, size_t number) {
+    place name = {0};
+    for (size_t i = 0; i < tags->model->variable_count && name.length <= MAX_PLACE; i++)
+        add_item(&name, label_tag(tags, i, labeling[i]), NULL);
+    if (!close_list(&name))
+        snprintf(name.text, sizeof name.text, "(#%zu)", number);
+    return name;
+}
+
+/* ---- Lines ---- */
+
+/* With room for the constant. */
+static lpmap_status make_room(program *lp, size_t rows, size_t columns, size_t nonzeros,
+                              lpmap_error *error) {
+    POOL_ARRAY(&lp->memory, lp->rows.lines, rows + 1);
+    POOL_ARRAY(&lp->memory, lp->columns.lines, columns + 1);
+    POOL_ARRAY(&lp->memory, lp->rows.nonzeros, nonzeros + 1);
+    POOL_ARRAY(&lp->memory, lp->columns.nonzeros, nonzeros + 1);
+    return tags_init(&lp->tags, lp->model, &lp->memory) ? LPMAP_OK : FAIL_MEMORY(error);
+}
+
+static size_t keep_place(program *lp, const char *text) {
+    const size_t start = lp->places_size, size = strlen(text) + 1;
+    if (RESERVE(lp->places, lp->places_capacity, start + size)) {
+        memcpy(lp->places + start, text, size);
+        lp->places_size += size;
+    } else {
+        lp->memory.failed = true;
+    }
+    return start;
+}
+
+static void set_row(program *lp, size_t row, line_kind kind, const char *text, double value) {
+    lp->rows.lines[row] = (line){.kind = kind, .place = keep_place(lp, text), .value = value};
+    lp->rows.count++;
+}
+
+static void add_column(program *lp, line_kind kind, const char *text, double cost) {
+    lp->columns.lines[lp->columns.count++] =
+        (line){kind, keep_place(lp, text), cost, lp->columns.nonzero_count, 0};
+}
+
+/* To the last column. */
+static void add_nonzero(program *lp, size_t row, double coefficient) {
+    lp->columns.nonzeros[lp->columns.nonzero_count++] = (nonzero){row, coefficient};
+    lp->columns.lines[lp->columns.count - 1].count++;
+    lp->rows.lines[row].count++;
+}
+
+/* An infinite constant is left out of its row, which then reads 0 = 1. */
+static void add_constant(program *lp) {
+    const double constant = lp->model->constant;
+    set_row(lp, lp->rows.count, ROW_CONSTANT, "", 1);
+    add_column(lp, COLUMN_CONSTANT, "", isfinite(constant) ? constant : 0);
+    if (isfinite(constant))
+        add_nonzero(lp, lp->rows.count - 1, 1);
+    lp->has_constant = true;
+}
+
+static void fill_rows(program *lp) {
+    line_set *rows = &lp->rows;
+    for (line *row = rows->lines; row < rows->lines + rows->count; row++) {
+        row->first = rows->nonzero_count;
+        rows->nonzero_count += row->count;
+        row->count = 0;
+    }
+    FOR_EACH_LINE (column, &lp->columns)
+        for (size_t k = column->first; k < column->first + column->count; k++) {
+            const nonzero *entry = &lp->columns.nonzeros[k];
+            line *row = &rows->lines[entry->crossing];
+            rows->nonzeros[row->first + row->count++] =
+                (nonzero){(size_t)(column - lp->columns.lines), entry->coefficient};
+        }
+}
+
+static lpmap_status check_size(const program *lp, double columns, size_t limit,
+                               lpmap_error *error) {
+    const bool is_latex = lp->options.format == LPMAP_EXPORT_LATEX;
+    if (is_latex)
+        limit = LPMAP_MAX_LATEX_COLUMNS;
+    if (columns <= (double)limit)
+        return LPMAP_OK;
+    return FAIL(error, LPMAP_ERROR_LIMIT, "the LP has %s%.10g columns%s, past the limit of %zu%s",
+                isinf(columns) ? "over " : "", lesser(columns, 1e308),
+                is_marginal(lp) ? ", one for each labeling" : "", limit,
+                is_latex ? " for LaTeX" : "");
+}
+
+/* ---- The local polytope ---- */
+
+static void add_variable_rows(program *lp, const polytope *local, size_t variable) {
+    place name = {0};
+    add_item(&name, variable_tag(&lp->tags, variable), NULL);
+    close_list(&name);
+    set_row(lp, variable, ROW_SUM, name.text, 1);
+    FOR_EACH_LINK (link, lp->model, variable)
+        FOR_EACH_ENTRY (label, lp->model, variable) {
+            name = link_place(&lp->tags, link, label->index);
+            set_row(lp, local->row_of_phi[link->offset + label->index], ROW_AGREE, name.text, 0);
+        }
+}
+
+static void add_entry(void *context, const lp_column *column) {
+    program *lp = context;
+    const place name = entry_place(&lp->tags, column->term, column->entry);
+    add_column(lp, COLUMN_MU, name.text, column->entry->cost);
+    for (size_t k = 0; k < column->count; k++)
+        add_nonzero(lp, column->rows[k], column->coefficients[k]);
+}
+
+static lpmap_status build_local(program *lp, lpmap_error *error) {
+    polytope local = polytope_measure(lp->model);
+    TRY(check_size(lp, (double)local.columns, LPMAP_MAX_LP_COLUMNS, error));
+    TRY(make_room(lp, local.rows, local.columns, local.nonzeros, error));
+    const lpmap_status status = polytope_number_rows(&local, error);
+    if (status == LPMAP_OK) {
+        for (size_t i = 0; i < lp->model->variable_count; i++)
+            add_variable_rows(lp, &local, i);
+        polytope_visit_columns(&local, add_entry, lp);
+    }
+    polytope_free(&local);
+    return status;
+}
+
+/* ---- The marginal polytope ---- */
+
+static void add_labeling(void *context, const size_t *labeling, wide_sum energy) {
+    program *lp = context;
+    const place name = labeling_place(&lp->tags, labeling, lp->columns.count);
+    add_column(lp, COLUMN_LABELING, name.text, sum_value(energy));
+    add_nonzero(lp, 0, 1);
+}
+
+static lpmap_status build_marginal(program *lp, lpmap_error *error) {
+    const double labelings = lp->model->infeasible ? 0 : model_labeling_count(lp->model);
+    TRY(check_size(lp, labelings, LPMAP_MAX_MARGINAL_LABELINGS, error));
+    TRY(make_room(lp, 1, (size_t)labelings, (size_t)labelings, error));
+    set_row(lp, 0, ROW_SUM, "", 1);
+    stage unlimited = stage_begin("export", 0, (lpmap_monitor){0});
+    return labelings > 0 ? enumerate_labelings(lp->model, &unlimited, add_labeling, lp, error)
+                         : LPMAP_OK;
+}
+
+lpmap_status program_build(program *lp, const lpmap_model *model, lpmap_export_options options,
+                           lpmap_error *error) {
+    *lp = (program){.model = model, .options = options};
+    TRY(is_marginal(lp) ? build_marginal(lp, error) : build_local(lp, error));
+    if (model->constant != 0 || lp->columns.count == 0)
+        add_constant(lp);
+    fill_rows(lp);
+    return lp->memory.failed ? FAIL_MEMORY(error) : LPMAP_OK;
+}
+
+void program_free(program *lp) {
+    free(lp->places);
+    pool_free(&lp->memory);
+}

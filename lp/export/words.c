@@ -1,0 +1,91 @@
+/* The names and comments that the formats share. */
+#include "lp/export/writers.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct line_words {
+    const char *primal, *dual; /* the first part of its name in each */
+    const char *place;         /* a pattern of the second part */
+    const char *meaning, *dual_meaning;
+} line_words;
+
+static const line_words words[] = {
+    [ROW_SUM] = {"sum", "z", "(i)", "the weights of the labels of variable i sum to 1",
+                 "at most the least reparametrized cost of variable i"},
+    [ROW_AGREE] = {"agree", "phi", "(i.a,j)",
+                   "the factor over i and j gives label a of i the weight that i gives it",
+                   "cost moved from the factor over i and j to label a of i"},
+    [ROW_CONSTANT] = {"one", "z_constant", "", "holds the next column at 1",
+                      "at most the model's constant"},
+    [COLUMN_MU] = {"mu", "cost", "(i.a,...)",
+                   "the weight of an entry; none if it is forbidden or has a dead label",
+                   "an entry's reparametrized cost is at least z, or in a factor at least 0"},
+    [COLUMN_LABELING] = {"p", "cost", "(a,b,...)", "the weight of a finite labeling",
+                         "z is at most the energy of a labeling"},
+    [COLUMN_CONSTANT] = {"constant", "cost_constant", "", "its cost is the model's constant",
+                         "bounds z_constant"}};
+
+static const line_words labelings_sum = {"sum", "z", "", "the weights sum to 1",
+                                         "at most every energy"};
+
+const char *problem_title(const program *lp) {
+    static const char *const titles[][2] = {
+        [LPMAP_EXPORT_PRIMAL] = {"The LP over the local polytope",
+                                 "The LP over the marginal polytope"},
+        [LPMAP_EXPORT_DUAL] = {"The dual of the LP over the local polytope",
+                               "The dual of the LP over the marginal polytope"},
+        [LPMAP_EXPORT_INTEGER] = {"The integer program over the local polytope",
+                                  "The integer program over the marginal polytope"}};
+    return titles[lp->options.problem][is_marginal(lp)];
+}
+
+const char *objective_name(const program *lp) {
+    return is_dual(lp) ? "lower_bound" : "energy";
+}
+
+size_t write_name(FILE *file, const char *before, const program *lp, const line *named) {
+    const char *prefix = is_dual(lp) ? words[named->kind].dual : words[named->kind].primal;
+    fputs(before, file);
+    fputs(prefix, file);
+    fputs(lp->places + named->place, file);
+    return strlen(prefix) + strlen(lp->places + named->place);
+}
+
+void write_heading(FILE *file, const char *comment, const program *lp) {
+    fprintf(file, "%s %s, written by lpmap %s.\n", comment, problem_title(lp), lpmap_version());
+    if (lp->model->infeasible)
+        fprintf(file,
+                "%s No labeling is finite, so the primal is infeasible and the dual unbounded.\n",
+                comment);
+    write_legend(file, comment, &lp->tags);
+}
+
+static void explain(FILE *file, const char *comment, const program *lp, const line_words *kind) {
+    enum { NAME_WIDTH = 16 };
+    const char *prefix = is_dual(lp) ? kind->dual : kind->primal;
+    fprintf(file, "%s   %s%-*s%s\n", comment, prefix, NAME_WIDTH - (int)strlen(prefix), kind->place,
+            is_dual(lp) ? kind->dual_meaning : kind->meaning);
+}
+
+void write_key(FILE *file, const char *comment, const program *lp) {
+    explain(file, comment, lp, is_marginal(lp) ? &labelings_sum : &words[ROW_SUM]);
+    if (!is_marginal(lp))
+        explain(file, comment, lp, &words[ROW_AGREE]);
+    explain(file, comment, lp, &words[is_marginal(lp) ? COLUMN_LABELING : COLUMN_MU]);
+    if (lp->has_constant && isfinite(lp->model->constant)) {
+        explain(file, comment, lp, &words[ROW_CONSTANT]);
+        explain(file, comment, lp, &words[COLUMN_CONSTANT]);
+    }
+    if (memchr(lp->places, '#', lp->places_size))
+        fprintf(file, "%s Where a name would be too long, %s.\n", comment,
+                is_marginal(lp) ? "#n is the n-th finite labeling, counted from 0"
+                                : "#f is factor f and #f.e entry e of its table, counted from 0");
+}
+
+void write_pairing(FILE *file, const char *comment, const program *lp, const line *row) {
+    const char *place = lp->places + row->place;
+    if (!is_integer(lp))
+        fprintf(file, "%s %s%s is the dual variable of the row %s%s\n", comment,
+                words[row->kind].dual, place, words[row->kind].primal, place);
+}

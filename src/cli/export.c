@@ -1,0 +1,86 @@
+#include "cli/json.h"
+
+#include <string.h>
+
+/* In the order of lpmap_export_format, after LPMAP_EXPORT_AUTO. */
+static const char *const export_formats[] = {"lp", "mps", "mod", "tex", NULL};
+static const char *const problem_names[] = {"primal", "dual", "integer"};
+static const char *const polytope_names[] = {"local", "marginal", NULL};
+
+static exit_code report(const model_input *input, const char *path,
+                        const lpmap_export_options *options, const lpmap_export_notes *notes) {
+    static const char *const readers[] = {"glpsol --lp", "glpsol --freemps", "glpsol --math",
+                                          "pdflatex"};
+    const size_t format = notes->format - LPMAP_EXPORT_LP;
+    const bool needs_max =
+        notes->format == LPMAP_EXPORT_MPS && options->problem == LPMAP_EXPORT_DUAL;
+    if (needs_max)
+        complain("note: MPS cannot say that the dual is a maximisation, so pass --max to glpsol, "
+                 "or -max to clp");
+    if (input->json)
+        /* clang-format off */
+        return print_json(json_pack("{so ss ss ss so so}",
+                                    "path", json_text(path),
+                                    "format", export_formats[format],
+                                    "problem", problem_names[options->problem],
+                                    "polytope", polytope_names[options->polytope],
+                                    "rows", json_size(notes->rows),
+                                    "columns", json_size(notes->columns)),
+                          EXIT_DONE);
+    /* clang-format on */
+    if (strcmp(path, "-") != 0)
+        printf("wrote %s: %zu row%s and %zu column%s, for %s%s\n", path, notes->rows,
+               plural(notes->rows), notes->columns, plural(notes->columns), readers[format],
+               needs_max ? " --max" : "");
+    return EXIT_DONE;
+}
+
+static exit_code export_model(const model_input *input, const char *path,
+                              const lpmap_export_options *options) {
+    if (!path)
+        return complain("export needs -o FILE, ending in .lp, .mps, .mod or .tex");
+    if (strcmp(path, "-") == 0 && input->json)
+        return complain("--json and -o - would both write to standard output");
+    if (strcmp(path, "-") == 0 && options->format == LPMAP_EXPORT_AUTO)
+        return complain("-o - needs --to lp, mps, mod or tex");
+    lpmap_export_notes notes;
+    lpmap_error error;
+    if (lpmap_export(input->model, path, options, &notes, &error) != LPMAP_OK)
+        return complain_of(&error);
+    return report(input, path, options, &notes);
+}
+
+static exit_code run(const command *self, char **arguments) {
+    const char *path = NULL;
+    int format = -1, polytope = LPMAP_POLYTOPE_LOCAL;
+    bool dual = false, integer = false;
+    const option own[] = {
+        {"output", "FILE", "CPLEX .lp, free .mps, GNU MathProg .mod or LaTeX .tex; - prints",
+         .letter = 'o', .text = &path},
+        {"to", NULL, "the format to write (default: by the suffix)", .choice = &format,
+         .choices = export_formats},
+        {"dual", NULL, "the dual, in z and phi", .flag = &dual},
+        {"integer", NULL, "the integer program, whose optimum is MAP", .flag = &integer},
+        {"polytope", NULL, "marginal has a column for each labeling of a tiny model",
+         .choice = &polytope, .choices = polytope_names},
+        {0}};
+    model_input input;
+    exit_code code;
+    if (!open_model(self, arguments, own, &input, &code))
+        return code;
+    const lpmap_export_options options = {.format = (lpmap_export_format)(LPMAP_EXPORT_LP + format),
+                                          .problem = dual      ? LPMAP_EXPORT_DUAL
+                                                     : integer ? LPMAP_EXPORT_INTEGER
+                                                               : LPMAP_EXPORT_PRIMAL,
+                                          .polytope = (lpmap_polytope)polytope};
+    code = dual && integer ? complain("the integer program has no dual; give --dual or --integer")
+                           : export_model(&input, path, &options);
+    lpmap_model_free(input.model);
+    return code;
+}
+
+const command export_command = {
+    "export", "MODEL -o FILE", "Write the LP, its dual or the integer program for another solver",
+    "The dual is a maximisation. MPS cannot say so: pass --max to glpsol, or -max to clp.\n"
+    "LaTeX shows the primal and the dual of a tiny model side by side.",
+    run};
