@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I .autotools
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBRARY_CFLAGS) $(JANSSON_CFLAGS) \
     $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
 # No fused multiply-add: results must be the same on every processor.
-AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra
+AM_CFLAGS = -std=c11 -pthread $(OPENMP_CFLAGS) -ffp-contract=off -Wall -Wextra
 STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla \
     -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wundef -Wwrite-strings $(WERROR)
 CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
@@ -38,15 +38,18 @@ libcore_la_SOURCES = \
     src/io/units.h src/io/wcsp_read.c src/io/wcsp_write.c \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
     src/generate/graphs.c src/generate/images.c src/generate/special.c \
-    src/kernels/avx2.c src/kernels/avx512.c src/kernels/dispatch.c src/kernels/kernels.h \
-    src/kernels/portable.c src/kernels/soft.c src/kernels/soft.h src/kernels/soft_avx2.c \
-    src/kernels/soft_avx512.c src/kernels/soft_lanes.h \
+    src/kernels/avx2.c src/kernels/avx512.c src/kernels/binary.c src/kernels/dispatch.c \
+    src/kernels/kernels.h src/kernels/portable.c src/kernels/soft.c src/kernels/soft.h \
+    src/kernels/soft_avx2.c src/kernels/soft_avx512.c src/kernels/soft_lanes.h \
+    src/kernels/vector_loops.h src/kernels/vector_steps.h \
     src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/diffusion.c \
-    src/solvers/dp.c src/solvers/messages.c src/solvers/mplp.c src/solvers/rounding.c \
-    src/solvers/rounding.h src/solvers/run.c src/solvers/run.h src/solvers/schedule.h \
-    src/solvers/search.c src/solvers/smooth.c src/solvers/smooth_sweep.c \
-    src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
-    src/solvers/stopping.h src/solvers/trws.c \
+    src/solvers/dp.c src/solvers/edge_tables.c src/solvers/edge_tables.h src/solvers/levels.c \
+    src/solvers/levels.h src/solvers/messages.c src/solvers/mplp.c src/solvers/packing.c \
+    src/solvers/packing.h src/solvers/rounding.c src/solvers/rounding.h src/solvers/run.c \
+    src/solvers/run.h src/solvers/schedule.h src/solvers/search.c src/solvers/smooth.c \
+    src/solvers/smooth_sweep.c src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c \
+    src/solvers/stopping.c src/solvers/stopping.h src/solvers/team.c src/solvers/team.h \
+    src/solvers/trws.c \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
     lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c lp/sparse.h \
     lp/export/cplex.c lp/export/export.c lp/export/latex.c lp/export/mathprog.c lp/export/mps.c \

@@ -8,6 +8,7 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_OPENMP
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([disable-static])

@@ -91,6 +91,7 @@ static exit_code solve(const model_input *input, const char *name, solve_files f
         return complain("only one of --json, --write-trace - and --write-labeling - can write to "
                         "standard output");
     const char *trace = is_standard_output(files.trace) ? "-" : files.trace;
+    options->discard_phi = true;
     options->ignore_stall = options->iterations > 0;
     if (options->iterations == 0 && options->time_limit > 0)
         options->iterations = SIZE_MAX;
@@ -130,6 +131,8 @@ static exit_code run(const command *self, char **arguments) {
          .least = 1, .most = 1e15},
         {"time-limit", "S", "stop after S seconds, with exit status 3",
          .number = &options.time_limit, .least = 1e-9, .most = 1e9},
+        {"threads", "N", "for trws on a large pairwise model (default: 1); same results",
+         .count = &options.threads, .least = 1, .most = 1024},
         {"kernels", "NAME", "portable, avx2 or avx512 (default: the widest there is)",
          .text = &options.kernels},
         {"write-trace", "FILE", "save every step; - prints the trace in place of the result",

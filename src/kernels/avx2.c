@@ -1,4 +1,4 @@
-/* Four doubles at a time. Masks keep the last vector of a row inside the row. */
+/* Four doubles at a time. avx512.c says what each operation does. */
 #include "kernels/kernels.h"
 
 #if defined(__x86_64__)
@@ -6,52 +6,88 @@
 #include <immintrin.h>
 #include <math.h>
 
-#define AVX2 __attribute__((target("avx2")))
+#define KERNEL __attribute__((target("avx2"))) static
+#define INLINE __attribute__((target("avx2"), always_inline)) static inline
 
 enum { WIDTH = 4 };
+typedef __m256d vector;
+typedef __m256i lane_mask;
+
+INLINE lane_mask first_lanes(size_t count) {
+    static const int64_t window[2 * WIDTH] = {-1, -1, -1, -1};
+    return _mm256_loadu_si256((const void *)(window + WIDTH - count));
+}
+
+INLINE vector broadcast(double value) {
+    return _mm256_set1_pd(value);
+}
+
+INLINE vector load(const double *values) {
+    return _mm256_loadu_pd(values);
+}
+
+INLINE vector load_or_zero(const double *values, lane_mask lanes) {
+    return _mm256_maskload_pd(values, lanes);
+}
+
+INLINE vector load_or_infinity(const double *values, lane_mask lanes) {
+    return _mm256_or_pd(load_or_zero(values, lanes),
+                        _mm256_andnot_pd((vector)lanes, broadcast(INFINITY)));
+}
+
+INLINE void store(double *values, vector value) {
+    _mm256_storeu_pd(values, value);
+}
+
+/* One to three lanes. AMD processors take many times longer over a masked store. */
+INLINE void store_lanes(double *values, lane_mask lanes, vector value) {
+    const int used = _mm256_movemask_pd((vector)lanes);
+    values[0] = value[0];
+    if (used & 2)
+        values[1] = value[1];
+    if (used & 4)
+        values[2] = value[2];
+}
+
+INLINE vector minimum(vector a, vector b) {
+    return _mm256_min_pd(a, b);
+}
+
+INLINE vector shift_up(vector value, vector below) {
+    return _mm256_shuffle_pd(_mm256_permute2f128_pd(below, value, 0x21), value, 5);
+}
+
+INLINE vector shift_down(vector value, vector above) {
+    return _mm256_shuffle_pd(value, _mm256_permute2f128_pd(value, above, 0x21), 5);
+}
+
+INLINE vector fold_pairs(vector a, vector b) {
+    return minimum(_mm256_unpacklo_pd(a, b), _mm256_unpackhi_pd(a, b));
+}
+
+INLINE vector least_lane(vector value) {
+    value = minimum(value, _mm256_permute2f128_pd(value, value, 1));
+    return minimum(value, _mm256_permute_pd(value, 5));
+}
+
+INLINE vector least_of_each(const vector *values) {
+    const vector a = fold_pairs(values[0], values[1]), b = fold_pairs(values[2], values[3]);
+    return minimum(_mm256_permute2f128_pd(a, b, 0x21), _mm256_blend_pd(a, b, 0xc));
+}
+
+#include "kernels/vector_steps.h"
 
 static bool is_supported(void) {
     return __builtin_cpu_supports("avx2");
 }
 
-AVX2 static __m256i first_lanes(size_t count) {
-    return _mm256_cmpgt_epi64(_mm256_set1_epi64x((long long)count), _mm256_setr_epi64x(0, 1, 2, 3));
-}
-
-AVX2 static void column_minima(const cost_matrix *matrix, const double *added, double *minima) {
-    for (size_t b = 0; b < matrix->columns; b += WIDTH) {
-        const __m256i lanes = first_lanes(matrix->columns - b);
-        __m256d least = _mm256_set1_pd(INFINITY);
-        for (size_t a = 0; a < matrix->rows; a++) {
-            const __m256d costs = _mm256_maskload_pd(matrix_row(matrix, a) + b, lanes);
-            least = _mm256_min_pd(_mm256_add_pd(costs, _mm256_set1_pd(added[a])), least);
-        }
-        _mm256_maskstore_pd(minima + b, lanes, least);
-    }
-}
-
-AVX2 static double least_lane(__m256d values) {
-    const __m128d pair =
-        _mm_min_pd(_mm256_castpd256_pd128(values), _mm256_extractf128_pd(values, 1));
-    return _mm_cvtsd_f64(_mm_min_sd(pair, _mm_unpackhi_pd(pair, pair)));
-}
-
-AVX2 static void row_minima(const cost_matrix *matrix, const double *added, double *minima) {
-    const size_t whole = matrix->columns / WIDTH * WIDTH;
-    const __m256i lanes = first_lanes(matrix->columns - whole);
-    const __m256d added_tail =
-        _mm256_blendv_pd(_mm256_set1_pd(INFINITY), _mm256_maskload_pd(added + whole, lanes),
-                         _mm256_castsi256_pd(lanes));
-    for (size_t a = 0; a < matrix->rows; a++) {
-        const double *row = matrix_row(matrix, a);
-        __m256d least = _mm256_add_pd(_mm256_maskload_pd(row + whole, lanes), added_tail);
-        for (size_t b = 0; b < whole; b += WIDTH)
-            least = _mm256_min_pd(
-                _mm256_add_pd(_mm256_loadu_pd(row + b), _mm256_loadu_pd(added + b)), least);
-        minima[a] = least_lane(least);
-    }
-}
-
-const kernel_set avx2_kernels = {"avx2", is_supported, column_minima, row_minima};
+const kernel_set avx2_kernels = {.name = "avx2",
+                                 .is_supported = is_supported,
+                                 .width = WIDTH,
+                                 .column_minima = column_minima,
+                                 .row_minima = row_minima,
+                                 .add_rows = add_rows,
+                                 .edge_step = edge_step,
+                                 .visit_nodes = visit_nodes};
 
 #endif

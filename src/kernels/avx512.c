@@ -1,4 +1,4 @@
-/* Eight doubles at a time. Masks keep the last vector of a row inside the row. */
+/* Eight doubles at a time. */
 #include "kernels/kernels.h"
 
 #if defined(__x86_64__)
@@ -6,44 +6,90 @@
 #include <immintrin.h>
 #include <math.h>
 
-#define AVX512 __attribute__((target("avx512f")))
+#define KERNEL __attribute__((target("avx512f"))) static
+#define INLINE __attribute__((target("avx512f"), always_inline)) static inline
 
 enum { WIDTH = 8 };
+typedef __m512d vector;
+typedef __mmask8 lane_mask;
+
+INLINE lane_mask first_lanes(size_t count) {
+    return (lane_mask)((1U << count) - 1);
+}
+
+INLINE vector broadcast(double value) {
+    return _mm512_set1_pd(value);
+}
+
+INLINE vector load(const double *values) {
+    return _mm512_loadu_pd(values);
+}
+
+INLINE vector load_or_zero(const double *values, lane_mask lanes) {
+    return _mm512_maskz_loadu_pd(lanes, values);
+}
+
+INLINE vector load_or_infinity(const double *values, lane_mask lanes) {
+    return _mm512_mask_loadu_pd(broadcast(INFINITY), lanes, values);
+}
+
+INLINE void store(double *values, vector value) {
+    _mm512_storeu_pd(values, value);
+}
+
+INLINE void store_lanes(double *values, lane_mask lanes, vector value) {
+    _mm512_mask_storeu_pd(values, lanes, value);
+}
+
+/* Gives `b` where `a` is NaN. */
+INLINE vector minimum(vector a, vector b) {
+    return _mm512_min_pd(a, b);
+}
+
+/* Each lane takes the value of the one below it; the first takes the last of `below`. */
+INLINE vector shift_up(vector value, vector below) {
+    return (vector)_mm512_alignr_epi64((__m512i)value, (__m512i)below, WIDTH - 1);
+}
+
+INLINE vector shift_down(vector value, vector above) {
+    return (vector)_mm512_alignr_epi64((__m512i)above, (__m512i)value, 1);
+}
+
+INLINE vector fold_pairs(vector a, vector b) {
+    return minimum(_mm512_unpacklo_pd(a, b), _mm512_unpackhi_pd(a, b));
+}
+
+INLINE vector fold_quarters(vector a, vector b) {
+    return minimum(_mm512_shuffle_f64x2(a, b, 0x88), _mm512_shuffle_f64x2(a, b, 0xdd));
+}
+
+/* The least lane, in every lane. */
+INLINE vector least_lane(vector value) {
+    value = minimum(value, _mm512_shuffle_f64x2(value, value, 0x4e));
+    value = minimum(value, _mm512_permutex_pd(value, 0x4e));
+    return minimum(value, _mm512_permute_pd(value, 0x55));
+}
+
+/* Lane k is the least lane of values[k]. */
+INLINE vector least_of_each(const vector *values) {
+    return fold_quarters(
+        fold_quarters(fold_pairs(values[0], values[1]), fold_pairs(values[2], values[3])),
+        fold_quarters(fold_pairs(values[4], values[5]), fold_pairs(values[6], values[7])));
+}
+
+#include "kernels/vector_steps.h"
 
 static bool is_supported(void) {
     return __builtin_cpu_supports("avx512f");
 }
 
-static __mmask8 first_lanes(size_t count) {
-    return (__mmask8)(count >= WIDTH ? 0xff : (1U << count) - 1);
-}
-
-AVX512 static void column_minima(const cost_matrix *matrix, const double *added, double *minima) {
-    for (size_t b = 0; b < matrix->columns; b += WIDTH) {
-        const __mmask8 lanes = first_lanes(matrix->columns - b);
-        __m512d least = _mm512_set1_pd(INFINITY);
-        for (size_t a = 0; a < matrix->rows; a++) {
-            const __m512d costs = _mm512_maskz_loadu_pd(lanes, matrix_row(matrix, a) + b);
-            least = _mm512_min_pd(_mm512_add_pd(costs, _mm512_set1_pd(added[a])), least);
-        }
-        _mm512_mask_storeu_pd(minima + b, lanes, least);
-    }
-}
-
-AVX512 static void row_minima(const cost_matrix *matrix, const double *added, double *minima) {
-    const size_t whole = matrix->columns / WIDTH * WIDTH;
-    const __mmask8 lanes = first_lanes(matrix->columns - whole);
-    const __m512d added_tail = _mm512_mask_loadu_pd(_mm512_set1_pd(INFINITY), lanes, added + whole);
-    for (size_t a = 0; a < matrix->rows; a++) {
-        const double *row = matrix_row(matrix, a);
-        __m512d least = _mm512_add_pd(_mm512_maskz_loadu_pd(lanes, row + whole), added_tail);
-        for (size_t b = 0; b < whole; b += WIDTH)
-            least = _mm512_min_pd(
-                _mm512_add_pd(_mm512_loadu_pd(row + b), _mm512_loadu_pd(added + b)), least);
-        minima[a] = _mm512_reduce_min_pd(least);
-    }
-}
-
-const kernel_set avx512_kernels = {"avx512", is_supported, column_minima, row_minima};
+const kernel_set avx512_kernels = {.name = "avx512",
+                                   .is_supported = is_supported,
+                                   .width = WIDTH,
+                                   .column_minima = column_minima,
+                                   .row_minima = row_minima,
+                                   .add_rows = add_rows,
+                                   .edge_step = edge_step,
+                                   .visit_nodes = visit_nodes};
 
 #endif

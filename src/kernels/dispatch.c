@@ -21,3 +21,15 @@ const kernel_set *kernels_named(const char *name) {
         set = kernels_at(index);
     return set;
 }
+
+const kernel_set *kernels_fitted(const kernel_set *set, size_t max_labels, bool binary_pairwise) {
+#if defined(__x86_64__)
+    if (set != &portable_kernels && binary_pairwise)
+        return &binary_kernels;
+    if (set == &avx512_kernels && max_labels <= avx2_kernels.width)
+        return &avx2_kernels;
+#endif
+    (void)max_labels;
+    (void)binary_pairwise;
+    return set;
+}

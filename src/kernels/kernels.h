@@ -1,12 +1,14 @@
-/* The pairwise min-plus loops, once for each instruction set.
+/* The min-plus loops, once for each instruction set.
  *
- * Each result is the minimum of sums of two numbers, so no order of work can round it differently.
- * That holds for the sign of zero too, as long as the matrix has no -0. Inputs may be +INFINITY. */
+ * Each minimum is over sums of two numbers, and longer sums keep their order, so no set of kernels
+ * can round differently from another. That holds for the sign of zero too, as long as no table has
+ * a -0. Inputs may be +INFINITY. */
 #ifndef KERNELS_KERNELS_H
 #define KERNELS_KERNELS_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Row a starts at first_row + a * stride. */
 typedef struct cost_matrix {
@@ -17,16 +19,82 @@ typedef struct cost_matrix {
 
 typedef void min_plus_kernel(const cost_matrix *matrix, const double *added, double *minima);
 
+/* sums = first + the matrix's rows, from the top down. Returns the least of the sums. */
+typedef double row_sum_kernel(const double *first, const cost_matrix *matrix, double *sums);
+
+/* ---- Whole steps on edges, which give the same bits as the elementary steps ---- */
+
+/* An edge's table as one of its ends sees it. */
+typedef struct edge_table {
+    cost_matrix matrix;
+    bool from_rows; /* that end picks the row */
+    /* A banded matrix is square, depends on b - a alone, and has its greatest cost, `outside`,
+     * wherever |b - a| > radius. */
+    bool banded;
+    uint32_t radius;
+    double diagonal, outside;
+} edge_table;
+
+/* One end of an edge without dead labels. */
+typedef struct edge_end {
+    double *phi, *node_costs;
+} edge_end;
+
+/* An MPLP step, or MPLP++ with `plus`. The first end picks the row. */
+typedef void edge_step_kernel(const edge_table *table, edge_end first, edge_end second, bool plus,
+                              double *scratch);
+
+/* In a sweep, an edge has room for one vector: the phi of the end that is visited next. */
+typedef struct sweep_link {
+    uint32_t message; /* where that vector starts, in units of the kernels' width */
+    uint32_t table;
+} sweep_link;
+
+/* Its links to earlier nodes come first, and the next node's links follow its own. */
+typedef struct sweep_node {
+    uint32_t first_label, labels;
+    uint32_t first_link, first_later_link;
+} sweep_node;
+
+/* A pass of TRW-S in one direction. */
+typedef struct sweep_pass {
+    bool forward;
+    const sweep_node *nodes;
+    const sweep_link *links;
+    const double *unary;         /* by label; INFINITY if dead */
+    const edge_table *tables;    /* as the sending end sees them */
+    const double *binary_tables; /* in their place for `binary` kernels: 4 costs each, by rows */
+    double *messages;            /* aligned to KERNEL_ALIGNMENT */
+} sweep_pass;
+
+/* Visits `count` nodes from `first` on, or the same nodes backwards, and gives each one's minimum. */
+typedef void sweep_kernel(const sweep_pass *pass, size_t first, size_t count, double *minima,
+                          double *scratch);
+
+enum { KERNEL_ALIGNMENT = 64, KERNEL_SCRATCH_ROWS = 13 };
+
+/* The doubles of aligned scratch that a whole step needs. */
+static inline size_t kernel_scratch_size(size_t max_labels) {
+    const size_t line = KERNEL_ALIGNMENT / sizeof(double);
+    return KERNEL_SCRATCH_ROWS * ((max_labels + line - 1) / line * line);
+}
+
 typedef struct kernel_set {
     const char *name;
     bool (*is_supported)(void);
+    size_t width;                   /* doubles in a vector */
     min_plus_kernel *column_minima; /* minima[b] = min over a of matrix[a][b] + added[a] */
     min_plus_kernel *row_minima;    /* minima[a] = min over b of matrix[a][b] + added[b] */
+    row_sum_kernel *add_rows;
+    /* NULL in the portable set, with which the solvers take the elementary steps one by one. */
+    edge_step_kernel *edge_step;
+    sweep_kernel *visit_nodes;
+    bool binary; /* its whole steps serve only variables with two labels */
 } kernel_set;
 
 extern const kernel_set portable_kernels;
 #if defined(__x86_64__)
-extern const kernel_set avx2_kernels, avx512_kernels;
+extern const kernel_set binary_kernels, avx2_kernels, avx512_kernels;
 #endif
 
 /* The sets that this processor runs, widest first, then NULL. */
@@ -35,8 +103,28 @@ const kernel_set *kernels_at(size_t index);
 /* The widest set if `name` is NULL. NULL if the processor runs none of that name. */
 const kernel_set *kernels_named(const char *name);
 
+/* `set`, or a narrower one where its vectors would be half empty. */
+const kernel_set *kernels_fitted(const kernel_set *set, size_t max_labels, bool binary_pairwise);
+
+min_plus_kernel portable_column_minima, portable_row_minima;
+row_sum_kernel portable_add_rows;
+
+/* The minima that the table's end sends, for a banded table. */
+void band_minima(const edge_table *table, const double *added, double *minima);
+
 static inline const double *matrix_row(const cost_matrix *matrix, size_t row) {
     return matrix->first_row + (ptrdiff_t)row * matrix->stride;
+}
+
+static inline double sweep_weight(const sweep_node *node) {
+    const uint32_t earlier = node->first_later_link - node->first_link;
+    const uint32_t later = node[1].first_link - node->first_later_link;
+    return 1.0 / (earlier > later ? earlier : later + (later == 0));
+}
+
+/* In a banded table: the cost where the other end's label is greater by `distance`. */
+static inline double band_cost(const edge_table *table, ptrdiff_t distance) {
+    return table->matrix.first_row[table->from_rows ? distance : -distance];
 }
 
 #endif

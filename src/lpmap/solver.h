@@ -90,6 +90,8 @@ typedef struct lpmap_solve_options {
     double time_limit;        /* in seconds, tested after each iteration; 0 for none */
     const double *warm_start; /* a whole phi; one so huge that it drowns the costs is refused */
     const char *kernels;      /* a name from lpmap_kernels_at; NULL for the widest */
+    size_t threads;           /* at most; "trws" uses them on large pairwise models, if unwatched */
+    bool discard_phi;         /* leave the solution's phi NULL, which saves time and memory */
     lpmap_monitor monitor;
     lpmap_watcher watcher;
 } lpmap_solve_options;
@@ -118,7 +120,8 @@ typedef struct lpmap_solution {
 } lpmap_solution;
 
 /* Runs a solver until the gap closes, it stalls, or a limit is reached. Short of a time limit the
- * result is the same on every run and with every set of kernels. `options` may be NULL. */
+ * result is the same on every run, watched or not, with every set of kernels and count of threads.
+ * `options` may be NULL. */
 lpmap_status lpmap_solve(const lpmap_model *model, const lpmap_solver *solver,
                          const lpmap_solve_options *options, lpmap_solution *solution,
                          lpmap_error *error);

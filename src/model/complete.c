@@ -28,20 +28,37 @@ static lpmap_status drop_unused_tables(lpmap_model *model, lpmap_error *error) {
     return LPMAP_OK;
 }
 
-/* A counting sort by variable. Each count first marks a range's end, and is lowered to its start.
- */
+static void find_band(cost_table *table) {
+    if (!table_has_diagonals(table) || table->rows != table->columns)
+        return;
+    const size_t middle = table->rows - 1;
+    table->banded = true;
+    for (size_t k = 0; k < table->value_count; k++) {
+        const size_t distance = k < middle ? middle - k : k - middle;
+        table->banded &= table->values[k] <= table->values[0];
+        if (table->values[k] != table->values[0] && distance > table->radius)
+            table->radius = (uint32_t)distance;
+    }
+}
+
+static void place_link(lpmap_model *model, size_t factor, size_t position) {
+    const size_t variable = factor_scope(model, factor)[position];
+    const size_t number = --model->first_link[variable];
+    model->links[number] = (lpmap_link){variable, factor, position, 0};
+    model->scope_links[model->factors[factor].first + position] = number;
+}
+
+/* A counting sort by variable: each count marks a range's end, and is lowered to its start. */
 static void make_links(lpmap_model *model) {
     for (size_t k = 0; k < model->link_count; k++)
         model->first_link[model->scopes[k]]++;
     for (size_t i = 0; i < model->variable_count; i++)
         model->first_link[i + 1] += model->first_link[i];
     for (size_t f = model->factor_count; f-- > 0;)
-        for (size_t position = 0; position < factor_arity(model, f); position++) {
-            const size_t variable = factor_scope(model, f)[position];
-            const size_t number = --model->first_link[variable];
-            model->links[number] = (lpmap_link){variable, f, position, 0};
-            model->scope_links[model->factors[f].first + position] = number;
-        }
+        place_link(model, f, 0);
+    for (size_t f = model->factor_count; f-- > 0;)
+        for (size_t position = 1; position < factor_arity(model, f); position++)
+            place_link(model, f, position);
     for (size_t k = 0; k < model->link_count; k++) {
         model->links[k].offset = model->phi_size;
         model->phi_size += label_count(model, model->links[k].variable);
@@ -128,6 +145,8 @@ lpmap_status model_complete(lpmap_model *model, lpmap_error *error) {
     POOL_ARRAY(&model->derived, model->dead, total_labels(model));
     if (model->derived.failed)
         return FAIL_MEMORY(error);
+    for (size_t t = 0; t < model->table_count; t++)
+        find_band(model->tables[t]);
     make_links(model);
     find_maxima(model);
     TRY(find_cycle(model, error));

@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void *allocate(size_t count, size_t size) {
     return calloc(count ? count : 1, size);
@@ -45,6 +46,25 @@ void *pool_allocate(pool *memory, size_t count, size_t size) {
     block->next = memory->blocks;
     memory->blocks = block;
     return block + 1;
+}
+
+static char *aligned_up(char *address, size_t alignment) {
+    return address + (alignment - (uintptr_t)address % alignment) % alignment;
+}
+
+void *pool_allocate_vectors(pool *memory, size_t count, size_t size) {
+    enum { CACHE_LINE = 64, HUGE_PAGE = 1 << 21 };
+    char *block = pool_allocate(memory, count + CACHE_LINE / size + 1, size);
+    if (!block)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (count * size >= 2 * (size_t)HUGE_PAGE) { /* only advice, so a refusal does no harm */
+        char *first = aligned_up(block, HUGE_PAGE);
+        madvise(first, (count * size - (size_t)(first - block)) / HUGE_PAGE * HUGE_PAGE,
+                MADV_HUGEPAGE);
+    }
+#endif
+    return aligned_up(block, CACHE_LINE);
 }
 
 void pool_free(pool *memory) {

@@ -22,6 +22,9 @@ typedef struct pool {
 } pool;
 
 void *pool_allocate(pool *memory, size_t count, size_t size);
+
+/* Starts on a cache line, and if it is large, asks for huge pages. */
+void *pool_allocate_vectors(pool *memory, size_t count, size_t size);
 void pool_free(pool *memory);
 #define POOL_ARRAY(memory, array, count)                                                           \
     ((array) = pool_allocate((memory), (count), sizeof *(array)))

@@ -133,19 +133,40 @@ lpmap_status check_labeling_range(const lpmap_model *model, const size_t *labeli
     return LPMAP_OK;
 }
 
-double lpmap_energy(const lpmap_model *model, const size_t *labeling) {
+static inline double selected_cost(const lpmap_model *model, size_t term, const size_t *labeling) {
+    if (term_is_node(model, term))
+        return model->unary[model->first_label[term] + labeling[term]];
+    const cost_table *table = factor_table(model, term_factor(model, term));
+    const size_t *scope = factor_scope(model, term_factor(model, term));
+    size_t row = labeling[scope[0]];
+    for (size_t k = 1; k + 1 < table->arity; k++)
+        row = row * table->shape[k] + labeling[scope[k]];
+    return table_row(table, row)[labeling[scope[table->arity - 1]]];
+}
+
+double energy_and_magnitude(const lpmap_model *model, const size_t *labeling, double *magnitude) {
+    *magnitude = NAN;
     if (labeling_first_invalid(model, labeling) != LPMAP_NONE)
         return NAN;
     wide_sum energy = {model->constant, 0};
-    for (size_t term = 0; term < term_count(model); term++)
-        sum_add(&energy, term_cost(model, term, term_entry(model, term, labeling)));
+    double summed = 0;
+    for (size_t term = 0; term < term_count(model); term++) {
+        const double cost = selected_cost(model, term, labeling);
+        sum_add(&energy, cost);
+        summed += fabs(cost);
+    }
+    *magnitude = summed;
     return sum_value(energy);
 }
 
+double lpmap_energy(const lpmap_model *model, const size_t *labeling) {
+    double magnitude;
+    return energy_and_magnitude(model, labeling, &magnitude);
+}
+
 double energy_magnitude(const lpmap_model *model, const size_t *labeling) {
-    double magnitude = 0;
-    for (size_t term = 0; term < term_count(model); term++)
-        magnitude += fabs(term_cost(model, term, term_entry(model, term, labeling)));
+    double magnitude;
+    energy_and_magnitude(model, labeling, &magnitude);
     return magnitude;
 }
 
@@ -154,8 +175,7 @@ double energy_difference(const lpmap_model *model, const size_t *a, const size_t
     wide_sum difference = {0, 0};
     double differing = 0;
     for (size_t term = 0; term < term_count(model); term++) {
-        const double of_a = term_cost(model, term, term_entry(model, term, a));
-        const double of_b = term_cost(model, term, term_entry(model, term, b));
+        const double of_a = selected_cost(model, term, a), of_b = selected_cost(model, term, b);
         if (of_a != of_b) {
             sum_add(&difference, of_a);
             sum_add(&difference, -of_b);

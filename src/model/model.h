@@ -27,7 +27,7 @@ struct lpmap_model {
     /* What follows from that, in `derived`. */
     pool derived;
     size_t *first_link; /* per variable and one more */
-    lpmap_link *links;  /* by variable, then by factor */
+    lpmap_link *links;  /* by variable; those to factors with an earlier variable come first */
     size_t *scope_links;
     size_t phi_size;
     size_t max_labels, max_degree, max_arity;
@@ -65,7 +65,8 @@ lpmap_status check_labeling_range(const lpmap_model *model, const size_t *labeli
 size_t term_entry(const lpmap_model *model, size_t term, const size_t *labeling);
 double term_cost(const lpmap_model *model, size_t term, size_t entry);
 
-/* The sum of the magnitudes in the labeling's energy, the constant's aside. */
+/* lpmap_energy, and with it the sum of the magnitudes in it, the constant's aside. */
+double energy_and_magnitude(const lpmap_model *model, const size_t *labeling, double *magnitude);
 double energy_magnitude(const lpmap_model *model, const size_t *labeling);
 
 /* The energy of `a` less that of `b`, which keeps its digits whatever the two have in common.

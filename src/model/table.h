@@ -14,6 +14,10 @@ typedef struct cost_table {
     ptrdiff_t row_stride; /* `columns`, or -1 for a table of diagonals */
     size_t value_count;
     size_t *shape;
+    /* Set in a finished model. A banded table is square, has diagonals, and holds its greatest
+     * cost, values[0], on all of them that are more than `radius` from the main one. */
+    bool banded;
+    uint32_t radius;
     double values[];
 } cost_table;
 

@@ -1,16 +1,34 @@
 /* Reading and changing phi: what every step is made of. */
-#include "model/sum.h"
+#include "solvers/edge_tables.h"
 #include "solvers/run.h"
 
-void run_refresh_node(lpmap_run *run, size_t variable) {
+/* A variable's vectors of phi lie end to end. */
+double run_refresh_node(lpmap_run *run, size_t variable) {
     const lpmap_model *model = run->model;
     const size_t first = model->first_label[variable], labels = label_count(model, variable);
+    const size_t link = model->first_link[variable];
+    const size_t degree = model->first_link[variable + 1] - link;
+    const cost_matrix phi = {run->phi + (degree > 0 ? model->links[link].offset : 0),
+                             (ptrdiff_t)labels, degree, labels};
+    const double *unary = model->unary + first;
     double *costs = run->node_costs + first;
-    for (size_t a = 0; a < labels; a++)
-        costs[a] = model->dead[first + a] ? INFINITY : model->unary[first + a];
-    FOR_EACH_LINK (link, model, variable)
+    if (model->dead_count > 0) {
         for (size_t a = 0; a < labels; a++)
-            costs[a] += run->phi[link->offset + a];
+            costs[a] = model->dead[first + a] ? INFINITY : unary[a];
+        unary = costs;
+    }
+    return run->kernels->add_rows(unary, &phi, costs);
+}
+
+static wide_sum node_minima(lpmap_run *run) {
+    wide_sum bound = {run->model->constant, 0};
+    for (size_t i = 0; i < run->model->variable_count; i++)
+        sum_add(&bound, run_refresh_node(run, i));
+    return bound;
+}
+
+void run_claim_node_minima(lpmap_run *run) {
+    lpmap_claim_bound(run, sum_value(node_minima(run)));
 }
 
 const double *lpmap_node_costs(const lpmap_run *run, size_t variable) {
@@ -99,10 +117,13 @@ void factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded,
     }
     negate_phi(run, factor_link(run->model, link->factor, 1 - link->position), excluded,
                run->added);
-    const cost_matrix matrix = {table_row(table, 0), table->row_stride, table->rows,
-                                table->columns};
-    (link->position == 0 ? run->kernels->row_minima
-                         : run->kernels->column_minima)(&matrix, run->added, minima);
+    const edge_table seen = edge_table_of(table, link->position == 1);
+    if (seen.banded && run->kernels->width * (2 * seen.radius + 3) < table->rows)
+        band_minima(&seen, run->added, minima);
+    else if (seen.from_rows)
+        run->kernels->column_minima(&seen.matrix, run->added, minima);
+    else
+        run->kernels->row_minima(&seen.matrix, run->added, minima);
 }
 
 void lpmap_message(lpmap_run *run, const lpmap_link *link, double *message) {
@@ -121,11 +142,7 @@ double least_of(const double *values, size_t count) {
 
 double run_compute_bound(lpmap_run *run) {
     const lpmap_model *model = run->model;
-    wide_sum bound = {model->constant, 0};
-    for (size_t i = 0; i < model->variable_count; i++) {
-        run_refresh_node(run, i);
-        sum_add(&bound, least_of(lpmap_node_costs(run, i), label_count(model, i)));
-    }
+    wide_sum bound = node_minima(run);
     for (size_t f = 0; f < model->factor_count; f++) {
         const lpmap_link *link = factor_link(model, f, 1);
         lpmap_message(run, link, run->minima);

@@ -12,7 +12,11 @@ size_t cheapest_label(lpmap_run *run, size_t variable, const bool *excluded);
 /* Takes the label of every variable away. */
 void clear_labeling(const lpmap_model *model, size_t *labeling);
 
-/* Labels the variables in order, each given the earlier ones. */
+/* Labels the variables in order or in reverse, each given those that have a label. It reads only
+ * phi that a pass in this direction has yet to visit, so phi may be packed. */
+void round_along(lpmap_run *run, bool forward);
+
+/* The same in order, but looking ahead through the factors that have no label yet. */
 void round_in_order(lpmap_run *run);
 
 /* Changes one label of the best labeling at a time, first under a seeded noise that falls to zero,

@@ -24,14 +24,18 @@ static bool allocate_state(lpmap_run *run) {
     POOL_ARRAY(&run->memory, run->partial_minima, model->max_higher_order_size);
     POOL_ARRAY(&run->memory, run->excluded, total_labels(model));
     POOL_ARRAY(&run->memory, run->labeling, model->variable_count);
+    POOL_ARRAY(&run->memory, run->settled, model->variable_count);
     return run->phi && run->best && !run->memory.failed;
 }
 
 static void start_from(lpmap_run *run, const double *phi) {
     const lpmap_model *model = run->model;
-    memcpy(run->excluded, model->dead, total_labels(model) * sizeof *run->excluded);
-    for (size_t i = 0; i < model->variable_count; i++)
-        run_refresh_node(run, i);
+    memcpy(run->node_costs, model->unary, total_labels(model) * sizeof *run->node_costs);
+    for (size_t k = 0; model->dead_count > 0 && k < total_labels(model); k++)
+        if (model->dead[k]) {
+            run->excluded[k] = true;
+            run->node_costs[k] = INFINITY;
+        }
     if (!phi)
         return;
     for (size_t k = 0; k < model->link_count; k++)
@@ -44,6 +48,8 @@ lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const lpmap_solv
     *run = (lpmap_run){.model = model,
                        .solver = solver,
                        .kernels = kernels_named(options->kernels),
+                       .threads = options->threads,
+                       .is_warm = options->warm_start != NULL,
                        .watcher = options->watcher,
                        .work = stage_begin(solver->name, options->time_limit, options->monitor),
                        .bound = -INFINITY,
@@ -51,6 +57,10 @@ lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const lpmap_solv
     if (!run->kernels)
         return FAIL(error, LPMAP_ERROR_INPUT, "this processor has no kernels named '%s'",
                     options->kernels);
+    run->kernels_name = run->kernels->name;
+    run->kernels = kernels_fitted(run->kernels, model->max_labels,
+                                  model->max_arity == 2 && model->max_labels == 2 &&
+                                      total_labels(model) == 2 * model->variable_count);
     TRY(check_phi(model, options->warm_start, largest_useful_phi(model), error));
     if (!allocate_state(run)) {
         run_free(run);
@@ -64,6 +74,13 @@ void run_free(lpmap_run *run) {
     free(run->phi);
     free(run->best);
     pool_free(&run->memory);
+}
+
+void run_complete_phi(lpmap_run *run) {
+    const phi_completion owed = run->completion;
+    run->completion = (phi_completion){0};
+    if (owed.complete)
+        owed.complete(run, owed.state);
 }
 
 const lpmap_model *lpmap_run_model(const lpmap_run *run) {
@@ -107,7 +124,8 @@ void lpmap_end_run(lpmap_run *run) {
 }
 
 void lpmap_offer_labeling(lpmap_run *run, const size_t *labeling) {
-    const double energy = lpmap_energy(run->model, labeling);
+    double magnitude;
+    const double energy = energy_and_magnitude(run->model, labeling, &magnitude);
     if (isnan(energy)) { /* a label is out of range: a judge must hear of that */
         run_report(run, (lpmap_record){.kind = LPMAP_RECORD_LABELING, .labeling = labeling});
         return;
@@ -116,6 +134,6 @@ void lpmap_offer_labeling(lpmap_run *run, const size_t *labeling) {
         return;
     memcpy(run->best, labeling, run->model->variable_count * sizeof *labeling);
     run->best_energy = energy;
-    run->best_magnitude = energy_magnitude(run->model, labeling);
+    run->best_magnitude = magnitude;
     run->has_labeling = run->best_is_unreported = true;
 }

@@ -7,16 +7,32 @@
 #include "kernels/kernels.h"
 #include "model/model.h"
 #include "model/stage.h"
+#include "model/sum.h"
+
+typedef struct packing packing;
+
+/* Steps that a solver puts off until somebody reads phi; see run_complete_phi. */
+typedef struct phi_completion {
+    void (*complete)(lpmap_run *run, void *state);
+    void *state;
+} phi_completion;
 
 struct lpmap_run {
     const lpmap_model *model;
     const lpmap_solver *solver;
-    const kernel_set *kernels;
+    const kernel_set *kernels; /* fitted to the model */
+    const char *kernels_name;  /* of the set that was asked for */
+    size_t threads;
     lpmap_watcher watcher;
     stage work;
 
     double *phi;        /* 0 on dead labels, so that no sum meets both infinities */
     double *node_costs; /* theta^phi by label, kept current as phi changes; INFINITY if dead */
+    packing *packed;    /* if not NULL it holds phi, and those two are out of date */
+    phi_completion completion;
+    bool is_warm;       /* phi did not start at 0 */
+    bool ends_with_phi; /* this is the last iteration, and the caller wants its phi */
+    bool owes_rounding; /* the solver skipped its rounding in the last iteration */
 
     double bound;
     bool bound_is_current; /* claimed since phi last changed */
@@ -32,6 +48,7 @@ struct lpmap_run {
     double *combined, *partial_minima; /* the entries of one factor over three variables or more */
     bool *excluded;                    /* by label; equal to model->dead between calls */
     size_t *labeling;
+    bool *settled; /* by variable: no change of its label alone would help */
 
     pool memory; /* `failed` ends the run with an error */
 };
@@ -54,8 +71,15 @@ static inline void run_phi_changed(lpmap_run *run, const lpmap_link *link) {
                                        .values = run->phi + link->offset});
 }
 
-/* Sums theta^phi of a variable afresh, which drops the rounding errors of its updates. */
-void run_refresh_node(lpmap_run *run, size_t variable);
+/* To be called between iterations before phi is read. The bound may rise. */
+void run_complete_phi(lpmap_run *run);
+
+/* Sums theta^phi of a variable afresh, which drops the rounding errors of its updates. Returns its
+ * minimum. */
+double run_refresh_node(lpmap_run *run, size_t variable);
+
+/* Claims the bound where every factor's minimum is known to be 0. */
+void run_claim_node_minima(lpmap_run *run);
 
 /* The message to the link's variable before its own phi is taken off: the minimum of theta_f less
  * the other variables' phi, over their labels that are not `excluded`. */

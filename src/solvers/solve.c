@@ -78,6 +78,7 @@ static bool should_stop(driver *drive, lpmap_stop *stop) {
 }
 
 static void search_for_finite_labeling(lpmap_run *run) {
+    run_complete_phi(run);
     domains live;
     if (domains_init(&live, run->model, NULL) == LPMAP_OK)
         search_within(run, &live, 20 * model_entry_count(run->model) + 5000000);
@@ -91,6 +92,8 @@ static void polish(driver *drive, lpmap_stop *stop) {
     lpmap_run *run = &drive->run;
     if (!drive->rounds_itself)
         round_in_order(run);
+    if (run->owes_rounding)
+        round_along(run, true);
     if (isinf(run->best_energy))
         search_for_finite_labeling(run);
     improve_locally(run, 0);
@@ -111,6 +114,8 @@ static lpmap_stop iterate_until_stop(driver *drive) {
     lpmap_stop stop = LPMAP_STOP_INTERRUPTED;
     void *state = solver->start ? solver->start(run) : NULL;
     for (bool over = run->memory.failed; !over; over = should_stop(drive, &stop)) {
+        run->ends_with_phi = !drive->options.discard_phi &&
+                             lpmap_run_iteration(run) + 1 == drive->options.iterations;
         solver->iterate(run, state);
         end_iteration(drive);
     }
@@ -118,6 +123,8 @@ static lpmap_stop iterate_until_stop(driver *drive) {
         solver->finish(state);
     if (!run->memory.failed && stop != LPMAP_STOP_GAP_CLOSED && stop != LPMAP_STOP_INFEASIBLE)
         polish(drive, &stop);
+    if (run->packed && !drive->options.discard_phi)
+        run_complete_phi(run);
     return stop;
 }
 
@@ -135,18 +142,19 @@ static void make_final_claims(lpmap_run *run, lpmap_stop stop) {
 }
 
 /* Moves phi and the labeling from the run into the solution. */
-static void hand_over(lpmap_run *run, lpmap_stop stop, lpmap_solution *solution) {
+static void hand_over(lpmap_run *run, lpmap_stop stop, bool with_phi, lpmap_solution *solution) {
     *solution = (lpmap_solution){
         .stop = stop,
         /* Rounding can leave the bound of a closed gap a last digit above the energy. */
         .bound = stop == LPMAP_STOP_GAP_CLOSED ? lesser(run->bound, run->best_energy) : run->bound,
         .energy = run->best_energy,
         .labeling = run->has_labeling ? run->best : NULL,
-        .phi = run->phi,
+        .phi = with_phi ? run->phi : NULL,
         .iterations = lpmap_run_iteration(run),
         .seconds = stage_seconds(&run->work),
-        .kernels = run->kernels->name};
-    run->phi = NULL;
+        .kernels = run->kernels_name};
+    if (with_phi)
+        run->phi = NULL;
     if (run->has_labeling)
         run->best = NULL;
 }
@@ -169,7 +177,7 @@ lpmap_status lpmap_solve(const lpmap_model *model, const lpmap_solver *solver,
     const bool failed = drive.run.memory.failed;
     if (!failed) {
         make_final_claims(&drive.run, stop);
-        hand_over(&drive.run, stop, solution);
+        hand_over(&drive.run, stop, !drive.options.discard_phi, solution);
     }
     run_free(&drive.run);
     return failed ? FAIL_MEMORY(error) : LPMAP_OK;

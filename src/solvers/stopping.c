@@ -7,6 +7,7 @@ enum { WINDOW = 10 };
 #define STALL_EPSILON 1e-7 /* of a typical cost */
 
 static bool look_at_phi(lpmap_run *run, slacks *view, double leniency) {
+    run_complete_phi(run);
     if (slacks_init(view, run->model, run->phi, leniency, NULL) != LPMAP_OK)
         run->memory.failed = true;
     return !run->memory.failed;

@@ -1,0 +1,100 @@
+/* Whole steps where every variable has two labels, and so fills one SSE2 vector. */
+#include "kernels/kernels.h"
+
+#if defined(__x86_64__)
+
+#include <emmintrin.h>
+#include <math.h>
+
+enum { WIDTH = 2 };
+typedef __m128d vector;
+
+static inline vector send_from_rows(vector upper, vector lower, vector added) {
+    return _mm_min_pd(upper + _mm_unpacklo_pd(added, added), lower + _mm_unpackhi_pd(added, added));
+}
+
+static inline vector send_from_columns(vector upper, vector lower, vector added) {
+    upper += added;
+    lower += added;
+    return _mm_min_pd(_mm_unpacklo_pd(upper, lower), _mm_unpackhi_pd(upper, lower));
+}
+
+/* `forward` is a constant wherever this is inlined. */
+__attribute__((always_inline)) static inline double visit_node(const sweep_pass *pass, bool forward,
+                                                               const sweep_node *node) {
+    const sweep_link *first = pass->links + node->first_link;
+    const sweep_link *later = pass->links + node->first_later_link;
+    const sweep_link *end = pass->links + node[1].first_link;
+    vector *messages = (vector *)pass->messages;
+    const vector *tables = (const vector *)pass->binary_tables;
+    vector costs = _mm_loadu_pd(pass->unary + node->first_label);
+    for (const sweep_link *link = first; link < end; link++)
+        costs += messages[link->message];
+
+    const vector least = _mm_min_pd(costs, _mm_shuffle_pd(costs, costs, 1));
+    const vector share = _mm_set1_pd(sweep_weight(node)) * (costs - least);
+    for (const sweep_link *link = forward ? later : first; link < (forward ? end : later); link++) {
+        const vector *rows = tables + 2 * (size_t)link->table;
+        /* A dead label can give INFINITY - INFINITY, which the minimum turns back into INFINITY. */
+        const vector added = _mm_min_pd(share - messages[link->message], _mm_set1_pd(INFINITY));
+        messages[link->message] = forward ? send_from_rows(rows[0], rows[1], added)
+                                          : send_from_columns(rows[0], rows[1], added);
+    }
+    return least[0];
+}
+
+static void visit_nodes(const sweep_pass *shared, size_t first, size_t count, double *minima,
+                        double *scratch) {
+    const sweep_pass pass = *shared; /* a copy that no store can alias */
+    (void)scratch;
+    if (pass.forward)
+        for (size_t k = 0; k < count; k++)
+            minima[k] = visit_node(&pass, true, pass.nodes + first + k);
+    else
+        for (size_t k = count; k-- > 0;)
+            minima[k] = visit_node(&pass, false, pass.nodes + first + k);
+}
+
+static void edge_step(const edge_table *table, edge_end first, edge_end second, bool plus,
+                      double *scratch) {
+    (void)scratch;
+    const vector upper = _mm_loadu_pd(matrix_row(&table->matrix, 0));
+    const vector lower = _mm_loadu_pd(matrix_row(&table->matrix, 1));
+    vector first_phi = _mm_loadu_pd(first.phi) - _mm_loadu_pd(first.node_costs);
+    vector second_phi = _mm_loadu_pd(second.phi) - _mm_loadu_pd(second.node_costs);
+    vector first_costs = 0.5 * (send_from_columns(upper, lower, -second_phi) - first_phi);
+    vector second_costs = 0.5 * (send_from_rows(upper, lower, -first_phi) - second_phi);
+    first_phi += first_costs;
+    second_phi += second_costs;
+    if (plus) {
+        const vector to_second = send_from_rows(upper, lower, -first_phi) - second_phi;
+        second_phi += to_second;
+        second_costs += to_second;
+        const vector to_first = send_from_columns(upper, lower, -second_phi) - first_phi;
+        first_phi += to_first;
+        first_costs += to_first;
+    }
+    _mm_storeu_pd(first.phi, first_phi);
+    _mm_storeu_pd(second.phi, second_phi);
+    _mm_storeu_pd(first.node_costs, first_costs);
+    _mm_storeu_pd(second.node_costs, second_costs);
+}
+
+static double add_rows(const double *first, const cost_matrix *matrix, double *sums) {
+    vector sum = _mm_loadu_pd(first);
+    for (size_t row = 0; row < matrix->rows; row++)
+        sum += _mm_loadu_pd(matrix_row(matrix, row));
+    _mm_storeu_pd(sums, sum);
+    return _mm_min_pd(sum, _mm_shuffle_pd(sum, sum, 1))[0];
+}
+
+const kernel_set binary_kernels = {.name = "binary",
+                                   .width = WIDTH,
+                                   .column_minima = portable_column_minima,
+                                   .row_minima = portable_row_minima,
+                                   .add_rows = add_rows,
+                                   .edge_step = edge_step,
+                                   .visit_nodes = visit_nodes,
+                                   .binary = true};
+
+#endif

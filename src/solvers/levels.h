@@ -1,0 +1,23 @@
+/* An order for the nodes of a pairwise model in which TRW-S gives the same bits as in their own
+ * order, since each edge keeps its direction, but in which the next node seldom waits for the last.
+ * On a grid it runs along the anti-diagonals of strips of a few rows. */
+#ifndef SOLVERS_LEVELS_H
+#define SOLVERS_LEVELS_H
+
+#include "model/model.h"
+
+enum { BLOCK_NODES = 64 };
+
+typedef struct node_order {
+    uint32_t *variables; /* by place */
+    size_t strip;        /* places in a strip: whole blocks, and no edge skips a strip */
+} node_order;
+
+/* Sets memory->failed if memory runs out. */
+node_order order_by_level(const lpmap_model *model, pool *memory);
+
+static inline size_t block_count(const lpmap_model *model) {
+    return (model->variable_count + BLOCK_NODES - 1) / BLOCK_NODES;
+}
+
+#endif

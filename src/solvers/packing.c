@@ -1,0 +1,146 @@
+#include "solvers/packing.h"
+
+#include "solvers/edge_tables.h"
+#include "solvers/team.h"
+
+#include <string.h>
+
+struct packing {
+    const lpmap_model *model;
+    const kernel_set *kernels;
+    sweep_pass pass; /* the next one */
+    sweep_tables tables;
+    uint32_t *message_of; /* by factor */
+    team *crew;
+    double *scratch; /* for each lane */
+    size_t scratch_size;
+    wide_sum *block_bounds;
+};
+
+static size_t message_vectors(const packing *packed, size_t factor) {
+    const cost_table *table = factor_table(packed->model, factor);
+    return (max_size(table->rows, table->columns) - 1) / packed->kernels->width + 1;
+}
+
+/* Messages lie in the order in which a forward pass writes them. Returns their count of vectors. */
+static size_t lay_out(packing *packed, node_order order, sweep_node *nodes, sweep_link *links) {
+    const lpmap_model *model = packed->model;
+    size_t vectors = 0;
+    uint32_t next = 0;
+    for (size_t place = 0; place < model->variable_count; place++) {
+        const size_t i = order.variables[place];
+        nodes[place] = (sweep_node){(uint32_t)model->first_label[i],
+                                    (uint32_t)label_count(model, i), next, next};
+        FOR_EACH_LINK (link, model, i) {
+            if (link->position == 0) {
+                packed->message_of[link->factor] = (uint32_t)vectors;
+                vectors += message_vectors(packed, link->factor);
+            } else {
+                nodes[place].first_later_link++;
+            }
+            links[next++] =
+                (sweep_link){packed->message_of[link->factor],
+                             sweep_table_number(&packed->tables, model->factors[link->factor].table)};
+        }
+    }
+    nodes[model->variable_count].first_link = next;
+    return vectors;
+}
+
+static const double *unary_with_dead_labels(lpmap_run *run) {
+    const lpmap_model *model = run->model;
+    if (model->dead_count == 0)
+        return model->unary;
+    double *unary = pool_allocate(&run->memory, total_labels(model), sizeof *unary);
+    for (size_t k = 0; unary && k < total_labels(model); k++)
+        unary[k] = model->dead[k] ? INFINITY : model->unary[k];
+    return unary;
+}
+
+static double *message_at(const packing *packed, size_t factor) {
+    return packed->pass.messages + (size_t)packed->message_of[factor] * packed->kernels->width;
+}
+
+static void copy_warm_start(packing *packed, const double *phi) {
+    for (size_t f = 0; f < packed->model->factor_count; f++)
+        memcpy(message_at(packed, f), phi + factor_link(packed->model, f, 0)->offset,
+               factor_table(packed->model, f)->rows * sizeof *phi);
+}
+
+static bool can_pack(const lpmap_run *run) {
+    const lpmap_model *model = run->model;
+    return !run->watcher.see && run->kernels->visit_nodes && model->max_arity == 2 &&
+           model->phi_size < UINT32_MAX;
+}
+
+packing *pack_phi(lpmap_run *run) {
+    const lpmap_model *model = run->model;
+    pool *memory = &run->memory;
+    packing *packed = can_pack(run) ? pool_allocate(memory, 1, sizeof *packed) : NULL;
+    if (!packed)
+        return NULL;
+    *packed = (packing){.model = model, .kernels = run->kernels};
+    const node_order order = order_by_level(model, memory);
+    sweep_node *nodes = pool_allocate_vectors(memory, model->variable_count + 1, sizeof *nodes);
+    sweep_link *links = pool_allocate_vectors(memory, model->link_count, sizeof *links);
+    POOL_ARRAY(memory, packed->message_of, model->factor_count);
+    POOL_ARRAY(memory, packed->block_bounds, block_count(model));
+    sweep_tables_init(&packed->tables, model, run->kernels, memory);
+    packed->crew = memory->failed ? NULL : team_new(model, order, run->threads, memory);
+    if (!packed->crew)
+        return NULL;
+    const size_t vectors = lay_out(packed, order, nodes, links);
+    packed->scratch_size = kernel_scratch_size(model->max_labels) + KERNEL_ALIGNMENT;
+    packed->scratch = pool_allocate_vectors(memory, team_lanes(packed->crew),
+                                            packed->scratch_size * sizeof(double));
+    packed->pass = (sweep_pass){
+        .forward = true,
+        .nodes = nodes,
+        .links = links,
+        .unary = unary_with_dead_labels(run),
+        .binary_tables = packed->tables.binary,
+        .messages = pool_allocate_vectors(memory, vectors, run->kernels->width * sizeof(double))};
+    if (memory->failed)
+        return NULL;
+    if (run->is_warm)
+        copy_warm_start(packed, run->phi);
+    return packed;
+}
+
+static void visit_block(void *context, size_t block, size_t lane) {
+    packing *packed = context;
+    const size_t first = block * BLOCK_NODES;
+    const size_t count = min_size(BLOCK_NODES, packed->model->variable_count - first);
+    double minima[BLOCK_NODES];
+    packed->kernels->visit_nodes(&packed->pass, first, count, minima,
+                                 packed->scratch + lane * packed->scratch_size);
+    wide_sum bound = {0, 0};
+    for (size_t k = 0; k < count && !packed->pass.forward; k++)
+        sum_add(&bound, minima[k]);
+    packed->block_bounds[block] = bound;
+}
+
+double packed_pass(packing *packed) {
+    packed->pass.tables = packed->tables.seen_by[packed->pass.forward];
+    team_pass(packed->crew, packed->pass.forward, visit_block, packed);
+    packed->pass.forward = !packed->pass.forward;
+    wide_sum bound = {packed->model->constant, 0};
+    for (size_t block = 0; block < block_count(packed->model); block++)
+        sum_add_sum(&bound, packed->block_bounds[block]);
+    return sum_value(bound);
+}
+
+const double *packed_phi(const packing *packed, size_t factor) {
+    return message_at(packed, factor);
+}
+
+void unpack_phi(lpmap_run *run) {
+    const lpmap_model *model = run->model;
+    for (size_t f = 0; f < model->factor_count; f++) {
+        const lpmap_link *link = factor_link(model, f, run->packed->pass.forward ? 0 : 1);
+        const double *message = message_at(run->packed, f);
+        const bool *dead = dead_labels(model, link->variable);
+        for (size_t a = 0; a < label_count(model, link->variable); a++)
+            run->phi[link->offset + a] = dead[a] ? 0 : message[a];
+    }
+}
