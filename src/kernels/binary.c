@@ -27,6 +27,7 @@ __attribute__((always_inline)) static inline double visit_node(const sweep_pass 
     const sweep_link *end = pass->links + node[1].first_link;
     vector *messages = (vector *)pass->messages;
     const vector *tables = (const vector *)pass->binary_tables;
+    fetch_ahead(pass, node, WIDTH);
     vector costs = _mm_loadu_pd(pass->unary + node->first_label);
     for (const sweep_link *link = first; link < end; link++)
         costs += messages[link->message];

@@ -59,7 +59,7 @@ typedef struct sweep_node {
 /* A pass of TRW-S in one direction. */
 typedef struct sweep_pass {
     bool forward;
-    const sweep_node *nodes;
+    const sweep_node *nodes; /* with LOOK_AHEAD more before the first and after the last */
     const sweep_link *links;
     const double *unary;         /* by label; INFINITY if dead */
     const edge_table *tables;    /* as the sending end sees them */
@@ -67,11 +67,12 @@ typedef struct sweep_pass {
     double *messages;            /* aligned to KERNEL_ALIGNMENT */
 } sweep_pass;
 
-/* Visits `count` nodes from `first` on, or the same nodes backwards, and gives each one's minimum. */
+/* Visits `count` nodes from `first` on, or the same nodes backwards, and gives each one's minimum.
+ */
 typedef void sweep_kernel(const sweep_pass *pass, size_t first, size_t count, double *minima,
                           double *scratch);
 
-enum { KERNEL_ALIGNMENT = 64, KERNEL_SCRATCH_ROWS = 13 };
+enum { KERNEL_ALIGNMENT = 64, KERNEL_SCRATCH_ROWS = 13, LOOK_AHEAD = 32 };
 
 /* The doubles of aligned scratch that a whole step needs. */
 static inline size_t kernel_scratch_size(size_t max_labels) {
@@ -120,6 +121,13 @@ static inline double sweep_weight(const sweep_node *node) {
     const uint32_t earlier = node->first_later_link - node->first_link;
     const uint32_t later = node[1].first_link - node->first_later_link;
     return 1.0 / (earlier > later ? earlier : later + (later == 0));
+}
+
+/* The unary costs do not lie in the order of the visits, so the processor cannot foresee them. */
+static inline void fetch_ahead(const sweep_pass *pass, const sweep_node *node, size_t labels) {
+    const double *unary = pass->unary + node[pass->forward ? LOOK_AHEAD : -LOOK_AHEAD].first_label;
+    for (size_t a = 0; a < labels; a += KERNEL_ALIGNMENT / sizeof *unary)
+        __builtin_prefetch(unary + a);
 }
 
 /* In a banded table: the cost where the other end's label is greater by `distance`. */

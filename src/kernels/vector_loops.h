@@ -41,8 +41,8 @@ INLINE void store_at(double *values, size_t count, size_t k, vector value) {
 /* The least of all lanes, in every lane. */
 INLINE vector least_of_all(const vector *values, size_t vectors) {
     vector least = values[0];
-    FOR_EACH_VECTOR (k, vectors - 1)
-        least = minimum(values[k + 1], least);
+    FOR_EACH_VECTOR(k, vectors - 1)
+    least = minimum(values[k + 1], least);
     return least_lane(least);
 }
 
@@ -57,18 +57,17 @@ INLINE void column_tile(const cost_matrix *matrix, size_t first, size_t count, s
     const ptrdiff_t stride = matrix->stride;
     const double *row = matrix->first_row + first;
     vector least[TILE];
-    FOR_EACH_VECTOR (k, vectors)
-        least[k] = row_part(row, k, vectors, last) + broadcast(added[0]);
+    FOR_EACH_VECTOR(k, vectors)
+    least[k] = row_part(row, k, vectors, last) + broadcast(added[0]);
     for (size_t a = matrix->rows % 2; a < matrix->rows; a += 2) {
         const double *upper = row + (ptrdiff_t)a * stride, *lower = upper + stride;
-        FOR_EACH_VECTOR (k, vectors)
-            least[k] =
-                minimum(minimum(row_part(upper, k, vectors, last) + broadcast(added[a]),
-                                row_part(lower, k, vectors, last) + broadcast(added[a + 1])),
-                        least[k]);
+        FOR_EACH_VECTOR(k, vectors)
+        least[k] = minimum(minimum(row_part(upper, k, vectors, last) + broadcast(added[a]),
+                                   row_part(lower, k, vectors, last) + broadcast(added[a + 1])),
+                           least[k]);
     }
-    FOR_EACH_VECTOR (k, vectors)
-        store_at(minima + first, count, k, least[k]);
+    FOR_EACH_VECTOR(k, vectors)
+    store_at(minima + first, count, k, least[k]);
 }
 
 KERNEL void column_minima(const cost_matrix *matrix, const double *added, double *minima) {

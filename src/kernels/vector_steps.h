@@ -15,19 +15,15 @@ typedef struct workspace {
 enum { WORKSPACE_ROWS = 5 };
 
 INLINE workspace workspace_in(vector *rows, size_t vectors, double *spilled) {
-    return (workspace){vectors,
-                       rows,
-                       rows + vectors,
-                       rows + 2 * vectors,
-                       rows + 3 * vectors,
-                       rows + 4 * vectors,
-                       spilled};
+    return (workspace){
+        vectors, rows, rows + vectors, rows + 2 * vectors, rows + 3 * vectors, rows + 4 * vectors,
+        spilled};
 }
 
 /* Moves `raised` one label up and `lowered` one label down. */
 INLINE void move_apart(workspace in) {
     vector below = broadcast(INFINITY);
-    FOR_EACH_VECTOR (k, in.vectors) {
+    FOR_EACH_VECTOR(k, in.vectors) {
         const vector above = k + 1 < in.vectors ? in.lowered[k + 1] : broadcast(INFINITY);
         const vector here = in.raised[k];
         in.raised[k] = shift_up(here, below);
@@ -39,7 +35,7 @@ INLINE void move_apart(workspace in) {
 /* `least` is that of `added`, which is all that matters outside the band. */
 INLINE void send_through_band(const edge_table *table, workspace in, double *message) {
     const vector outside = least_of_all(in.added, in.vectors) + broadcast(table->outside);
-    FOR_EACH_VECTOR (k, in.vectors) {
+    FOR_EACH_VECTOR(k, in.vectors) {
         in.minima[k] = in.added[k] + broadcast(table->diagonal);
         in.raised[k] = in.lowered[k] = in.added[k];
     }
@@ -47,11 +43,11 @@ INLINE void send_through_band(const edge_table *table, workspace in, double *mes
         const vector up = broadcast(band_cost(table, distance));
         const vector down = broadcast(band_cost(table, -distance));
         move_apart(in);
-        FOR_EACH_VECTOR (k, in.vectors)
-            in.minima[k] = minimum(minimum(in.raised[k] + up, in.lowered[k] + down), in.minima[k]);
+        FOR_EACH_VECTOR(k, in.vectors)
+        in.minima[k] = minimum(minimum(in.raised[k] + up, in.lowered[k] + down), in.minima[k]);
     }
-    FOR_EACH_VECTOR (k, in.vectors)
-        store(message + k * WIDTH, minimum(in.minima[k], outside));
+    FOR_EACH_VECTOR(k, in.vectors)
+    store(message + k * WIDTH, minimum(in.minima[k], outside));
 }
 
 /* The minima of the table plus `added`, for the other end. `message` is whole vectors long. */
@@ -60,8 +56,8 @@ INLINE void send(const edge_table *table, workspace in, double *message) {
         send_through_band(table, in, message);
         return;
     }
-    FOR_EACH_VECTOR (k, in.vectors)
-        store(in.spilled + k * WIDTH, in.added[k]);
+    FOR_EACH_VECTOR(k, in.vectors)
+    store(in.spilled + k * WIDTH, in.added[k]);
     if (table->from_rows)
         column_minima(&table->matrix, in.spilled, message);
     else
@@ -74,22 +70,22 @@ INLINE double visit_node(const sweep_pass *pass, const sweep_node *node, workspa
     const sweep_link *first = pass->links + node->first_link;
     const sweep_link *later = pass->links + node->first_later_link;
     const sweep_link *end = pass->links + node[1].first_link;
-    FOR_EACH_VECTOR (k, in.vectors)
-        in.costs[k] = load_at(pass->unary + node->first_label, node->labels, k, in.vectors);
+    FOR_EACH_VECTOR(k, in.vectors)
+    in.costs[k] = load_at(pass->unary + node->first_label, node->labels, k, in.vectors);
     for (const sweep_link *link = first; link < end; link++)
-        FOR_EACH_VECTOR (k, in.vectors)
-            in.costs[k] += load(pass->messages + (link->message + k) * WIDTH);
+        FOR_EACH_VECTOR(k, in.vectors)
+    in.costs[k] += load(pass->messages + (link->message + k) * WIDTH);
 
     const vector least = least_of_all(in.costs, in.vectors);
     const vector weight = broadcast(sweep_weight(node));
-    FOR_EACH_VECTOR (k, in.vectors)
-        in.costs[k] = weight * (in.costs[k] - least);
+    FOR_EACH_VECTOR(k, in.vectors)
+    in.costs[k] = weight * (in.costs[k] - least);
     const sweep_link *stop = pass->forward ? end : later;
     for (const sweep_link *link = pass->forward ? later : first; link < stop; link++) {
         double *message = pass->messages + (size_t)link->message * WIDTH;
         /* A dead label can give INFINITY - INFINITY, which `minimum` turns back into INFINITY. */
-        FOR_EACH_VECTOR (k, in.vectors)
-            in.added[k] = minimum(in.costs[k] - load(message + k * WIDTH), broadcast(INFINITY));
+        FOR_EACH_VECTOR(k, in.vectors)
+        in.added[k] = minimum(in.costs[k] - load(message + k * WIDTH), broadcast(INFINITY));
         send(&pass->tables[link->table], in, message);
     }
     return least[0];
@@ -98,6 +94,7 @@ INLINE double visit_node(const sweep_pass *pass, const sweep_node *node, workspa
 INLINE double visit_small_node(const sweep_pass *pass, const sweep_node *node, size_t vectors,
                                double *scratch) {
     vector registers[WORKSPACE_ROWS * TILE];
+    fetch_ahead(pass, node, vectors * WIDTH);
     return visit_node(pass, node, workspace_in(registers, vectors, scratch));
 }
 
@@ -124,7 +121,7 @@ KERNEL void visit_nodes(const sweep_pass *shared, size_t first, size_t count, do
 /* ---- MPLP. `added` holds -phi of an end throughout. ---- */
 
 INLINE void empty_node(edge_end end, size_t labels, workspace in) {
-    FOR_EACH_VECTOR (k, in.vectors) {
+    FOR_EACH_VECTOR(k, in.vectors) {
         in.added[k] = load_at(end.node_costs, labels, k, in.vectors) -
                       row_part(end.phi, k, in.vectors, last_lanes(labels));
         in.costs[k] = broadcast(0);
@@ -132,7 +129,7 @@ INLINE void empty_node(edge_end end, size_t labels, workspace in) {
 }
 
 INLINE void receive(const double *minima, double share, workspace in) {
-    FOR_EACH_VECTOR (k, in.vectors) {
+    FOR_EACH_VECTOR(k, in.vectors) {
         const vector moved = broadcast(share) * (load(minima + k * WIDTH) + in.added[k]);
         in.added[k] = minimum(in.added[k] - moved, broadcast(INFINITY));
         in.costs[k] += moved;
@@ -140,7 +137,7 @@ INLINE void receive(const double *minima, double share, workspace in) {
 }
 
 INLINE void store_end(edge_end end, size_t labels, workspace in) {
-    FOR_EACH_VECTOR (k, in.vectors) {
+    FOR_EACH_VECTOR(k, in.vectors) {
         store_at(end.phi, labels, k, broadcast(0) - in.added[k]);
         store_at(end.node_costs, labels, k, in.costs[k]);
     }

@@ -27,7 +27,8 @@ static void copy_by_sender(edge_table *seen, const cost_table *table, pool *memo
         return;
     for (size_t a = 0; a < rows; a++)
         for (size_t b = 0; b < columns; b++)
-            copy[a * stride + b] = seen->from_rows ? table_row(table, a)[b] : table_row(table, b)[a];
+            copy[a * stride + b] =
+                seen->from_rows ? table_row(table, a)[b] : table_row(table, b)[a];
     *seen = (edge_table){.matrix = {copy, (ptrdiff_t)stride, rows, columns}, .from_rows = true};
 }
 

@@ -7,9 +7,10 @@
 
 /* A band that covers most of its table is slower than the plain loop. */
 static inline edge_table edge_table_of(const cost_table *table, bool from_rows) {
-    edge_table seen = {.matrix = {table_row(table, 0), table->row_stride, table->rows, table->columns},
-                       .from_rows = from_rows,
-                       .banded = table->banded && 3 * (size_t)table->radius + 1 < table->rows};
+    edge_table seen = {
+        .matrix = {table_row(table, 0), table->row_stride, table->rows, table->columns},
+        .from_rows = from_rows,
+        .banded = table->banded && 3 * (size_t)table->radius + 1 < table->rows};
     if (seen.banded) {
         seen.radius = table->radius;
         seen.diagonal = seen.matrix.first_row[0];

@@ -6,7 +6,8 @@ enum { STRIP_ROWS = 8 };
 static size_t strip_size(const lpmap_model *model) {
     size_t longest_edge = 1;
     for (size_t f = 0; f < model->factor_count; f++)
-        longest_edge = max_size(longest_edge, factor_scope(model, f)[1] - factor_scope(model, f)[0]);
+        longest_edge =
+            max_size(longest_edge, factor_scope(model, f)[1] - factor_scope(model, f)[0]);
     return (STRIP_ROWS * longest_edge + BLOCK_NODES - 1) / BLOCK_NODES * BLOCK_NODES;
 }
 

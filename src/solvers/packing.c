@@ -38,9 +38,9 @@ static size_t lay_out(packing *packed, node_order order, sweep_node *nodes, swee
             } else {
                 nodes[place].first_later_link++;
             }
-            links[next++] =
-                (sweep_link){packed->message_of[link->factor],
-                             sweep_table_number(&packed->tables, model->factors[link->factor].table)};
+            links[next++] = (sweep_link){
+                packed->message_of[link->factor],
+                sweep_table_number(&packed->tables, model->factors[link->factor].table)};
         }
     }
     nodes[model->variable_count].first_link = next;
@@ -81,7 +81,8 @@ packing *pack_phi(lpmap_run *run) {
         return NULL;
     *packed = (packing){.model = model, .kernels = run->kernels};
     const node_order order = order_by_level(model, memory);
-    sweep_node *nodes = pool_allocate_vectors(memory, model->variable_count + 1, sizeof *nodes);
+    sweep_node *nodes = pool_allocate_vectors(
+        memory, model->variable_count + 2 * (size_t)LOOK_AHEAD, sizeof *nodes);
     sweep_link *links = pool_allocate_vectors(memory, model->link_count, sizeof *links);
     POOL_ARRAY(memory, packed->message_of, model->factor_count);
     POOL_ARRAY(memory, packed->block_bounds, block_count(model));
@@ -89,6 +90,7 @@ packing *pack_phi(lpmap_run *run) {
     packed->crew = memory->failed ? NULL : team_new(model, order, run->threads, memory);
     if (!packed->crew)
         return NULL;
+    nodes += LOOK_AHEAD;
     const size_t vectors = lay_out(packed, order, nodes, links);
     packed->scratch_size = kernel_scratch_size(model->max_labels) + KERNEL_ALIGNMENT;
     packed->scratch = pool_allocate_vectors(memory, team_lanes(packed->crew),

@@ -97,7 +97,8 @@ static size_t round_variable(lpmap_run *run, size_t variable, const size_t *part
             add_factor_scores(run, link, model->dead);
         else
             add_scores(run->scores,
-                       run->packed ? packed_phi(run->packed, link->factor) : run->phi + link->offset,
+                       run->packed ? packed_phi(run->packed, link->factor)
+                                   : run->phi + link->offset,
                        1, labels);
     }
     return argmin(run->scores, dead_labels(model, variable), labels);

@@ -83,8 +83,8 @@ size_t team_lanes(const team *crew) {
 }
 
 static void wait_for(const lane_progress *other, uint32_t turn) {
-    for (size_t spins = 0;
-         atomic_load_explicit(&other->finished_turn, memory_order_acquire) < turn; spins++)
+    for (size_t spins = 0; atomic_load_explicit(&other->finished_turn, memory_order_acquire) < turn;
+         spins++)
         if (spins > SPINS_BEFORE_YIELD)
             sched_yield();
 }

@@ -61,8 +61,8 @@ static void *start(lpmap_run *run) {
 /* A pass changes no phi that its own rounding has yet to read, so the rounding can go first. */
 static void iterate(lpmap_run *run, void *step) {
     const lpmap_model *model = run->model;
-    const size_t interval = min_size(1 + model->phi_size / PHI_PER_ITERATION_BETWEEN_ROUNDINGS,
-                                     MAX_ROUNDING_INTERVAL);
+    const size_t interval =
+        min_size(1 + model->phi_size / PHI_PER_ITERATION_BETWEEN_ROUNDINGS, MAX_ROUNDING_INTERVAL);
     const bool rounds = lpmap_run_iteration(run) % interval == 0;
     if (interval == 1)
         round_along(run, true);
