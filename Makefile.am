@@ -11,7 +11,7 @@ CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
 pkginclude_HEADERS = \
     src/lpmap/base.h src/lpmap/campaign.h src/lpmap/dual.h src/lpmap/export.h src/lpmap/external.h \
     src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h src/lpmap/lp.h src/lpmap/lpmap.h \
-    src/lpmap/model.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
+    src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -97,10 +97,10 @@ pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
 EXTRA_DIST = \
     bootstrap \
-    docs/campaign.md docs/checks.md docs/commands.md docs/development.md docs/examples/mplp.py \
-    docs/examples/shares.c docs/examples/toulbar2_adapter.py docs/examples/triangle.c \
-    docs/export.md docs/formats.md docs/guide.md docs/library.md docs/lp.md docs/solvers.md \
-    docs/traces.md \
+    docs/campaign.md docs/certificates.md docs/checks.md docs/commands.md docs/development.md \
+    docs/examples/mplp.py docs/examples/shares.c docs/examples/toulbar2_adapter.py \
+    docs/examples/triangle.c docs/export.md docs/formats.md docs/guide.md docs/library.md \
+    docs/lp.md docs/solvers.md docs/traces.md \
     instances/alarm.evid instances/alarm.uai instances/big-m.LG instances/chain.LG \
     instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \

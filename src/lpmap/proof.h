@@ -1,0 +1,49 @@
+/* Checks certificates in exact arithmetic. docs/certificates.md defines their format. */
+#ifndef LPMAP_PROOF_H
+#define LPMAP_PROOF_H
+
+#include <lpmap/model.h>
+
+LPMAP_BEGIN_DECLS
+
+/* What a certificate may ask of the checker. */
+#define LPMAP_PROOF_MAX_ARITY ((size_t)64)
+#define LPMAP_PROOF_MAX_ENTRIES ((size_t)1 << 28) /* of one term, over the labels left */
+#define LPMAP_PROOF_MAX_BYTES ((uint64_t)1 << 32) /* of all terms */
+#define LPMAP_PROOF_MAX_EXPONENT 1200             /* of the unit, in magnitude */
+
+typedef enum lpmap_proof_status {
+    LPMAP_PROOF_REJECTED,
+    LPMAP_PROOF_BOUNDED,
+    LPMAP_PROOF_OPTIMAL,
+    LPMAP_PROOF_INFEASIBLE
+} lpmap_proof_status;
+
+/* "rejected", "bounded", "optimal" or "infeasible". */
+const char *lpmap_proof_status_name(lpmap_proof_status status);
+
+/* What a certificate proves. A rejected one proves the bounds -INFINITY and INFINITY. */
+typedef struct lpmap_proof_verdict {
+    lpmap_proof_status status;
+    double lower, upper; /* on the least energy, rounded outwards */
+    double gap;          /* rounded up; 0 if optimal or infeasible */
+    /* The same three without rounding, as "-7/4", "3" or "inf". NULL if rejected. */
+    char *exact_lower, *exact_upper, *exact_gap;
+    size_t *labeling; /* whose energy is the upper bound; NULL if there is none */
+    size_t moves, branches;
+    size_t line;                     /* at which it was rejected; else 0 */
+    char reason[LPMAP_MESSAGE_SIZE]; /* for that, with the file and line */
+} lpmap_proof_verdict;
+
+/* Checks a certificate, which may be compressed or "-", in one pass. The model's costs are taken
+ * as exact, and the results are divided by 10^decimals: pass lpmap_read_notes.decimals for a model
+ * in whole units, and otherwise 0. A rejection is a verdict. The call fails only if the file cannot
+ * be read or is past a limit, and then there is nothing to free. */
+lpmap_status lpmap_check_certificate(const lpmap_model *model, size_t decimals, const char *path,
+                                     lpmap_proof_verdict *verdict, lpmap_error *error);
+
+void lpmap_proof_verdict_free(lpmap_proof_verdict *verdict);
+
+LPMAP_END_DECLS
+
+#endif
