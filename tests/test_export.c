@@ -146,14 +146,16 @@ TEST(cbc_finds_our_optima_in_lp_and_mps) {
 
 TEST(glpsol_finds_our_optima_on_campaign_cases) {
     require("glpsol");
-    for (size_t index = 0; index < case_count(1000) / 100; index++) {
+    for (size_t index = 0, tried = 0; tried <= case_count(600) / 100; index++) {
         lpmap_model *model = seeded_case(13, index);
         const lpmap_summary summary = lpmap_summarize(model);
         const bool suits_glpsol = summary.typical_cost > 1e-2 && naive_magnitude(model) < 1e4;
-        if (suits_glpsol && pow((double)summary.max_labels, (double)summary.variables) < 4e4)
+        if (suits_glpsol && pow((double)summary.max_labels, (double)summary.variables) < 4e4) {
             assert_optima(model, LPMAP_POLYTOPE_LOCAL, glpsol_optimum, 3);
-        else
+            tried++;
+        } else {
             lpmap_model_free(model);
+        }
     }
 }
 

@@ -105,6 +105,24 @@ TEST(it_reaches_the_lp_when_scales_are_mixed) {
         assert_reaches_lp(beside_a_chain(scales[k]));
 }
 
+/* The table over five variables is too large for a turned copy to be kept. */
+TEST(it_reaches_the_lp_with_a_very_large_factor) {
+    static const size_t scope[] = {0, 1, 2, 3, 4}, arities[] = {2, 5, 3, 2};
+    static double costs[6 * 6 * 6 * 6 * 6];
+    rng random = {3};
+    lpmap_builder *builder;
+    lpmap_model *model;
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    assert_ok(lpmap_builder_add_variables(builder, COUNT_OF(scope), 6, &test_error));
+    for (size_t f = 0; f < COUNT_OF(arities); f++) {
+        for (size_t k = 0; k < COUNT_OF(costs); k++)
+            costs[k] = random_unit(&random) < 0.1 ? INFINITY : random_unit(&random);
+        assert_ok(lpmap_builder_add_costs(builder, arities[f], scope + f / 2, costs, &test_error));
+    }
+    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+    assert_reaches_lp(model);
+}
+
 TEST(it_ends_by_itself_near_the_lp_on_campaign_cases) {
     for (size_t index = 0; index < case_count(300); index++) {
         lpmap_model *model = seeded_case(11, index);
@@ -171,6 +189,7 @@ TEST(it_claims_no_fixed_point_and_goes_on_when_told) {
 
 RUN_TESTS(T(soft_minima_match_libm_and_each_other), T(it_reaches_the_lp_on_complete_graphs),
           T(it_reaches_the_lp_on_public_models), T(it_reaches_the_lp_when_scales_are_mixed),
+          T(it_reaches_the_lp_with_a_very_large_factor),
           T(it_ends_by_itself_near_the_lp_on_campaign_cases),
           T(every_set_of_kernels_gives_the_same_phi),
           T(it_leaves_a_stall_and_keeps_a_warm_start_until_it_has_better),

@@ -56,21 +56,23 @@ static void *start(lpmap_run *run) {
     return state;
 }
 
-/* Sweeps with Nesterov's momentum, which is cut back when D_T falls. `gain` gets the change in D_T.
- */
+/* Sweeps with Nesterov's momentum, which is cut back when D_T falls. `gain` gets the change in D_T
+ * from the first sweep to the last. */
 static soft_bounds climb(annealing *state, double *gain) {
-    soft_bounds bounds = {0};
-    *gain = 0;
-    for (size_t sweep = 0; sweep < SWEEPS; sweep++) {
-        const wide_sum before = bounds.soft;
+    soft_bounds first, last;
+    for (size_t sweep = 1; sweep <= SWEEPS; sweep++) {
         soft_leap(&state->dual, state->streak / (state->streak + 3),
                   LONGEST_LEAP * state->temperature);
-        bounds = soft_sweep(&state->dual, state->temperature);
-        const double rise = sweep == 0 ? 0 : sum_difference(bounds.soft, before);
-        state->streak = rise < 0 ? state->streak / 2 : state->streak + 1;
-        *gain += rise;
+        soft_sweep(&state->dual, state->temperature,
+                   sweep == 1        ? &first
+                   : sweep == SWEEPS ? &last
+                                     : NULL);
+        state->streak++;
     }
-    return bounds;
+    *gain = sum_difference(last.soft, first.soft);
+    if (*gain < 0)
+        state->streak /= 8;
+    return last;
 }
 
 /* A phi that is not the best may still round best, so the run borrows it. */

@@ -6,76 +6,105 @@
 
 /* ---- Tables, turned so that the link's variable picks the column ---- */
 
+/* Of a table over three variables or more. Past this, a copy for each would take too much room. */
+enum { MAX_KEPT_ENTRIES = 4096 };
+
+static bool is_turned_once(const cost_table *table) {
+    return table->arity == 2 || table_size(table) <= MAX_KEPT_ENTRIES;
+}
+
 /* A table of diagonals stays one, with its values in reverse. */
-static const double *transposed_values(lpmap_run *run, const cost_table *table) {
-    double *values = lpmap_run_allocate(run, table->value_count, sizeof *values);
-    for (size_t k = 0; values && k < table->value_count; k++)
-        values[k] = table_has_diagonals(table) ? table->values[table->value_count - 1 - k]
-                                               : table_row(table, k % table->rows)[k / table->rows];
-    return values;
-}
-
-static soft_matrix edge_matrix(const cost_table *table, const double *transposed, size_t position,
-                               const double *other_phi) {
-    if (position == 1)
-        return (soft_matrix){table_row(table, 0), table->row_stride, table->rows, other_phi};
-    if (table_has_diagonals(table))
-        return (soft_matrix){transposed + table->columns - 1, -1, table->columns, other_phi};
-    return (soft_matrix){transposed, (ptrdiff_t)table->rows, table->columns, other_phi};
-}
-
-static bool turn_edge_tables(soft_dual *dual, lpmap_run *run) {
-    const lpmap_model *model = dual->model;
-    const double **transposed = lpmap_run_allocate(run, model->table_count, sizeof *transposed);
-    if (!transposed)
-        return false;
-    for (size_t k = 0; k < model->link_count; k++) {
-        const lpmap_link *link = &model->links[k];
-        const size_t t = model->factors[link->factor].table;
-        if (model->tables[t]->arity > 2)
-            continue;
-        if (!transposed[t] && !(transposed[t] = transposed_values(run, model->tables[t])))
-            return false;
-        const lpmap_link *other = factor_link(model, link->factor, 1 - link->position);
-        dual->matrices[k] =
-            edge_matrix(model->tables[t], transposed[t], link->position, dual->phi + other->offset);
+static void turn(const cost_table *table, size_t position, double *turned) {
+    if (table_has_diagonals(table)) {
+        for (size_t k = 0; k < table->value_count; k++)
+            turned[k] = table->values[table->value_count - 1 - k];
+        return;
     }
-    return true;
+    const size_t labels = table->shape[position], rows = table_size(table) / labels;
+    size_t after = 1;
+    for (size_t k = position + 1; k < table->arity; k++)
+        after *= table->shape[k];
+    const double *value = table->values;
+    for (size_t first = 0; first < rows; first += after)
+        for (size_t a = 0; a < labels; a++)
+            for (size_t row = first; row < first + after; row++)
+                turned[row * labels + a] = *value++;
 }
 
-/* The other variables' phi, summed for every combination of their labels. Returns how many. */
-static size_t sum_other_phi(const soft_dual *dual, const lpmap_link *link, double *sums) {
+static soft_matrix matrix_of(const cost_table *table, size_t position, const double *turned) {
+    const size_t labels = table->shape[position], rows = table_size(table) / labels;
+    if (table_has_diagonals(table))
+        return (soft_matrix){turned + rows - 1, -1, rows, NULL};
+    return (soft_matrix){turned, (ptrdiff_t)labels, rows, NULL};
+}
+
+/* A matrix for each position. Those of a table that is not turned once have no `first_row`. */
+static soft_matrix *turn_all_ways(lpmap_run *run, const cost_table *table) {
+    soft_matrix *matrices = lpmap_run_allocate(run, table->arity, sizeof *matrices);
+    for (size_t k = 0; matrices && is_turned_once(table) && k < table->arity; k++) {
+        const bool is_last = k + 1 == table->arity;
+        double *turned =
+            is_last ? NULL : lpmap_run_allocate(run, table->value_count, sizeof *turned);
+        if (run->memory.failed)
+            return NULL;
+        if (turned)
+            turn(table, k, turned);
+        matrices[k] = matrix_of(table, k, turned ? turned : table->values);
+    }
+    return matrices;
+}
+
+/* Also makes room for the sums of the other variables' phi in one variable's larger factors. */
+static bool turn_tables(soft_dual *dual, lpmap_run *run) {
+    const lpmap_model *model = dual->model;
+    soft_matrix **by_table = lpmap_run_allocate(run, model->table_count, sizeof(soft_matrix *));
+    size_t most_sums = model->max_higher_order_size;
+    for (size_t i = 0; by_table && i < model->variable_count; i++) {
+        size_t sums = 0;
+        FOR_EACH_LINK (link, model, i) {
+            const size_t t = model->factors[link->factor].table;
+            if (!by_table[t] && !(by_table[t] = turn_all_ways(run, model->tables[t])))
+                return false;
+            soft_matrix *matrix = &dual->matrices[link - model->links];
+            *matrix = by_table[t][link->position];
+            if (model->tables[t]->arity == 2)
+                matrix->subtracted =
+                    dual->phi + factor_link(model, link->factor, 1 - link->position)->offset;
+            else
+                sums += matrix->rows;
+        }
+        most_sums = max_size(most_sums, sums);
+    }
+    return POOL_ARRAY(&run->memory, dual->others, most_sums) && by_table;
+}
+
+/* The other variables' phi, summed for every combination of their labels. */
+static const double *sum_other_phi(const soft_dual *dual, const lpmap_link *link, double *sums) {
     const cost_table *table = factor_table(dual->model, link->factor);
+    const double *so_far = NULL;
     size_t count = 1;
-    sums[0] = 0;
     for (size_t k = 0; k < table->arity; k++) {
         if (k == link->position)
             continue;
         const double *phi = dual->phi + factor_link(dual->model, link->factor, k)->offset;
         const size_t labels = table->shape[k];
-        for (size_t earlier = count; earlier-- > 0;)
-            for (size_t a = labels; a-- > 0;)
-                sums[earlier * labels + a] = sums[earlier] + phi[a];
+        for (size_t earlier = count; so_far && earlier-- > 0;) {
+            const double sum = so_far[earlier];
+            for (size_t a = 0; a < labels; a++)
+                sums[earlier * labels + a] = sum + phi[a];
+        }
+        so_far = so_far ? sums : phi;
         count *= labels;
     }
-    return count;
+    return sums;
 }
 
-/* A larger table is turned anew each time, since a copy for each variable could be too large. */
-static soft_matrix larger_matrix(soft_dual *dual, const lpmap_link *link) {
+static soft_matrix turn_now(soft_dual *dual, const lpmap_link *link) {
     const cost_table *table = factor_table(dual->model, link->factor);
-    const size_t labels = table->shape[link->position];
-    const size_t rows = sum_other_phi(dual, link, dual->others);
-    size_t after = 1;
-    for (size_t k = link->position + 1; k < table->arity; k++)
-        after *= table->shape[k];
-    const double *value = table->values;
-    for (size_t first = 0; after > 1 && first < rows; first += after)
-        for (size_t a = 0; a < labels; a++)
-            for (size_t row = first; row < first + after; row++)
-                dual->columns[row * labels + a] = *value++;
-    return (soft_matrix){after > 1 ? dual->columns : table->values, (ptrdiff_t)labels, rows,
-                         dual->others};
+    turn(table, link->position, dual->columns);
+    soft_matrix matrix = matrix_of(table, link->position, dual->columns);
+    matrix.subtracted = sum_other_phi(dual, link, dual->others);
+    return matrix;
 }
 
 /* ---- Phi ---- */
@@ -99,13 +128,12 @@ bool soft_dual_init(soft_dual *dual, lpmap_run *run) {
     POOL_ARRAY(&run->memory, dual->messages, widest);
     POOL_ARRAY(&run->memory, dual->share, model->max_labels);
     POOL_ARRAY(&run->memory, dual->columns, model->max_higher_order_size);
-    POOL_ARRAY(&run->memory, dual->others, model->max_higher_order_size);
     if (run->memory.failed)
         return false;
     for (size_t k = 0; k < model->link_count; k++)
         take_phi(dual, &model->links[k], lpmap_get_phi(run, &model->links[k]));
     memcpy(dual->previous, dual->phi, model->phi_size * sizeof *dual->phi);
-    return turn_edge_tables(dual, run);
+    return turn_tables(dual, run);
 }
 
 void soft_dual_copy_to(const soft_dual *dual, lpmap_run *run) {
@@ -134,25 +162,27 @@ void soft_leap(soft_dual *dual, double momentum, double limit) {
 
 /* ---- The step ---- */
 
-/* Every factor's message, hard and soft, before the variable's own phi is taken off. */
+/* Every factor's message, hard and soft, before the variable's own phi is taken off. Neighbouring
+ * links go to the kernel together, except one whose table has to be turned now. */
 static void gather_messages(soft_dual *dual, size_t variable, double temperature) {
-    const size_t first = dual->model->first_link[variable];
-    const size_t degree = dual->model->first_link[variable + 1] - first;
-    const size_t labels = label_count(dual->model, variable);
-    const soft_matrix *edges = dual->matrices + first;
-    for (size_t k = 0, count; k < degree; k += count) {
-        const soft_matrix *matrices = edges + k;
-        soft_matrix larger;
-        count = 1;
-        if (edges[k].first_row) {
-            while (k + count < degree && edges[k + count].first_row)
-                count++;
-        } else {
-            larger = larger_matrix(dual, dual->model->links + first + k);
-            matrices = &larger;
+    const lpmap_model *model = dual->model;
+    const size_t first = model->first_link[variable], labels = label_count(model, variable);
+    const size_t degree = model->first_link[variable + 1] - first;
+    const lpmap_link *links = model->links + first;
+    soft_matrix *matrices = dual->matrices + first, alone;
+    for (size_t done = 0, end = 0; done < degree; done = end) {
+        for (double *sums = dual->others; end < degree && matrices[end].first_row; end++)
+            if (model->max_arity > 2 && factor_arity(model, links[end].factor) > 2) {
+                matrices[end].subtracted = sum_other_phi(dual, &links[end], sums);
+                sums += matrices[end].rows;
+            }
+        const soft_matrix *batch = matrices + done;
+        if (end == done) {
+            alone = turn_now(dual, &links[end++]);
+            batch = &alone;
         }
-        dual->kernel(matrices, count, labels, temperature, dual->minima + k * labels,
-                     dual->messages + k * labels);
+        dual->kernel(batch, end - done, labels, temperature, dual->minima + done * labels,
+                     dual->messages + done * labels);
     }
 }
 
@@ -189,37 +219,50 @@ static double soft_least_share(soft_dual *dual, size_t labels, double temperatur
 }
 
 /* Leaves the variable and each of its factors with the same soft min-marginals, up to a constant:
- * the one that keeps phi at 0 on the best label, so that phi does not drift. A term is added to the
- * bounds at its last visit of the sweep. */
-static void step(soft_dual *dual, size_t variable, double temperature, soft_bounds *bounds) {
-    const lpmap_model *model = dual->model;
-    const size_t labels = label_count(model, variable);
+ * the one that keeps phi at 0 on the best label, so that phi does not drift. Returns that label. */
+static size_t step(soft_dual *dual, size_t variable, double temperature) {
+    const size_t labels = label_count(dual->model, variable);
     gather_messages(dual, variable, temperature);
     const size_t best = share_slack(dual, variable);
-    const double *share = dual->share, *message = dual->messages, *minima = dual->minima;
-    double hard = lpmap_unary_costs(model, variable)[best], soft = hard, terms = 1;
-    FOR_EACH_LINK (link, model, variable) {
-        double *phi = dual->phi + link->offset, least = INFINITY;
+    const double *share = dual->share, *message = dual->messages;
+    FOR_EACH_LINK (link, dual->model, variable) {
+        double *phi = dual->phi + link->offset;
         const double kept = message[best];
-        for (size_t a = 0; a < labels; a++) {
+        for (size_t a = 0; a < labels; a++)
             phi[a] = greater(message[a] - kept - share[a], -INFINITY); /* NaN: a dead label */
-            least = lesser(minima[a] - phi[a], least);
-        }
+        message += labels;
+    }
+    return best;
+}
+
+/* After a step: adds the variable to the bounds, and the factors that this sweep is done with. */
+static void measure(soft_dual *dual, size_t variable, size_t best, double temperature,
+                    soft_bounds *bounds) {
+    const lpmap_model *model = dual->model;
+    const size_t labels = label_count(model, variable);
+    double hard = lpmap_unary_costs(model, variable)[best], soft = hard, terms = 1;
+    size_t at = 0;
+    FOR_EACH_LINK (link, model, variable) {
         if (link->position == factor_arity(model, link->factor) - 1) {
+            double least = INFINITY;
+            for (size_t a = 0; a < labels; a++)
+                least = lesser(dual->minima[at + a] - dual->phi[link->offset + a], least);
             hard += least;
-            soft += kept;
+            soft += dual->messages[at + best];
             terms++;
         }
-        message += labels;
-        minima += labels;
+        at += labels;
     }
     sum_add(&bounds->hard, hard);
     sum_add(&bounds->soft, soft + terms * soft_least_share(dual, labels, temperature));
 }
 
-soft_bounds soft_sweep(soft_dual *dual, double temperature) {
-    soft_bounds bounds = {{0, 0}, {0, 0}};
-    for (size_t i = 0; i < dual->model->variable_count; i++)
-        step(dual, i, temperature, &bounds);
-    return bounds;
+void soft_sweep(soft_dual *dual, double temperature, soft_bounds *bounds) {
+    if (bounds)
+        *bounds = (soft_bounds){0};
+    for (size_t i = 0; i < dual->model->variable_count; i++) {
+        const size_t best = step(dual, i, temperature);
+        if (bounds)
+            measure(dual, i, best, temperature, bounds);
+    }
 }

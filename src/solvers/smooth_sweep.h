@@ -12,12 +12,12 @@ typedef struct soft_dual {
     soft_kernel *kernel;
     double *phi;           /* -INFINITY on dead labels, which takes them out of every minimum */
     double *previous;      /* phi before the last leap */
-    soft_matrix *matrices; /* by link of an edge: its table, a column for each label of the link */
+    soft_matrix *matrices; /* by link: its table, with a column for each label of its variable */
 
     /* Scratch. */
     double *minima, *messages; /* the labels of all links of one variable */
     double *share;             /* one variable's labels */
-    double *columns, *others;  /* the entries of one factor over three variables or more */
+    double *columns, *others;  /* for factors over three variables or more */
 } soft_dual;
 
 /* Neither has the model's constant in it. */
@@ -36,7 +36,8 @@ void soft_dual_exchange(soft_dual *dual, lpmap_run *run);
 /* Moves phi on by a fraction of its last move, and each number by `limit` at most. */
 void soft_leap(soft_dual *dual, double momentum, double limit);
 
-/* A soft diffusion step on every variable in turn. Returns the bounds of the phi that it leaves. */
-soft_bounds soft_sweep(soft_dual *dual, double temperature);
+/* A soft diffusion step on every variable in turn. `bounds`, unless NULL, gets those of the phi
+ * that it leaves. */
+void soft_sweep(soft_dual *dual, double temperature, soft_bounds *bounds);
 
 #endif
