@@ -245,8 +245,8 @@ TEST(bands_give_the_bound_of_the_full_table) {
 TEST(threads_change_no_bit) {
     lpmap_model *models[] = {recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_SPIN_GLASS, 50, 2, 1),
                              recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_POTTS, 31, 5, 1),
-                             recipe_model(LPMAP_GRAPH_TREE, LPMAP_COSTS_DENSE, 3000, 3, 1)};
-    for (size_t k = 0; k < COUNT_OF(models); k++) {
+                             recipe_model(LPMAP_GRAPH_TREE, LPMAP_COSTS_DENSE, 3000, 3, 1), NULL};
+    for (size_t k = 0; models[k]; k++) {
         assert_every_way_agrees(models[k], "trws", 6);
         lpmap_model_free(models[k]);
     }

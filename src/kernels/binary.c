@@ -6,54 +6,66 @@
 #include <emmintrin.h>
 #include <math.h>
 
+#define INLINE __attribute__((always_inline)) static inline
+
 enum { WIDTH = 2 };
 typedef __m128d vector;
 
-static inline vector send_from_rows(vector upper, vector lower, vector added) {
+INLINE vector send_from_rows(vector upper, vector lower, vector added) {
     return _mm_min_pd(upper + _mm_unpacklo_pd(added, added), lower + _mm_unpackhi_pd(added, added));
 }
 
-static inline vector send_from_columns(vector upper, vector lower, vector added) {
+INLINE vector send_from_columns(vector upper, vector lower, vector added) {
     upper += added;
     lower += added;
     return _mm_min_pd(_mm_unpacklo_pd(upper, lower), _mm_unpackhi_pd(upper, lower));
 }
 
-/* `forward` is a constant wherever this is inlined. */
-__attribute__((always_inline)) static inline double visit_node(const sweep_pass *pass, bool forward,
-                                                               const sweep_node *node) {
-    const sweep_link *first = pass->links + node->first_link;
-    const sweep_link *later = pass->links + node->first_later_link;
-    const sweep_link *end = pass->links + node[1].first_link;
+/* `forward` is a constant wherever this is inlined, and so is `degree` inside a grid. */
+INLINE double visit_node(const sweep_pass *pass, bool forward, const sweep_node *node,
+                         node_degree degree) {
+    const sweep_link *links = pass->links + node->first_link;
     vector *messages = (vector *)pass->messages;
-    const vector *tables = (const vector *)pass->binary_tables;
     fetch_ahead(pass, node, WIDTH);
     vector costs = _mm_loadu_pd(pass->unary + node->first_label);
-    for (const sweep_link *link = first; link < end; link++)
-        costs += messages[link->message];
+    PARTLY_UNROLLED
+    for (size_t k = 0; k < degree.earlier + degree.later; k++)
+        costs += messages[links[k].message];
 
     const vector least = _mm_min_pd(costs, _mm_shuffle_pd(costs, costs, 1));
-    const vector share = _mm_set1_pd(sweep_weight(node)) * (costs - least);
-    for (const sweep_link *link = forward ? later : first; link < (forward ? end : later); link++) {
-        const vector *rows = tables + 2 * (size_t)link->table;
+    const vector share = sweep_weight(degree) * (costs - least);
+    links += forward ? degree.earlier : 0;
+    const size_t sends = forward ? degree.later : degree.earlier;
+    PARTLY_UNROLLED
+    for (size_t k = 0; k < sends; k++) {
+        const vector *rows = (const vector *)pass->binary_tables + 2 * (size_t)links[k].table;
+        vector *message = messages + links[k].message;
         /* A dead label can give INFINITY - INFINITY, which the minimum turns back into INFINITY. */
-        const vector added = _mm_min_pd(share - messages[link->message], _mm_set1_pd(INFINITY));
-        messages[link->message] = forward ? send_from_rows(rows[0], rows[1], added)
-                                          : send_from_columns(rows[0], rows[1], added);
+        const vector added = _mm_min_pd(share - *message, _mm_set1_pd(INFINITY));
+        *message = forward ? send_from_rows(rows[0], rows[1], added)
+                           : send_from_columns(rows[0], rows[1], added);
     }
     return least[0];
 }
 
-static void visit_nodes(const sweep_pass *shared, size_t first, size_t count, double *minima,
-                        double *scratch) {
-    const sweep_pass pass = *shared; /* a copy that no store can alias */
+INLINE void visit_in_direction(sweep_pass pass, bool forward, const sweep_node *nodes, size_t count,
+                               double *minima) {
+    pass.forward = forward;
+    for (size_t visited = 0; visited < count; visited++) {
+        const size_t k = forward ? visited : count - 1 - visited;
+        minima[k] = is_inside_grid(nodes + k)
+                        ? visit_node(&pass, forward, nodes + k, INSIDE_GRID)
+                        : visit_node(&pass, forward, nodes + k, degree_of(nodes + k));
+    }
+}
+
+static void visit_nodes(const sweep_pass *pass, const sweep_node *nodes, size_t count,
+                        double *minima, double *scratch) {
     (void)scratch;
-    if (pass.forward)
-        for (size_t k = 0; k < count; k++)
-            minima[k] = visit_node(&pass, true, pass.nodes + first + k);
+    if (pass->forward)
+        visit_in_direction(*pass, true, nodes, count, minima);
     else
-        for (size_t k = count; k-- > 0;)
-            minima[k] = visit_node(&pass, false, pass.nodes + first + k);
+        visit_in_direction(*pass, false, nodes, count, minima);
 }
 
 static void edge_step(const edge_table *table, edge_end first, edge_end second, bool plus,

@@ -52,14 +52,16 @@ typedef struct sweep_link {
 
 /* Its links to earlier nodes come first, and the next node's links follow its own. */
 typedef struct sweep_node {
-    uint32_t first_label, labels;
+    uint32_t first_label;
+    unsigned labels : 24;
+    unsigned group_size : 8; /* a group: up to MAX_GROUP nodes in a row, with no edge among them */
     uint32_t first_link, first_later_link;
 } sweep_node;
 
 /* A pass of TRW-S in one direction. */
 typedef struct sweep_pass {
     bool forward;
-    const sweep_node *nodes; /* with LOOK_AHEAD more before the first and after the last */
+    size_t common_vectors; /* that the labels of every node fill; 0 if they differ */
     const sweep_link *links;
     const double *unary;         /* by label; INFINITY if dead */
     const edge_table *tables;    /* as the sending end sees them */
@@ -67,12 +69,12 @@ typedef struct sweep_pass {
     double *messages;            /* aligned to KERNEL_ALIGNMENT */
 } sweep_pass;
 
-/* Visits `count` nodes from `first` on, or the same nodes backwards, and gives each one's minimum.
- */
-typedef void sweep_kernel(const sweep_pass *pass, size_t first, size_t count, double *minima,
-                          double *scratch);
+/* Visits whole groups of nodes, in order or backwards, and gives each node's minimum. It may read
+ * LOOK_AHEAD nodes past either end. */
+typedef void sweep_kernel(const sweep_pass *pass, const sweep_node *nodes, size_t count,
+                          double *minima, double *scratch);
 
-enum { KERNEL_ALIGNMENT = 64, KERNEL_SCRATCH_ROWS = 13, LOOK_AHEAD = 32 };
+enum { KERNEL_ALIGNMENT = 64, KERNEL_SCRATCH_ROWS = 13, LOOK_AHEAD = 32, MAX_GROUP = 8 };
 
 /* The doubles of aligned scratch that a whole step needs. */
 static inline size_t kernel_scratch_size(size_t max_labels) {
@@ -117,10 +119,27 @@ static inline const double *matrix_row(const cost_matrix *matrix, size_t row) {
     return matrix->first_row + (ptrdiff_t)row * matrix->stride;
 }
 
-static inline double sweep_weight(const sweep_node *node) {
-    const uint32_t earlier = node->first_later_link - node->first_link;
-    const uint32_t later = node[1].first_link - node->first_later_link;
-    return 1.0 / (earlier > later ? earlier : later + (later == 0));
+#define PARTLY_UNROLLED _Pragma("GCC unroll 4")
+
+typedef struct node_degree {
+    size_t earlier, later;
+} node_degree;
+
+/* The commonest degree, which is worth a copy of a loop with constants in it. */
+#define INSIDE_GRID ((node_degree){2, 2})
+
+static inline node_degree degree_of(const sweep_node *node) {
+    return (node_degree){node->first_later_link - node->first_link,
+                         node[1].first_link - node->first_later_link};
+}
+
+static inline bool is_inside_grid(const sweep_node *node) {
+    return degree_of(node).earlier == 2 && degree_of(node).later == 2;
+}
+
+static inline double sweep_weight(node_degree degree) {
+    const size_t most = degree.earlier > degree.later ? degree.earlier : degree.later;
+    return most > 0 ? 1 / (double)most : 0;
 }
 
 /* The unary costs do not lie in the order of the visits, so the processor cannot foresee them. */

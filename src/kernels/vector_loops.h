@@ -14,7 +14,7 @@
 enum { TILE = 4 }; /* the most vectors that a loop keeps in registers */
 
 #define UNROLLED _Pragma("GCC unroll 8")
-#define FOR_EACH_VECTOR(k, vectors) _Pragma("GCC unroll 4") for (size_t k = 0; k < (vectors); k++)
+#define FOR_EACH_VECTOR(k, vectors) PARTLY_UNROLLED for (size_t k = 0; k < (vectors); k++)
 
 INLINE size_t vectors_for(size_t count) {
     return (count + WIDTH - 1) / WIDTH;

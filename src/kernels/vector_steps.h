@@ -66,56 +66,80 @@ INLINE void send(const edge_table *table, workspace in, double *message) {
 
 /* ---- TRW-S ---- */
 
-INLINE double visit_node(const sweep_pass *pass, const sweep_node *node, workspace in) {
-    const sweep_link *first = pass->links + node->first_link;
-    const sweep_link *later = pass->links + node->first_later_link;
-    const sweep_link *end = pass->links + node[1].first_link;
+/* Leaves in `share` what the node gives to each edge that it sends on, and returns its minimum. */
+INLINE double collect(const sweep_pass *pass, const sweep_node *node, node_degree degree,
+                      workspace in, vector *share) {
+    const sweep_link *links = pass->links + node->first_link;
+    fetch_ahead(pass, node, in.vectors * WIDTH);
     FOR_EACH_VECTOR(k, in.vectors)
     in.costs[k] = load_at(pass->unary + node->first_label, node->labels, k, in.vectors);
-    for (const sweep_link *link = first; link < end; link++)
+    PARTLY_UNROLLED
+    for (size_t link = 0; link < degree.earlier + degree.later; link++)
         FOR_EACH_VECTOR(k, in.vectors)
-    in.costs[k] += load(pass->messages + (link->message + k) * WIDTH);
-
+    in.costs[k] += load(pass->messages + (links[link].message + k) * WIDTH);
     const vector least = least_of_all(in.costs, in.vectors);
-    const vector weight = broadcast(sweep_weight(node));
     FOR_EACH_VECTOR(k, in.vectors)
-    in.costs[k] = weight * (in.costs[k] - least);
-    const sweep_link *stop = pass->forward ? end : later;
-    for (const sweep_link *link = pass->forward ? later : first; link < stop; link++) {
-        double *message = pass->messages + (size_t)link->message * WIDTH;
-        /* A dead label can give INFINITY - INFINITY, which `minimum` turns back into INFINITY. */
-        FOR_EACH_VECTOR(k, in.vectors)
-        in.added[k] = minimum(in.costs[k] - load(message + k * WIDTH), broadcast(INFINITY));
-        send(&pass->tables[link->table], in, message);
-    }
+    share[k] = broadcast(sweep_weight(degree)) * (in.costs[k] - least);
     return least[0];
 }
 
-INLINE double visit_small_node(const sweep_pass *pass, const sweep_node *node, size_t vectors,
-                               double *scratch) {
-    vector registers[WORKSPACE_ROWS * TILE];
-    fetch_ahead(pass, node, vectors * WIDTH);
-    return visit_node(pass, node, workspace_in(registers, vectors, scratch));
-}
-
-KERNEL double visit_large_node(const sweep_pass *pass, const sweep_node *node, double *scratch) {
-    const size_t vectors = vectors_for(node->labels);
-    return visit_node(pass, node, workspace_in((vector *)scratch + vectors, vectors, scratch));
-}
-
-KERNEL void visit_nodes(const sweep_pass *shared, size_t first, size_t count, double *minima,
-                        double *scratch) {
-    const sweep_pass pass = *shared; /* a copy that no store can alias */
-    for (size_t visited = 0; visited < count; visited++) {
-        const size_t k = pass.forward ? visited : count - 1 - visited;
-        const sweep_node *node = pass.nodes + first + k;
-        const size_t vectors = vectors_for(node->labels);
-        minima[k] = vectors == 1   ? visit_small_node(&pass, node, 1, scratch)
-                    : vectors == 2 ? visit_small_node(&pass, node, 2, scratch)
-                    : vectors == 3 ? visit_small_node(&pass, node, 3, scratch)
-                    : vectors == 4 ? visit_small_node(&pass, node, 4, scratch)
-                                   : visit_large_node(shared, node, scratch);
+INLINE void distribute(const sweep_pass *pass, const sweep_node *node, workspace in,
+                       const vector *share) {
+    const sweep_link *later = pass->links + node->first_later_link;
+    const sweep_link *link = pass->forward ? later : pass->links + node->first_link;
+    for (const sweep_link *end = pass->forward ? pass->links + node[1].first_link : later;
+         link < end; link++) {
+        double *message = pass->messages + (size_t)link->message * WIDTH;
+        /* A dead label can give INFINITY - INFINITY, which `minimum` turns back into INFINITY. */
+        FOR_EACH_VECTOR(k, in.vectors)
+        in.added[k] = minimum(share[k] - load(message + k * WIDTH), broadcast(INFINITY));
+        send(&pass->tables[link->table], in, message);
     }
+}
+
+/* Every node has `vectors`. The nodes of a group all collect before any distributes: the processor
+ * overlaps several short chains of results, but not long ones. */
+INLINE void visit_equal_nodes(sweep_pass pass, const sweep_node *nodes, size_t count,
+                              size_t vectors, double *minima, double *scratch) {
+    vector registers[WORKSPACE_ROWS * TILE], shares[MAX_GROUP][TILE];
+    const workspace in = workspace_in(registers, vectors, scratch);
+    for (size_t visited = 0, size; visited < count; visited += size) {
+        size = nodes[pass.forward ? visited : count - 1 - visited].group_size;
+        const size_t first = pass.forward ? visited : count - visited - size;
+        for (size_t k = 0; k < size; k++) {
+            const sweep_node *node = nodes + first + k;
+            minima[first + k] = is_inside_grid(node)
+                                    ? collect(&pass, node, INSIDE_GRID, in, shares[k])
+                                    : collect(&pass, node, degree_of(node), in, shares[k]);
+        }
+        for (size_t k = 0; k < size; k++)
+            distribute(&pass, nodes + first + k, in, shares[k]);
+    }
+}
+
+KERNEL void visit_any_nodes(const sweep_pass *pass, const sweep_node *nodes, size_t count,
+                            double *minima, double *scratch) {
+    for (size_t visited = 0; visited < count; visited++) {
+        const size_t k = pass->forward ? visited : count - 1 - visited;
+        const size_t vectors = vectors_for(nodes[k].labels);
+        const workspace in = workspace_in((vector *)scratch + vectors, vectors, scratch);
+        minima[k] = collect(pass, nodes + k, degree_of(nodes + k), in, in.costs);
+        distribute(pass, nodes + k, in, in.costs);
+    }
+}
+
+KERNEL void visit_nodes(const sweep_pass *pass, const sweep_node *nodes, size_t count,
+                        double *minima, double *scratch) {
+    if (pass->common_vectors == 1)
+        visit_equal_nodes(*pass, nodes, count, 1, minima, scratch);
+    else if (pass->common_vectors == 2)
+        visit_equal_nodes(*pass, nodes, count, 2, minima, scratch);
+    else if (pass->common_vectors == 3)
+        visit_equal_nodes(*pass, nodes, count, 3, minima, scratch);
+    else if (pass->common_vectors == TILE)
+        visit_equal_nodes(*pass, nodes, count, TILE, minima, scratch);
+    else
+        visit_any_nodes(pass, nodes, count, minima, scratch);
 }
 
 /* ---- MPLP. `added` holds -phi of an end throughout. ---- */

@@ -40,14 +40,46 @@ static void sum_node_costs(slacks *view, size_t variable) {
     }
 }
 
-static wide_sum term_minimum(const slacks *view, size_t term) {
+static void lower_to_entry(wide_sum *least, const slacks *view, entry_value value) {
+    value.cost.low += view->leniency * value.magnitude;
+    if (value.cost.high - least->high < least->low - value.cost.low)
+        *least = value.cost;
+}
+
+/* Passes over the entries that plain doubles show to be above the least so far. */
+static wide_sum edge_minimum(const slacks *view, size_t factor) {
+    const lpmap_model *model = view->model;
+    const cost_table *table = factor_table(model, factor);
+    const lpmap_link *first = factor_link(model, factor, 0),
+                     *second = factor_link(model, factor, 1);
+    const bool *dead_rows = dead_labels(model, first->variable);
+    const bool *dead_columns = dead_labels(model, second->variable);
+    const double *column_phi = view->phi + second->offset;
     wide_sum least = {INFINITY, 0};
-    FOR_EACH_ENTRY (entry, view->model, term) {
-        entry_value value = evaluate(view, term, entry->labels, entry->cost);
-        value.cost.low += view->leniency * value.magnitude;
-        if (value.cost.high - least.high < least.low - value.cost.low)
-            least = value.cost;
+    double ceiling = INFINITY;
+    for (size_t a = 0; a < table->rows; a++) {
+        const double *costs = table_row(table, a), row_phi = view->phi[first->offset + a];
+        for (size_t b = 0; b < table->columns && !dead_rows[a]; b++) {
+            const double magnitude = fabs(costs[b]) + fabs(row_phi) + fabs(column_phi[b]);
+            if (costs[b] - row_phi - column_phi[b] - 8 * ROUNDOFF * magnitude > ceiling ||
+                dead_columns[b] || costs[b] == INFINITY)
+                continue;
+            entry_value value = {{costs[b], 0}, magnitude};
+            sum_add(&value.cost, -row_phi);
+            sum_add(&value.cost, -column_phi[b]);
+            lower_to_entry(&least, view, value);
+            ceiling = least.high + least.low;
+        }
     }
+    return least;
+}
+
+static wide_sum term_minimum(const slacks *view, size_t term) {
+    if (view->phi && term_arity(view->model, term) == 2)
+        return edge_minimum(view, term_factor(view->model, term));
+    wide_sum least = {INFINITY, 0};
+    FOR_EACH_ENTRY (entry, view->model, term)
+        lower_to_entry(&least, view, evaluate(view, term, entry->labels, entry->cost));
     return least;
 }
 

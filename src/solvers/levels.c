@@ -27,15 +27,17 @@ static void find_levels(const lpmap_model *model, size_t first, size_t count, ui
 
 /* A counting sort. */
 static void sort_strip(size_t first, size_t count, const uint32_t *levels, uint32_t *starts,
-                       uint32_t *variables) {
+                       node_order order) {
     for (size_t level = 0; level <= count; level++)
         starts[level] = 0;
     for (size_t k = 0; k < count; k++)
         starts[levels[k] + 1]++;
-    for (size_t level = 0; level < count; level++)
+    for (size_t level = 0; starts[level] < count; level++) {
+        order.starts_level[first + starts[level]] = true;
         starts[level + 1] += starts[level];
+    }
     for (size_t k = 0; k < count; k++)
-        variables[first + starts[levels[k]]++] = (uint32_t)(first + k);
+        order.variables[first + starts[levels[k]]++] = (uint32_t)(first + k);
 }
 
 node_order order_by_level(const lpmap_model *model, pool *memory) {
@@ -43,12 +45,13 @@ node_order order_by_level(const lpmap_model *model, pool *memory) {
     const size_t nodes = model->variable_count, longest = min_size(order.strip, nodes);
     uint32_t *levels, *starts;
     POOL_ARRAY(memory, order.variables, nodes);
+    POOL_ARRAY(memory, order.starts_level, nodes);
     POOL_ARRAY(memory, levels, longest);
     POOL_ARRAY(memory, starts, longest + 1);
     for (size_t first = 0; first < nodes && !memory->failed; first += order.strip) {
         const size_t count = min_size(order.strip, nodes - first);
         find_levels(model, first, count, levels);
-        sort_strip(first, count, levels, starts, order.variables);
+        sort_strip(first, count, levels, starts, order);
     }
     return order;
 }

@@ -10,6 +10,7 @@ enum { BLOCK_NODES = 64 };
 
 typedef struct node_order {
     uint32_t *variables; /* by place */
+    bool *starts_level;  /* by place. No edge joins two nodes of one level. */
     size_t strip;        /* places in a strip: whole blocks, and no edge skips a strip */
 } node_order;
 

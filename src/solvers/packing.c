@@ -9,6 +9,7 @@ struct packing {
     const lpmap_model *model;
     const kernel_set *kernels;
     sweep_pass pass; /* the next one */
+    const sweep_node *nodes;
     sweep_tables tables;
     uint32_t *message_of; /* by factor */
     team *crew;
@@ -29,8 +30,10 @@ static size_t lay_out(packing *packed, node_order order, sweep_node *nodes, swee
     uint32_t next = 0;
     for (size_t place = 0; place < model->variable_count; place++) {
         const size_t i = order.variables[place];
-        nodes[place] = (sweep_node){(uint32_t)model->first_label[i],
-                                    (uint32_t)label_count(model, i), next, next};
+        nodes[place] = (sweep_node){.first_label = (uint32_t)model->first_label[i],
+                                    .labels = label_count(model, i) & 0xffffff,
+                                    .first_link = next,
+                                    .first_later_link = next};
         FOR_EACH_LINK (link, model, i) {
             if (link->position == 0) {
                 packed->message_of[link->factor] = (uint32_t)vectors;
@@ -44,6 +47,24 @@ static size_t lay_out(packing *packed, node_order order, sweep_node *nodes, swee
         }
     }
     nodes[model->variable_count].first_link = next;
+    return vectors;
+}
+
+static void form_groups(sweep_node *nodes, node_order order, size_t count) {
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && end - first < MAX_GROUP && end % BLOCK_NODES != 0 &&
+               !order.starts_level[end])
+            end++;
+        for (size_t place = first; place < end; place++)
+            nodes[place].group_size = (uint8_t)(end - first);
+    }
+}
+
+static size_t common_vectors(const lpmap_model *model, size_t width) {
+    const size_t vectors = (model->max_labels - 1) / width + 1;
+    for (size_t i = 0; i < model->variable_count; i++)
+        if (label_count(model, i) <= (vectors - 1) * width)
+            return 0;
     return vectors;
 }
 
@@ -92,12 +113,14 @@ packing *pack_phi(lpmap_run *run) {
         return NULL;
     nodes += LOOK_AHEAD;
     const size_t vectors = lay_out(packed, order, nodes, links);
+    form_groups(nodes, order, model->variable_count);
+    packed->nodes = nodes;
     packed->scratch_size = kernel_scratch_size(model->max_labels) + KERNEL_ALIGNMENT;
     packed->scratch = pool_allocate_vectors(memory, team_lanes(packed->crew),
                                             packed->scratch_size * sizeof(double));
     packed->pass = (sweep_pass){
         .forward = true,
-        .nodes = nodes,
+        .common_vectors = common_vectors(model, run->kernels->width),
         .links = links,
         .unary = unary_with_dead_labels(run),
         .binary_tables = packed->tables.binary,
@@ -114,7 +137,7 @@ static void visit_block(void *context, size_t block, size_t lane) {
     const size_t first = block * BLOCK_NODES;
     const size_t count = min_size(BLOCK_NODES, packed->model->variable_count - first);
     double minima[BLOCK_NODES];
-    packed->kernels->visit_nodes(&packed->pass, first, count, minima,
+    packed->kernels->visit_nodes(&packed->pass, packed->nodes + first, count, minima,
                                  packed->scratch + lane * packed->scratch_size);
     wide_sum bound = {0, 0};
     for (size_t k = 0; k < count && !packed->pass.forward; k++)

@@ -128,6 +128,7 @@ void lpmap_offer_labeling(lpmap_run *run, const size_t *labeling) {
     const double energy = energy_and_magnitude(run->model, labeling, &magnitude);
     if (isnan(energy)) { /* a label is out of range: a judge must hear of that */
         run_report(run, (lpmap_record){.kind = LPMAP_RECORD_LABELING, .labeling = labeling});
+        run->best_is_unreported = run->has_labeling; /* later claims are about the best one */
         return;
     }
     if (run->has_labeling && !is_cheaper(run->model, labeling, energy, run->best, run->best_energy))

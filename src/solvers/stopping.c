@@ -55,7 +55,10 @@ static void round_fixed_point(lpmap_run *run, domains *tight) {
 static bool is_fixed_point(lpmap_run *run, double epsilon) {
     slacks view;
     domains tight;
-    if (!look_at_phi(run, &view, 16 * ROUNDOFF))
+    run_complete_phi(run);
+    /* The rounding of a phi that has run away would make every entry look tight. */
+    if (check_phi(run->model, run->phi, largest_useful_phi(run->model), NULL) != LPMAP_OK ||
+        !look_at_phi(run, &view, 16 * ROUNDOFF))
         return false;
     if (domains_init(&tight, run->model, NULL) != LPMAP_OK)
         run->memory.failed = true;

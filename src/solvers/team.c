@@ -111,7 +111,7 @@ static void serve_lanes(team *crew, bool forward, block_work *work, void *contex
 }
 
 void team_pass(team *crew, bool forward, block_work *work, void *context) {
-    if (crew->lanes == 1) {
+    if (crew->lanes <= 1) {
         for (size_t done = 0; done < crew->blocks; done++)
             work(context, forward ? done : crew->blocks - 1 - done, 0);
         return;

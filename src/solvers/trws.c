@@ -7,7 +7,7 @@
 #include "solvers/schedule.h"
 
 /* Rounding costs more than a packed pass, so large models round in fewer iterations. */
-enum { PHI_PER_ITERATION_BETWEEN_ROUNDINGS = 4096, MAX_ROUNDING_INTERVAL = 50 };
+enum { PHI_PER_ITERATION_BETWEEN_ROUNDINGS = 4096, MAX_ROUNDING_INTERVAL = 100 };
 
 static void plan_step(const lpmap_model *model, size_t variable, bool forward, schedule *step) {
     const size_t degree = lpmap_degree(model, variable);
