@@ -71,11 +71,14 @@ static size_t extend_shifts(const ledger *book, const lpmap_link *link, range *s
                             size_t count) {
     const bool *dead = dead_labels(book->model, link->variable);
     const size_t labels = label_count(book->model, link->variable);
+    const double *phi = book->phi + link->offset;
+    const double *peak = book->peak + book->model->first_label[link->variable];
+    const double relative = relative_allowance(book, link->variable), limit = book->peak_limit;
     for (size_t earlier = count; earlier-- > 0;) {
         const range base = shifts[earlier];
         for (size_t a = 0; a < labels; a++) {
-            const double shift = dead[a] ? INFINITY : -book->phi[link->offset + a];
-            const double allowance = ledger_allowance(book, link->variable, a);
+            const double shift = dead[a] ? INFINITY : -phi[a];
+            const double allowance = relative * lesser(peak[a], limit);
             shifts[earlier * labels + a] =
                 (range){base.low + shift - allowance, base.high + shift + allowance};
         }
@@ -83,12 +86,26 @@ static size_t extend_shifts(const ledger *book, const lpmap_link *link, range *s
     return count * labels;
 }
 
-static range table_minimum(const cost_table *table, const range *of_rows, const range *of_columns) {
+static range least_shift(const range *shifts, size_t count) {
     range least = {INFINITY, INFINITY};
+    for (size_t k = 0; k < count; k++)
+        least = lower_to(least, shifts[k].low, shifts[k].high);
+    return least;
+}
+
+/* Outside a band every cost is the table's greatest, so the least shift stands for them all. */
+static range table_minimum(const cost_table *table, const range *of_rows, const range *of_columns) {
+    const size_t radius = table->banded ? table->radius : table->rows + table->columns;
+    range least = {INFINITY, INFINITY}, outside = least;
+    if (table->banded) {
+        outside = least_shift(of_columns, table->columns);
+        outside = (range){table->values[0] + outside.low, table->values[0] + outside.high};
+    }
     for (size_t a = 0; a < table->rows; a++) {
         const double *costs = table_row(table, a);
-        range row = {INFINITY, INFINITY};
-        for (size_t b = 0; b < table->columns; b++)
+        const size_t end = min_size(a + radius + 1, table->columns);
+        range row = outside;
+        for (size_t b = a - min_size(a, radius); b < end; b++)
             row = lower_to(row, costs[b] + of_columns[b].low, costs[b] + of_columns[b].high);
         least = lower_to(least, row.low + of_rows[a].low, row.high + of_rows[a].high);
     }

@@ -72,12 +72,24 @@ static bool edge_is_submodular(const lpmap_model *model, size_t factor) {
     return true;
 }
 
+/* Recent tables, so that one which many factors share is walked once. A zeroed one is empty. */
+enum { RECENT_TABLES = 64 };
+typedef struct recent_table {
+    const cost_table *table;
+    size_t forbidden;
+} recent_table;
+
 bool model_is_submodular(const lpmap_model *model) {
     if (model->max_arity > 2 || model->infeasible)
         return false;
-    for (size_t f = 0; f < model->factor_count; f++)
-        if (!edge_is_submodular(model, f))
+    recent_table passed[RECENT_TABLES] = {0};
+    for (size_t f = 0; f < model->factor_count; f++) {
+        recent_table *recent = &passed[model->factors[f].table % RECENT_TABLES];
+        if (recent->table != factor_table(model, f) && !edge_is_submodular(model, f))
             return false;
+        if (model->dead_count == 0)
+            recent->table = factor_table(model, f);
+    }
     return true;
 }
 
@@ -111,11 +123,17 @@ static size_t count_infinite(const double *costs, size_t count) {
 
 static size_t count_forbidden(const lpmap_model *model) {
     size_t forbidden = count_infinite(model->unary, total_labels(model));
+    recent_table counted[RECENT_TABLES] = {0};
     for (size_t f = 0; f < model->factor_count; f++) {
         const cost_table *table = factor_table(model, f);
-        const size_t rows = table_has_forbidden(table) ? table->rows : 0;
-        for (size_t row = 0; row < rows; row++)
-            forbidden += count_infinite(table_row(table, row), table->columns);
+        recent_table *recent = &counted[model->factors[f].table % RECENT_TABLES];
+        if (recent->table != table) {
+            *recent = (recent_table){table, 0};
+            const size_t rows = table_has_forbidden(table) ? table->rows : 0;
+            for (size_t row = 0; row < rows; row++)
+                recent->forbidden += count_infinite(table_row(table, row), table->columns);
+        }
+        forbidden += recent->forbidden;
     }
     return forbidden;
 }
