@@ -30,12 +30,13 @@ libcore_la_SOURCES = \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_write.c \
     src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
     src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c src/io/evidence.c src/io/fg_read.c \
-    src/io/files.c src/io/formats.h src/io/labeling.c src/io/opengm.c src/io/opengm_functions.c \
-    src/io/opengm_functions.h src/io/opengm_hdf5.c src/io/opengm_hdf5.h src/io/opengm_process.c \
-    src/io/opengm_process.h src/io/output.c src/io/output.h src/io/png.c src/io/reading.c \
-    src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c src/io/source.h \
-    src/io/sparse.c src/io/sparse.h src/io/uai_read.c src/io/uai_write.c src/io/units.c \
-    src/io/units.h src/io/wcsp_read.c src/io/wcsp_write.c \
+    src/io/files.c src/io/formats.h src/io/labeling.c src/io/logarithm.c src/io/logarithm.h \
+    src/io/opengm.c src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_hdf5.c \
+    src/io/opengm_hdf5.h src/io/opengm_process.c src/io/opengm_process.h src/io/output.c \
+    src/io/output.h src/io/png.c src/io/reading.c src/io/reading.h src/io/scanner.c \
+    src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
+    src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
+    src/io/wcsp_write.c \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
     src/generate/graphs.c src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/binary.c src/kernels/dispatch.c \
@@ -71,7 +72,10 @@ libcore_la_SOURCES = \
     verify/external/hear_child.c verify/external/hearing.c verify/external/hearing.h \
     verify/external/launch.h verify/external/plugin.c verify/external/supervisor.c \
     verify/external/supervisor.h verify/external/trace.h verify/external/trace_copy.c \
-    verify/external/trace_copy.h verify/external/trace_read.c verify/external/trace_write.c
+    verify/external/trace_copy.h verify/external/trace_read.c verify/external/trace_write.c \
+    verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
+    verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
+    verify/proof/exact.h
 
 lib_LTLIBRARIES = liblpmap.la
 liblpmap_la_SOURCES =
@@ -86,12 +90,13 @@ lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/campaign.c src/cli/cli.h src/cli/convert.c src/cli/export.c src/cli/failing_step.c \
-    src/cli/failing_step.h src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c \
-    src/cli/json.h src/cli/json_model.c src/cli/lp.c src/cli/main.c src/cli/options.c \
-    src/cli/options.h src/cli/progress.c src/cli/report.h src/cli/report_json.c \
+    src/cli/campaign.c src/cli/check.c src/cli/cli.h src/cli/convert.c src/cli/export.c \
+    src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c src/cli/info.c \
+    src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/lp.c src/cli/main.c \
+    src/cli/options.c src/cli/options.h src/cli/progress.c src/cli/report.h src/cli/report_json.c \
     src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c src/cli/saving.h \
-    src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/verify.c
+    src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/verdict.c \
+    src/cli/verdict.h src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1

@@ -24,7 +24,7 @@ typedef struct command {
 } command;
 
 extern const command info_command, solve_command, lp_command, export_command, verify_command,
-    generate_command, campaign_command, convert_command;
+    generate_command, campaign_command, convert_command, check_command;
 
 /* Each prints to standard error, and returns EXIT_BAD_INPUT. */
 exit_code complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -50,6 +50,11 @@ typedef struct model_input {
 /* Parses the arguments, with `own` options beside the shared ones, and reads the model. */
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code);
+
+/* The same with the costs that proofs are about, which are the file's times 10^notes.decimals;
+ * notes.upper_bound stays on the file's scale. Unless NULL, `certificate` gets a second operand. */
+bool open_model_for_proof(const command *self, char **arguments, const option *own,
+                          model_input *input, const char **certificate, exit_code *code);
 
 /* The name of a format is at `format - LPMAP_FORMAT_UAI`. */
 extern const char *const format_names[];

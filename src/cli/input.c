@@ -19,8 +19,8 @@ const char *values_name(lpmap_values values) {
     return value_names[values - LPMAP_VALUES_PROB];
 }
 
-bool open_model(const command *self, char **arguments, const option *own, model_input *input,
-                exit_code *code) {
+static bool open_input(const command *self, char **arguments, const option *own, bool whole_units,
+                       model_input *input, const char **second, exit_code *code) {
     *input = (model_input){.values = -1, .format = -1};
     const option shared[] = {
         {.more = own},
@@ -32,11 +32,20 @@ bool open_model(const command *self, char **arguments, const option *own, model_
          .choice = &input->values, .choices = value_names},
         {"json", NULL, "print one JSON object", .flag = &input->json},
         {0}};
-    if (!parse_command(self, arguments, shared, &input->path, 1, code))
+    const char *operands[2];
+    if (!parse_command(self, arguments, shared, operands, second ? 2 : 1, code))
         return false;
+    input->path = operands[0];
+    if (second)
+        *second = operands[1];
+    if (second && strcmp(operands[0], "-") == 0 && strcmp(operands[1], "-") == 0) {
+        *code = complain("only one of the two files can be standard input");
+        return false;
+    }
     const lpmap_read_options options = {.values = values_at(input->values),
                                         .evidence = input->evidence,
-                                        .format = (lpmap_format)(LPMAP_FORMAT_UAI + input->format)};
+                                        .format = (lpmap_format)(LPMAP_FORMAT_UAI + input->format),
+                                        .whole_units = whole_units};
     lpmap_error error;
     if (lpmap_read_model(input->path, &options, &input->model, &input->notes, &error) != LPMAP_OK) {
         *code = complain_of(&error);
@@ -44,6 +53,19 @@ bool open_model(const command *self, char **arguments, const option *own, model_
     }
     if (input->notes.warning[0])
         complain("warning: %s", input->notes.warning);
+    return true;
+}
+
+bool open_model(const command *self, char **arguments, const option *own, model_input *input,
+                exit_code *code) {
+    return open_input(self, arguments, own, false, input, NULL, code);
+}
+
+bool open_model_for_proof(const command *self, char **arguments, const option *own,
+                          model_input *input, const char **certificate, exit_code *code) {
+    if (!open_input(self, arguments, own, true, input, certificate, code))
+        return false;
+    input->notes.upper_bound /= pow(10, (double)input->notes.decimals);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "io/reading.h"
 
+#include "io/logarithm.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
@@ -48,6 +50,7 @@ lpmap_status read_model_text(scanner *text, reading *into, text_parser *parse) {
     builder_follow_file(into->builder, &text->bytes_read);
     const lpmap_status status = read_all(text, into, parse);
     builder_follow_file(into->builder, NULL);
+    forget_logarithms();
     return status;
 }
 
@@ -71,8 +74,8 @@ lpmap_status token_entry(scanner *text, double *value) {
 
 lpmap_status cost_of_probability(scanner *text, double probability, const char *advice,
                                  double *cost) {
-    if (probability >= DBL_MIN && probability <= DBL_MAX) {
-        *cost = -log(probability);
+    if (probability > DBL_MIN && probability <= DBL_MAX) {
+        *cost = minus_log(probability);
         return LPMAP_OK;
     }
     /* Only a true zero forbids an entry, not a number that underflows to one. */
@@ -84,7 +87,7 @@ lpmap_status cost_of_probability(scanner *text, double probability, const char *
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "%s is not a probability, as it is %s%s",
                          token_shown(text).text, signbit(probability) ? "negative" : "infinite",
                          advice);
-    *cost = (double)-logl(strtold_l(text->token, NULL, text->c_locale));
+    *cost = minus_log_of_text(text->token);
     if (!isfinite(*cost))
         return SCAN_FAIL(text, LPMAP_ERROR_LIMIT,
                          "the probability %s is too small to hold; write logs to a .LG file",

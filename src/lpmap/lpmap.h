@@ -15,6 +15,7 @@
 #include <lpmap/io.h>
 #include <lpmap/lp.h>
 #include <lpmap/model.h>
+#include <lpmap/proof.h>
 #include <lpmap/solver.h>
 #include <lpmap/steps.h>
 #include <lpmap/verify.h>

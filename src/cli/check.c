@@ -1,0 +1,40 @@
+#include "cli/verdict.h"
+
+static exit_code check(const model_input *input, const char *certificate) {
+    lpmap_proof_verdict verdict;
+    lpmap_error error;
+    if (lpmap_check_certificate(input->model, input->notes.decimals, certificate, &verdict,
+                                &error) != LPMAP_OK)
+        return complain_of(&error);
+    warn_of_upper_bound(input, verdict.lower, verdict.upper);
+    exit_code code = verdict_exit_code(&verdict);
+    if (input->json) {
+        code = print_model_json(input, json_proof_verdict(input->model, &verdict), code);
+    } else {
+        const lpmap_summary summary = lpmap_summarize(input->model);
+        print_model_heading(input, &summary);
+        if (verdict.status != LPMAP_PROOF_REJECTED)
+            print_field("proof", "%zu move%s and %zu branch%s, checked in exact arithmetic",
+                        verdict.moves, plural(verdict.moves), verdict.branches,
+                        verdict.branches == 1 ? "" : "es");
+        print_proof_verdict(input->model, &verdict);
+    }
+    lpmap_proof_verdict_free(&verdict);
+    return code;
+}
+
+static exit_code run(const command *self, char **arguments) {
+    const option own[] = {{0}};
+    const char *certificate;
+    model_input input;
+    exit_code code;
+    if (!open_model_for_proof(self, arguments, own, &input, &certificate, &code))
+        return code;
+    code = check(&input, certificate);
+    lpmap_model_free(input.model);
+    return code;
+}
+
+const command check_command = {
+    "check", "MODEL CERTIFICATE", "Check a certificate in exact arithmetic",
+    "Exit status: 0 optimal or infeasible, 1 rejected, 3 valid but with a gap left.", run};
