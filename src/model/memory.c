@@ -52,19 +52,20 @@ static char *aligned_up(char *address, size_t alignment) {
     return address + (alignment - (uintptr_t)address % alignment) % alignment;
 }
 
+void ask_for_huge_pages(void *block, size_t bytes) {
+    const size_t huge_page = (size_t)1 << 21;
+    if (!block || bytes < 2 * huge_page)
+        return;
+    char *first = aligned_up(block, huge_page);
+    const size_t pages = (bytes - (size_t)(first - (char *)block)) / huge_page;
+    madvise(first, pages * huge_page, MADV_HUGEPAGE);
+}
+
 void *pool_allocate_vectors(pool *memory, size_t count, size_t size) {
-    enum { CACHE_LINE = 64, HUGE_PAGE = 1 << 21 };
+    enum { CACHE_LINE = 64 };
     char *block = pool_allocate(memory, count + CACHE_LINE / size + 1, size);
-    if (!block)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    if (count * size >= 2 * (size_t)HUGE_PAGE) { /* only advice, so a refusal does no harm */
-        char *first = aligned_up(block, HUGE_PAGE);
-        madvise(first, (count * size - (size_t)(first - block)) / HUGE_PAGE * HUGE_PAGE,
-                MADV_HUGEPAGE);
-    }
-#endif
-    return aligned_up(block, CACHE_LINE);
+    ask_for_huge_pages(block, count * size);
+    return block ? aligned_up(block, CACHE_LINE) : NULL;
 }
 
 void pool_free(pool *memory) {

@@ -9,6 +9,9 @@
 void *allocate(size_t count, size_t size);
 void *duplicate(const void *items, size_t count, size_t size);
 
+/* Advice that speeds up passes over a large block. `block` may be NULL. */
+void ask_for_huge_pages(void *block, size_t bytes);
+
 /* Makes room for `needed` items in the array that `address_of_array` points at, by doubling.
  * On failure the array stays as it was. */
 bool reserve(void *address_of_array, size_t *capacity, size_t needed, size_t size);

@@ -2,6 +2,7 @@
 
 #include "model/error.h"
 #include "model/slack.h"
+#include "solvers/builtin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,8 @@ static bool allocate_state(lpmap_run *run) {
     const lpmap_model *model = run->model;
     run->phi = allocate(model->phi_size, sizeof *run->phi);
     run->best = allocate(model->variable_count, sizeof *run->best);
-    POOL_ARRAY(&run->memory, run->node_costs, total_labels(model));
+    ask_for_huge_pages(run->phi, model->phi_size * sizeof *run->phi);
+    run->node_costs = pool_allocate_vectors(&run->memory, total_labels(model), sizeof(double));
     POOL_ARRAY(&run->memory, run->added, model->max_labels);
     POOL_ARRAY(&run->memory, run->minima, model->max_labels);
     POOL_ARRAY(&run->memory, run->scores, model->max_labels);
@@ -30,7 +32,9 @@ static bool allocate_state(lpmap_run *run) {
 
 static void start_from(lpmap_run *run, const double *phi) {
     const lpmap_model *model = run->model;
-    memcpy(run->node_costs, model->unary, total_labels(model) * sizeof *run->node_costs);
+    /* TRW-S sums a node's costs before it reads them, and on packed phi never touches them. */
+    if (run->solver != &trws_solver)
+        memcpy(run->node_costs, model->unary, total_labels(model) * sizeof *run->node_costs);
     for (size_t k = 0; model->dead_count > 0 && k < total_labels(model); k++)
         if (model->dead[k]) {
             run->excluded[k] = true;
