@@ -5,7 +5,12 @@
 #include "solvers/rounding.h"
 #include "solvers/smooth_sweep.h"
 
-enum { SWEEPS = 8, ROUNDING_INTERVAL = 4, MAX_ITERATIONS_AT_ONE_TEMPERATURE = 150 };
+enum {
+    SWEEPS = 8,
+    ROUNDING_INTERVAL = 4,
+    MAX_DESCENT_SWEEPS = 4,
+    MAX_ITERATIONS_AT_ONE_TEMPERATURE = 150
+};
 #define FIRST_TEMPERATURE 0.25 /* of a typical cost */
 #define LAST_TEMPERATURE 1e-13 /* of a fine cost */
 #define COOLING 0.4
@@ -75,16 +80,31 @@ static soft_bounds climb(annealing *state, double *gain) {
     return last;
 }
 
+/* Where the LP is very fractional, a rounding is poor until single labels have been changed. */
+static void round_and_descend(lpmap_run *run) {
+    round_in_order(run);
+    bool changed = true;
+    for (size_t sweep = 0; changed && sweep < MAX_DESCENT_SWEEPS; sweep++) {
+        changed = false;
+        for (size_t i = 0; i < run->model->variable_count; i++) {
+            const size_t label = lpmap_round_variable(run, i, run->labeling);
+            changed |= label != run->labeling[i];
+            run->labeling[i] = label;
+        }
+    }
+    lpmap_offer_labeling(run, run->labeling);
+}
+
 /* A phi that is not the best may still round best, so the run borrows it. */
 static void show(lpmap_run *run, annealing *state, double bound, bool rounds) {
     if (bound >= state->best) {
         state->best = bound;
         soft_dual_copy_to(&state->dual, run);
         if (rounds)
-            round_in_order(run);
+            round_and_descend(run);
     } else if (rounds) {
         soft_dual_exchange(&state->dual, run);
-        round_in_order(run);
+        round_and_descend(run);
         soft_dual_exchange(&state->dual, run);
     }
 }
