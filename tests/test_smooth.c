@@ -12,16 +12,9 @@ static lpmap_solution smoothed(const lpmap_model *model, lpmap_solve_options opt
     return solution;
 }
 
-static double lp_optimum(const lpmap_model *model) {
-    lpmap_lp_solution lp;
-    assert_ok(lpmap_solve_lp(model, NULL, &lp, &test_error));
-    lpmap_lp_solution_free(&lp);
-    return lp.optimum;
-}
-
 /* Frees the model. */
 static void assert_reaches_lp(lpmap_model *model) {
-    const double lp = lp_optimum(model);
+    const double lp = lp_optimum_of(model);
     lpmap_solution solution = smoothed(model, (lpmap_solve_options){0});
     assert_true(solution.stop == LPMAP_STOP_FINISHED || solution.stop == LPMAP_STOP_GAP_CLOSED);
     assert_near(solution.bound, lp, 1e-4 * fabs(lp));
@@ -126,7 +119,7 @@ TEST(it_reaches_the_lp_with_a_very_large_factor) {
 TEST(it_ends_by_itself_near_the_lp_on_campaign_cases) {
     for (size_t index = 0; index < case_count(300); index++) {
         lpmap_model *model = seeded_case(11, index);
-        const double lp = lp_optimum(model);
+        const double lp = lp_optimum_of(model);
         lpmap_solution solution = smoothed(model, (lpmap_solve_options){0});
         assert_int_not_equal(solution.stop, LPMAP_STOP_ITERATIONS);
         assert_near(solution.bound, lp,
@@ -153,7 +146,7 @@ TEST(every_set_of_kernels_gives_the_same_phi) {
 
 TEST(it_leaves_a_stall_and_keeps_a_warm_start_until_it_has_better) {
     lpmap_model *model = recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_DENSE, 12, 5, 1);
-    const double lp = lp_optimum(model);
+    const double lp = lp_optimum_of(model);
     lpmap_solution stalled;
     assert_ok(lpmap_solve(model, lpmap_solver_named("trws"), NULL, &stalled, &test_error));
     assert_true(stalled.bound < 0.99 * lp);
@@ -181,7 +174,7 @@ TEST(it_claims_no_fixed_point_and_goes_on_when_told) {
     lpmap_solution longer =
         smoothed(model, (lpmap_solve_options){.iterations = 1000, .ignore_stall = true});
     assert_int_equal(longer.iterations, 1000);
-    assert_true(longer.bound > ended.bound && longer.bound <= lp_optimum(model) + 1e-12);
+    assert_true(longer.bound > ended.bound && longer.bound <= lp_optimum_of(model) + 1e-12);
     lpmap_solution_free(&longer);
     lpmap_solution_free(&ended);
     lpmap_model_free(model);

@@ -12,13 +12,6 @@ static lpmap_solution solved(const lpmap_model *model, const char *name,
     return solution;
 }
 
-static double lp_optimum(const lpmap_model *model) {
-    lpmap_lp_solution lp;
-    assert_ok(lpmap_solve_lp(model, NULL, &lp, &test_error));
-    lpmap_lp_solution_free(&lp);
-    return lp.optimum;
-}
-
 static void assert_sound(const lpmap_model *model, const char *name, double map) {
     const double tolerance = 1e-13 * naive_magnitude(model);
     lpmap_solution solution = solved(model, name, (lpmap_solve_options){.iterations = 100});
@@ -68,7 +61,7 @@ TEST(fixed_points_reach_the_lp_where_the_theory_says_so) {
             recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_SUBMODULAR, 3, 4, seed),
             recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_SPIN_GLASS, 6, 2, seed)};
         for (size_t kind = 0; kind < 3; kind++) {
-            const double optimum = lp_optimum(models[kind]);
+            const double optimum = lp_optimum_of(models[kind]);
             for (size_t k = 0; k < COUNT_OF(ascent); k++) {
                 lpmap_solution solution =
                     solved(models[kind], ascent[k], (lpmap_solve_options){.iterations = 100000});

@@ -41,6 +41,7 @@ struct lpmap_run {
     bool has_labeling, best_is_unreported;
     bool claims_converged, is_finished;
     double claimed_epsilon;
+    bool leaves_fixed_points; /* so a flat bound is no reason to stop */
 
     /* Scratch. No call keeps anything in it. */
     double *added, *minima, *scores;   /* one variable's labels each */

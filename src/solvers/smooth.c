@@ -55,6 +55,7 @@ static void *start(lpmap_run *run) {
     annealing *state = lpmap_run_allocate(run, 1, sizeof *state);
     if (!state || !soft_dual_init(&state->dual, run))
         return NULL;
+    run->leaves_fixed_points = true;
     state->floor = sum_of_minima(run);
     state->best = run_compute_bound(run) - model->constant - DBL_EPSILON * fabs(model->constant);
     heat(state, FIRST_TEMPERATURE * model->typical_cost);
@@ -153,5 +154,4 @@ static void iterate(lpmap_run *run, void *memory) {
         lpmap_end_run(run);
 }
 
-const lpmap_solver smooth_solver = {
-    .name = "smooth", .traits = {.not_monotone = true}, .start = start, .iterate = iterate};
+const lpmap_solver smooth_solver = {.name = "smooth", .start = start, .iterate = iterate};

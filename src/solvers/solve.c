@@ -60,8 +60,8 @@ static bool is_settled(driver *drive, lpmap_stop *stop) {
 static bool should_stop(driver *drive, lpmap_stop *stop) {
     lpmap_run *run = &drive->run;
     const lpmap_traits *traits = &run->solver->traits;
-    const bool may_stall =
-        !drive->options.ignore_stall && !traits->not_monotone && !traits->tighter;
+    const bool may_stall = !drive->options.ignore_stall && !traits->not_monotone &&
+                           !traits->tighter && !run->leaves_fixed_points;
     if (is_settled(drive, stop))
         return true;
     if (run->claims_converged || (may_stall && has_stalled(run, &drive->stop_state)))

@@ -149,3 +149,10 @@ double naive_magnitude(const lpmap_model *model) {
     }
     return total;
 }
+
+double lp_optimum_of(const lpmap_model *model) {
+    lpmap_lp_solution lp;
+    assert_ok(lpmap_solve_lp(model, NULL, &lp, &test_error));
+    lpmap_lp_solution_free(&lp);
+    return lp.optimum;
+}

@@ -68,6 +68,7 @@ lpmap_model *model_from_file(const char *path);
 lpmap_model *seeded_case(uint64_t seed, size_t index);
 lpmap_model *recipe_model(lpmap_graph_family graph, lpmap_cost_family costs, size_t size,
                           size_t labels, uint64_t seed);
+double lp_optimum_of(const lpmap_model *model);
 void assert_same_model(const lpmap_model *a, const lpmap_model *b);
 
 /* Slow and obvious, through the public accessors alone. */

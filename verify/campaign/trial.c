@@ -57,8 +57,9 @@ static lpmap_status compare(const trial *job, const lpmap_model *model, const lp
                             const lpmap_solve_options *options, trial_result *result) {
     for (size_t k = 0; lpmap_solver_at(k) && result->score_count < LPMAP_MAX_STANDINGS; k++) {
         const lpmap_solver *peer = lpmap_solver_at(k);
-        /* One that is not monotone hides its sweeps, so its steps would compare with nothing. */
-        if (peer->refuses || peer->traits.not_monotone || peer == job->options->subject.solver)
+        /* smooth hides its sweeps, so its steps would compare with nothing. */
+        if (peer->refuses || peer == lpmap_solver_named("smooth") ||
+            peer == job->options->subject.solver)
             continue;
         lpmap_verdict verdict;
         TRY(lpmap_verify(model, truth, peer, options, &verdict, &result->error));
