@@ -59,7 +59,7 @@ libcore_la_SOURCES = \
     lp/warm/basis.c lp/warm/basis.h lp/warm/binary.c lp/warm/binary.h lp/warm/estimate.c \
     lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/piece.c lp/warm/piece.h \
     lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c lp/warm/restriction.h \
-    lp/warm/rounds.c lp/warm/rounds.h lp/warm/warm.c \
+    lp/warm/rounds.c lp/warm/rounds.h lp/warm/side.c lp/warm/side.h lp/warm/warm.c \
     verify/answer.c verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
     verify/labelings.c verify/ledger.c verify/ledger.h verify/promises.c verify/slackness.c \
     verify/truth.c verify/truth.h verify/verify.c \
@@ -111,9 +111,9 @@ EXTRA_DIST = \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
     instances/tied-tree.LG instances/triangle.LG \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
-    tests/bench/table_images.py tests/bench/table_reading.py tests/bench/table_smooth.py \
-    tests/bench/table_solvers.py tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk \
-    tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-json \
+    tests/bench/table_images.py tests/bench/table_lp.py tests/bench/table_reading.py \
+    tests/bench/table_smooth.py tests/bench/table_solvers.py tests/fuzz/fuzzer.c \
+    tests/fuzz/fuzzer.mk tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-json \
     tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
     tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
     tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \

@@ -137,7 +137,7 @@ bool gap_resolves_optimum(const support *mu, const slacks *view) {
            1e-9 * (fabs(sum_value(view->bound)) + view->model->typical_cost);
 }
 
-bool gap_is_rounding(const support *mu, const slacks *view) {
+bool gap_is_negligible(const support *mu, const slacks *view) {
     double gap = 0, magnitude = 0, summed;
     for (size_t k = 0; k < mu->count; k++) {
         const lpmap_weight *at = &mu->weights[k];

@@ -48,8 +48,7 @@ bool answer_is_acceptable(acceptor *check, const support *mu, const slacks *view
  */
 bool gap_resolves_optimum(const support *mu, const slacks *view);
 
-/* Whether the gap is no more than rounding explains, as a proof of a labeling's optimality needs.
- */
-bool gap_is_rounding(const support *mu, const slacks *view);
+/* Whether the gap is as small as the proof of a labeling's optimality needs it to be. */
+bool gap_is_negligible(const support *mu, const slacks *view);
 
 #endif

@@ -87,17 +87,21 @@ static double usable_memory(void) {
     return capped ? (double)cap.rlim_cur : installed;
 }
 
+lpmap_status engine_check_memory(size_t columns, double bytes, lpmap_error *error) {
+    if (bytes > usable_memory())
+        return FAIL(error, LPMAP_ERROR_LIMIT,
+                    "the LP has %zu columns and needs about %.0f MB, but only %.0f MB can be used",
+                    columns, bytes / 1e6, usable_memory() / 1e6);
+    return LPMAP_OK;
+}
+
 lpmap_status engine_check_size(size_t rows, size_t columns, size_t nonzeros, lpmap_error *error) {
-    /* GLPK's linked matrix, and the simplex's two packed copies of it. */
-    const double needed = 400.0 * (double)rows + 220.0 * (double)columns + 85.0 * (double)nonzeros;
     if (columns > LPMAP_MAX_LP_COLUMNS)
         return FAIL(error, LPMAP_ERROR_LIMIT, "the LP has %zu columns, past the limit of %zu",
                     columns, LPMAP_MAX_LP_COLUMNS);
-    if (needed > usable_memory())
-        return FAIL(error, LPMAP_ERROR_LIMIT,
-                    "the LP has %zu columns and needs about %.0f MB, but only %.0f MB can be used",
-                    columns, needed / 1e6, usable_memory() / 1e6);
-    return LPMAP_OK;
+    /* GLPK's linked matrix, and the simplex's two packed copies of it. */
+    return engine_check_memory(
+        columns, 400.0 * (double)rows + 220.0 * (double)columns + 85.0 * (double)nonzeros, error);
 }
 
 void engine_add_rows(engine *glpk, size_t count, size_t unit_rows) {
@@ -174,7 +178,7 @@ engine_answer engine_simplex(engine *glpk) {
     settings.it_lim =
         (int)min_size(1000000000, 10000 + 500 * (size_t)glp_get_num_rows(glpk->problem));
     int code = glp_simplex(glpk->problem, &settings);
-    if (code == GLP_ESING || code == GLP_ECOND) {
+    if (code == GLP_ESING || code == GLP_ECOND) { /* the basis that it was given */
         glp_adv_basis(glpk->problem, 0);
         code = glp_simplex(glpk->problem, &settings);
     }

@@ -23,7 +23,8 @@ typedef enum engine_answer { ENGINE_OPTIMAL, ENGINE_INFEASIBLE, ENGINE_GAVE_UP }
 lpmap_status engine_run(engine_job *job, void *context, stage *work,
                         char failure[ENGINE_FAILURE_SIZE], lpmap_error *error);
 
-/* Refuses an LP that this machine's memory would not hold. */
+/* Each refuses an LP that this machine's memory would not hold. */
+lpmap_status engine_check_memory(size_t columns, double bytes, lpmap_error *error);
 lpmap_status engine_check_size(size_t rows, size_t columns, size_t nonzeros, lpmap_error *error);
 
 /* b is 1 in the first `unit_rows` rows, and 0 in the others. */

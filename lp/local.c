@@ -9,7 +9,7 @@
 #include "model/error.h"
 
 enum { MAX_ROUNDS = 40 };
-enum { TINY_LP_ROWS = 100 }; /* GLPK is done with it before a warm start would be */
+enum { TINY_LP_ROWS = 100 }; /* takes GLPK a millisecond, with no solver's help */
 #define CAP_OVER_GAP 256.0
 
 typedef struct local_job {

@@ -77,6 +77,8 @@ static double altered_optimum(double scale, double extra, size_t period, double 
                               bool exact) {
     lpmap_model *model = altered_grid(scale, extra, period, offset);
     const double optimum = optimum_of(model, (lpmap_lp_options){.exact = exact});
+    assert_near(optimum_of(model, (lpmap_lp_options){.cold = true}), optimum,
+                1e-14 * fabs(optimum));
     lpmap_model_free(model);
     return optimum;
 }
@@ -181,12 +183,15 @@ static bool refuse(void *context, const lpmap_progress *progress) {
 TEST(a_limit_gives_no_optimum) {
     lpmap_model *model = recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_DENSE, 8, 4, 1);
     const double optimum = optimum_of(model, (lpmap_lp_options){0});
-    const lpmap_lp_options limits[] = {{.time_limit = 1e-9}, {.monitor = {refuse, NULL}}};
+    const lpmap_lp_options limits[] = {{.time_limit = 1e-9},
+                                       {.monitor = {refuse, NULL}},
+                                       {.time_limit = 1e-9, .cold = true},
+                                       {.monitor = {refuse, NULL}, .cold = true}};
     for (size_t k = 0; k < COUNT_OF(limits); k++) {
         lpmap_lp_solution lp = solved(model, limits[k]);
         assert_true(lp.status == LPMAP_LP_LIMIT && isnan(lp.optimum) && !lp.mu);
         assert_true(lp.lower <= optimum && optimum <= lp.upper);
-        assert_contains(lp.reason, k ? "interrupted" : "time limit");
+        assert_contains(lp.reason, k % 2 ? "interrupted" : "time limit");
         lpmap_lp_solution_free(&lp);
     }
     lpmap_lp_solution lp;
@@ -196,7 +201,40 @@ TEST(a_limit_gives_no_optimum) {
     lpmap_model_free(model);
 }
 
-RUN_TESTS(T(the_lp_is_under_brute_force_and_its_duals_attain_it),
+/* Potts edges of 3000 labels, so each has nine million columns, and unary costs with one best. */
+TEST(an_lp_too_large_to_build_is_solved_if_few_labels_matter) {
+    enum { LABELS = 3000, VARIABLES = 7 };
+    static double unary[LABELS];
+    lpmap_builder *builder;
+    lpmap_model *model;
+    size_t potts;
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    assert_ok(lpmap_builder_add_variables(builder, VARIABLES, LABELS, &test_error));
+    assert_ok(lpmap_builder_add_potts(builder, LABELS, LABELS, 0, 0.25, &potts, &test_error));
+    for (size_t i = 0; i < VARIABLES; i++) {
+        for (size_t a = 0; a < LABELS; a++)
+            unary[a] = a != i;
+        assert_ok(lpmap_builder_add_costs(builder, 1, &i, unary, &test_error));
+        if (i > 0)
+            assert_ok(lpmap_builder_add_factor(builder, (size_t[]){i - 1, i}, potts, &test_error));
+    }
+    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+    lpmap_lp_solution lp = solved(model, (lpmap_lp_options){0});
+    assert_near(lp.optimum, 0.25 * (VARIABLES - 1), 0);
+    lpmap_lp_solution_free(&lp);
+    assert_refused(lpmap_solve_lp(model, &(lpmap_lp_options){.cold = true}, &lp, &test_error),
+                   LPMAP_ERROR_LIMIT, "54021000 columns, past the limit of 50000000");
+    lpmap_model_free(model);
+}
+
+TEST(an_lp_past_the_memory_is_refused_with_both_numbers) {
+    assert_refused(engine_check_memory(5, 1e18, &test_error), LPMAP_ERROR_LIMIT,
+                   "needs about 1000000000000 MB, but only");
+}
+
+RUN_TESTS(T(an_lp_too_large_to_build_is_solved_if_few_labels_matter),
+          T(an_lp_past_the_memory_is_refused_with_both_numbers),
+          T(the_lp_is_under_brute_force_and_its_duals_attain_it),
           T(scale_offsets_and_unused_huge_costs_change_nothing),
           T(mostly_huge_costs_take_the_rescaled_route),
           T(an_empty_polytope_with_live_labels_comes_with_its_proof),

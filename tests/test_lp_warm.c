@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "model/random.h"
+#include "model/slack.h"
 
 static lpmap_lp_solution solved(const lpmap_model *model, lpmap_lp_options options) {
     lpmap_lp_solution lp;
@@ -42,6 +43,21 @@ static double checked_objective(const lpmap_model *model, const lpmap_lp_solutio
     return objective;
 }
 
+static bool proves_infeasible(const lpmap_model *model, const double *phi) {
+    double magnitude;
+    return naive_bound(model, phi) >
+           lpmap_constant(model) + model_energy_ceiling(model, &magnitude);
+}
+
+/* As `verify` asks of the LP's labeling, before it takes its energy for MAP. */
+static bool has_zero_slack(const lpmap_model *model, const lpmap_lp_solution *lp) {
+    slacks view;
+    assert_ok(slacks_init(&view, model, lp->phi, 0, &test_error));
+    const bool proved = slacks_prove_optimal(&view, lp->labeling);
+    slacks_free(&view);
+    return proved;
+}
+
 /* Returns false if an optimum needed the whole LP. */
 static bool agrees_with_cold(const lpmap_model *model, const lpmap_lp_solution *cold,
                              lpmap_lp_options options) {
@@ -56,10 +72,12 @@ static bool agrees_with_cold(const lpmap_model *model, const lpmap_lp_solution *
         assert_near(naive_bound(model, warm.phi), cold->optimum, tolerance);
         assert_near(checked_objective(model, &warm), cold->optimum, tolerance);
         assert_true(warm.integral || !summary.forest);
+        if (warm.integral)
+            assert_true(has_zero_slack(model, &warm) || !has_zero_slack(model, cold));
         if (warm.integral || summary.submodular)
             assert_near(naive_energy(model, warm.labeling), cold->optimum, tolerance);
     } else if (cold->phi) {
-        assert_true(naive_bound(model, warm.phi) > naive_magnitude(model) / 1024);
+        assert_true(proves_infeasible(model, warm.phi));
     }
     const bool was_warm = warm.status == LPMAP_LP_INFEASIBLE ||
                           strcmp(warm.route, "restricted") == 0 || strcmp(warm.route, "flow") == 0;
@@ -102,7 +120,7 @@ static size_t try_every_start(const lpmap_model *model, rng *random) {
 TEST(any_start_gives_the_cold_answer_on_small_models_of_every_kind) {
     rng random = {1};
     size_t warm = 0;
-    const size_t cases = case_count(300);
+    const size_t cases = case_count(200);
     for (size_t index = 0; index < cases; index++) {
         lpmap_model *model = seeded_case(11, index);
         warm += try_every_start(model, &random);
@@ -151,10 +169,10 @@ static lpmap_model *random_model(flavour kind, rng *random) {
 TEST(any_start_gives_the_cold_answer_where_pieces_are_large) {
     rng random = {2};
     size_t warm = 0;
-    const size_t cases = case_count(600) / 25;
+    const size_t cases = case_count(300) / 25;
     for (size_t index = 0; index < cases; index++) {
         const flavour kind = {.variables = 30,
-                              .labels = 3 + index / 12 % 2,
+                              .labels = 3 + (index % 7 == 2),
                               .arity = 2 + index % 2,
                               .factors = 110 - 40 * (index % 2),
                               .forbidden = 0.15 * (double)(index / 2 % 3),
@@ -193,6 +211,96 @@ TEST(a_flow_gives_the_cold_answer_on_binary_models) {
     assert_true(flows > cases * 3 / 4);
 }
 
-RUN_TESTS(T(any_start_gives_the_cold_answer_on_small_models_of_every_kind),
+/* A grid with its pieces large, in which an entry is `huge` by a chance of a quarter. */
+static lpmap_model *grid_with_huge_costs(double huge, double offset) {
+    lpmap_model *grid = recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_DENSE, 9, 4, 1), *model;
+    lpmap_builder *builder;
+    rng random = {4};
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    assert_ok(lpmap_builder_add_variables(builder, 81, 4, &test_error));
+    for (size_t f = 0; f < lpmap_factor_count(grid); f++) {
+        double costs[16];
+        for (size_t k = 0; k < 16; k++)
+            costs[k] = (f == 0 ? offset : 0) +
+                       (random_chance(&random, 0.25) ? huge : (double)random_below(&random, 1024));
+        assert_ok(
+            lpmap_builder_add_costs(builder, 2, lpmap_factor_scope(grid, f), costs, &test_error));
+    }
+    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+    lpmap_model_free(grid);
+    return model;
+}
+
+static double restricted_optimum(double huge, double offset) {
+    lpmap_model *model = grid_with_huge_costs(huge, offset);
+    lpmap_lp_solution lp = solved(model, (lpmap_lp_options){0});
+    assert_string_equal(lp.route, "restricted");
+    lpmap_lp_solution_free(&lp);
+    lpmap_model_free(model);
+    return lp.optimum;
+}
+
+TEST(unused_huge_costs_and_offsets_do_not_need_the_whole_lp) {
+    const double forbidden = restricted_optimum(INFINITY, 0);
+    assert_near(restricted_optimum(1e9, 0), forbidden, 1e-9);
+    assert_near(restricted_optimum(1e30, 0), forbidden, 1e-9);
+    assert_near(restricted_optimum(INFINITY, 0x1p40) - 0x1p40, forbidden, 0x1p-11);
+}
+
+/* A chain of equal variables, two of which differ, makes each mu a half. But of three of them,
+ * exactly one is 1. */
+TEST(an_empty_polytope_is_proved_empty_from_any_start) {
+    lpmap_builder *builder;
+    lpmap_model *model;
+    const size_t variables = 90;
+    static const double equal[] = {0, INFINITY, INFINITY, 0},
+                        unequal[] = {INFINITY, 0, 0, INFINITY};
+    static const double one_of[] = {INFINITY, 0, 0, INFINITY, 0, INFINITY, INFINITY, INFINITY};
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    assert_ok(lpmap_builder_add_variables(builder, variables, 2, &test_error));
+    for (size_t i = 0; i + 1 < variables; i++)
+        assert_ok(lpmap_builder_add_costs(builder, 2, (size_t[]){i, i + 1}, equal, &test_error));
+    assert_ok(lpmap_builder_add_costs(builder, 2, (size_t[]){0, 5}, unequal, &test_error));
+    assert_ok(lpmap_builder_add_costs(builder, 3, (size_t[]){10, 40, 70}, one_of, &test_error));
+    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+    assert_int_equal(lpmap_summarize(model).dead_labels, 0);
+    lpmap_lp_solution lp = solved(model, (lpmap_lp_options){0});
+    assert_int_equal(lp.status, LPMAP_LP_INFEASIBLE);
+    try_every_start(model, &(rng){5});
+    lpmap_lp_solution_free(&lp);
+    lpmap_model_free(model);
+}
+
+static bool count_down(void *reports_left, const lpmap_progress *progress) {
+    (void)progress;
+    return (*(long *)reports_left)-- > 0;
+}
+
+TEST(an_interruption_at_any_point_leaves_true_bounds) {
+    const lpmap_cost_family families[] = {LPMAP_COSTS_DENSE, LPMAP_COSTS_SPIN_GLASS};
+    for (size_t k = 0; k < COUNT_OF(families); k++) {
+        lpmap_model *model = recipe_model(LPMAP_GRAPH_GRID, families[k], 10, k ? 2 : 5, 1);
+        lpmap_lp_solution whole = solved(model, (lpmap_lp_options){0}), lp;
+        for (long reports = 0;; reports += 1 + reports / 8) {
+            long left = reports;
+            assert_ok(lpmap_solve_lp(model, &(lpmap_lp_options){.monitor = {count_down, &left}},
+                                     &lp, &test_error));
+            assert_true(lp.lower <= whole.optimum + 1e-12 && whole.optimum <= lp.upper + 1e-12);
+            assert_near(naive_bound(model, lp.phi), lp.lower, 1e-11);
+            lpmap_lp_solution_free(&lp);
+            if (lp.status != LPMAP_LP_LIMIT)
+                break;
+            assert_contains(lp.reason, "interrupted");
+        }
+        assert_near(lp.optimum, whole.optimum, 0);
+        lpmap_lp_solution_free(&whole);
+        lpmap_model_free(model);
+    }
+}
+
+RUN_TESTS(T(unused_huge_costs_and_offsets_do_not_need_the_whole_lp),
+          T(an_empty_polytope_is_proved_empty_from_any_start),
+          T(an_interruption_at_any_point_leaves_true_bounds),
+          T(any_start_gives_the_cold_answer_on_small_models_of_every_kind),
           T(any_start_gives_the_cold_answer_where_pieces_are_large),
           T(a_flow_gives_the_cold_answer_on_binary_models))

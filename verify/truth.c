@@ -102,6 +102,8 @@ lpmap_status lpmap_find_truth(const lpmap_model *model, const lpmap_lp_options *
     lpmap_status status = find_lp(model, &local, &truth->lp, error);
     if (status == LPMAP_OK)
         status = find_map(model, local.monitor, truth, error);
+    if (status == LPMAP_OK && truth->map_known && truth->lp.status == LPMAP_LP_LIMIT)
+        truth->lp.upper = lesser(truth->lp.upper, truth->map);
     if (status == LPMAP_OK && truth->map_labeling && truth->lp.status == LPMAP_LP_OPTIMAL)
         status = measure_over_lp(model, &truth->lp, truth->map_labeling, &truth->looseness, error);
     if (status != LPMAP_OK)

@@ -31,7 +31,7 @@ typedef struct elimination {
     size_t *first_multiplier; /* per step and one more */
     multiplier *multipliers;
     size_t capacity;
-    size_t *uses; /* by row: how many columns and multipliers have it */
+    size_t *uses; /* by row: a bound on the columns to come that will have it */
 
     /* The column being reduced. */
     double *value;
@@ -117,8 +117,7 @@ static bool add_step(elimination *state, size_t pivot) {
         if (row != pivot && fabs(state->value[row]) > NOISE) {
             state->multipliers[count++] =
                 (multiplier){(uint32_t)row, state->value[row] / state->value[pivot]};
-            state->uses[row] += state->uses[pivot];
-            state->uses[row] = min_size(state->uses[row], state->lp->columns * 4);
+            state->uses[row] = min_size(state->uses[row] + state->uses[pivot], UINT32_MAX);
         }
     }
     state->step_of_row[pivot] = state->steps;

@@ -1,23 +1,28 @@
-/* Shortest augmenting paths in phases. A phase measures every node's distance to a deficit, so it
- * serves paths of all lengths at once, and a grid needs few phases. */
+/* Push-relabel, first in first out. Excess that can reach no deficit stays where it is, which
+ * serves a reparametrization as well as a flow does. */
 #include "lp/warm/flow.h"
 
 #include "model/sum.h"
 
-typedef struct search {
+typedef struct preflow {
     network *net;
-    size_t *distance; /* LPMAP_NONE where no deficit can be reached */
-    size_t *next_arc;
-    size_t *queue, *path;
-} search;
+    size_t *height; /* at most the distance to a deficit; the node count if there is none */
+    size_t *queue;  /* a ring of the nodes that have an excess and may still pass it on */
+    size_t head, waiting;
+    size_t relabels; /* since the heights were exact */
+} preflow;
 
-/* Returns how many nodes reach a deficit. They are in the queue, nearest first. */
-static size_t measure_distances(search *state) {
+static void enqueue(preflow *state, size_t node) {
+    const size_t at = state->head + state->waiting++;
+    state->queue[at < state->net->nodes ? at : at - state->net->nodes] = node;
+}
+
+/* Sets exact heights, and the queue from them. */
+static void measure_heights(preflow *state) {
     const network *net = state->net;
     size_t count = 0;
     for (size_t node = 0; node < net->nodes; node++) {
-        state->next_arc[node] = net->first_arc[node];
-        state->distance[node] = net->excess[node] < 0 ? 0 : LPMAP_NONE;
+        state->height[node] = net->excess[node] < 0 ? 0 : net->nodes;
         if (net->excess[node] < 0)
             state->queue[count++] = node;
     }
@@ -25,78 +30,65 @@ static size_t measure_distances(search *state) {
         const size_t node = state->queue[k];
         for (size_t at = net->first_arc[node]; at < net->first_arc[node + 1]; at++) {
             const arc *out = &net->arcs[at];
-            if (state->distance[out->head] == LPMAP_NONE && net->arcs[out->reverse].capacity > 0) {
-                state->distance[out->head] = state->distance[node] + 1;
+            if (state->height[out->head] == net->nodes && net->arcs[out->reverse].capacity > 0) {
+                state->height[out->head] = state->height[node] + 1;
                 state->queue[count++] = out->head;
             }
         }
     }
-    return count;
+    state->head = state->waiting = state->relabels = 0;
+    for (size_t node = 0; node < net->nodes; node++)
+        if (net->excess[node] > 0 && state->height[node] < net->nodes)
+            enqueue(state, node);
 }
 
-static void augment(search *state, size_t from, size_t to, size_t length) {
+static void push(preflow *state, size_t node, arc *out) {
     network *net = state->net;
-    double amount = lesser(net->excess[from], -net->excess[to]);
-    for (size_t k = 0; k < length; k++)
-        amount = lesser(amount, net->arcs[state->path[k]].capacity);
-    for (size_t k = 0; k < length; k++) {
-        arc *step = &net->arcs[state->path[k]];
-        step->capacity -= amount;
-        step->flow += amount;
-        net->arcs[step->reverse].capacity += amount;
-        net->arcs[step->reverse].flow -= amount;
-    }
-    net->excess[from] -= amount;
-    net->excess[to] += amount;
+    const double amount = lesser(net->excess[node], out->capacity);
+    const bool was_waiting = net->excess[out->head] > 0;
+    out->capacity -= amount;
+    out->flow += amount;
+    net->arcs[out->reverse].capacity += amount;
+    net->arcs[out->reverse].flow -= amount;
+    net->excess[node] -= amount;
+    net->excess[out->head] += amount;
+    if (!was_waiting && net->excess[out->head] > 0)
+        enqueue(state, out->head);
 }
 
-/* The next arc that leads one step nearer to a deficit, or LPMAP_NONE. */
-static size_t arc_downhill(search *state, size_t node) {
-    const network *net = state->net;
-    if (state->distance[node] == 0)
-        return LPMAP_NONE;
-    for (size_t *at = &state->next_arc[node]; *at < net->first_arc[node + 1]; ++*at)
-        if (net->arcs[*at].capacity > 0 &&
-            state->distance[net->arcs[*at].head] == state->distance[node] - 1)
-            return *at;
-    return LPMAP_NONE;
-}
-
-static void drain(search *state, size_t source) {
-    const network *net = state->net;
-    size_t length = 0;
-    while (net->excess[source] > 0 && state->distance[source] != LPMAP_NONE) {
-        const size_t node = length == 0 ? source : net->arcs[state->path[length - 1]].head;
-        const size_t step = arc_downhill(state, node);
-        if (net->excess[node] < 0) {
-            augment(state, source, node, length);
-            length = 0;
-        } else if (step != LPMAP_NONE) {
-            state->path[length++] = step;
-        } else {
-            state->distance[node] = LPMAP_NONE;
-            length -= length > 0;
+static void discharge(preflow *state, size_t node) {
+    network *net = state->net;
+    while (state->height[node] < net->nodes) {
+        size_t lowest = net->nodes - 1;
+        for (size_t at = net->first_arc[node]; at < net->first_arc[node + 1]; at++) {
+            arc *out = &net->arcs[at];
+            if (out->capacity > 0 && state->height[out->head] < state->height[node])
+                push(state, node, out);
+            if (!(net->excess[node] > 0))
+                return;
+            if (out->capacity > 0)
+                lowest = min_size(lowest, state->height[out->head]);
         }
+        state->height[node] = lowest + 1;
+        state->relabels++;
     }
 }
 
 bool flow_maximize(network *net, stage *work, pool *memory) {
-    search state = {.net = net};
-    POOL_ARRAY(memory, state.distance, net->nodes);
-    POOL_ARRAY(memory, state.next_arc, net->nodes);
+    preflow state = {.net = net};
+    POOL_ARRAY(memory, state.height, net->nodes);
     POOL_ARRAY(memory, state.queue, net->nodes);
-    POOL_ARRAY(memory, state.path, net->nodes);
-    for (bool moved = true; moved;) {
+    do {
         if (memory->failed || !stage_continues(work))
             return false;
-        moved = false;
-        const size_t reached = measure_distances(&state);
-        for (size_t k = 0; k < reached; k++)
-            if (net->excess[state.queue[k]] > 0) {
-                drain(&state, state.queue[k]);
-                moved = true;
-            }
-    }
+        measure_heights(&state);
+        while (state.waiting > 0 && state.relabels <= net->nodes / 2) {
+            const size_t node = state.queue[state.head];
+            state.head = state.head + 1 < net->nodes ? state.head + 1 : 0;
+            state.waiting--;
+            discharge(&state, node);
+        }
+    } while (state.waiting > 0);
     return true;
 }
 

@@ -62,7 +62,10 @@ static lpmap_status allocate_matrix(piece *one, lpmap_error *error) {
         columns += entries;
         nonzeros += labels + entries * free_variables_of(part, f);
     }
-    TRY(engine_check_size(rows, columns, nonzeros, error));
+    if (engine_check_size(rows, columns, nonzeros, error) != LPMAP_OK) {
+        error_prefix(error, "even on its likeliest labels, ");
+        return LPMAP_ERROR_LIMIT;
+    }
     pool_free(&one->matrix);
     one->lp = (sparse_lp){.rows = one->variable_count, .unit_rows = one->variable_count};
     POOL_ARRAY(&one->matrix, one->lp.first, columns + 1);
@@ -215,6 +218,7 @@ bool piece_store_answer(piece *one) {
     for (; k < one->variable_count; k++) {
         const size_t variable = one->variables[k];
         part->chief_label[variable] = heaviest_entry(one, k);
+        restriction_center_phi(part, variable);
         for (; column < one->first_column[k + 1]; column++)
             part->label_weight[part->model->first_label[variable] + one->entry[column]] =
                 lp->primal[column];

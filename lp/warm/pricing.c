@@ -84,7 +84,14 @@ static void add_up(pricer *prices, size_t variable) {
     }
 }
 
-/* Gives the variable and each of its factors an equal share of every dropped label's total. */
+/* The simplex leaves an unused label's slack in a few terms, where no neighbour can draw on it.
+ * Sharing it out keeps the restricted LP solved, as long as there is slack to share. */
+static bool may_move(const restriction *part, size_t label, double total) {
+    return !part->model->dead[label] &&
+           (part->dropped[label] || (part->label_weight[label] == 0 && total > 0));
+}
+
+/* Gives the variable and each of its factors an equal share of every unused label's total. */
 static void share_out(pricer *prices, size_t variable) {
     restriction *part = prices->part;
     const lpmap_model *model = part->model;
@@ -93,7 +100,7 @@ static void share_out(pricer *prices, size_t variable) {
     const double *minima = prices->minima;
     FOR_EACH_LINK (link, model, variable) {
         for (size_t a = 0; a < labels; a++)
-            if (part->dropped[first + a] && !model->dead[first + a])
+            if (may_move(part, first + a, prices->total[a]))
                 part->phi[link->offset + a] += minima[a] - share * prices->total[a];
         minima += labels;
     }
@@ -113,17 +120,6 @@ static size_t cheapest_dropped(const pricer *prices, size_t variable, double lim
 
 static bool continues_at(const pricer *prices, size_t variable) {
     return variable % VARIABLES_PER_REPORT != 0 || stage_continues(prices->work);
-}
-
-/* Makes phi zero at each chief, which changes no slack and leaves phi no offset to carry. */
-static void center_phi(restriction *part, size_t variable) {
-    const bool *dead = dead_labels(part->model, variable);
-    FOR_EACH_LINK (link, part->model, variable) {
-        double *phi = part->phi + link->offset;
-        const double offset = phi[part->chief_label[variable]];
-        for (size_t a = 0; a < label_count(part->model, variable); a++)
-            phi[a] = dead[a] ? 0 : phi[a] - offset;
-    }
 }
 
 static void choose_chief(pricer *prices, size_t variable, double margin) {
@@ -154,7 +150,7 @@ void keep_low_slack_labels(pricer *prices, double margin, const size_t *labeling
         part->chief_label[i] = labeling ? labeling[i] : 0;
         while (dead_labels(model, i)[part->chief_label[i]])
             part->chief_label[i] = (part->chief_label[i] + 1) % label_count(model, i);
-        center_phi(part, i);
+        restriction_center_phi(part, i);
     }
     for (size_t sweep = 1; sweep <= FIRST_SWEEPS; sweep++)
         for (size_t i = 0; i < model->variable_count; i++) {
@@ -163,13 +159,13 @@ void keep_low_slack_labels(pricer *prices, double margin, const size_t *labeling
             add_up(prices, i);
             choose_chief(prices, i, margin);
             share_out(prices, i);
-            center_phi(part, i);
+            restriction_center_phi(part, i);
             if (sweep == FIRST_SWEEPS)
                 keep_best_labels(prices, i, margin);
         }
     for (size_t i = 0; labeling && i < model->variable_count; i++)
         part->dropped[model->first_label[i] + labeling[i]] = false;
-    restriction_reset(part);
+    restriction_begin(part);
 }
 
 /* Returns how many variables want a label. They and their neighbours are unpriced again. */
@@ -179,7 +175,7 @@ static size_t sweep_unpriced(pricer *prices, double tolerance, bool forward) {
     for (size_t k = 0; k < count && continues_at(prices, k); k++) {
         const size_t i = forward ? k : count - 1 - k;
         prices->wanted[i] = LPMAP_NONE;
-        if (part->unpriced[i] && part->kept[i] < label_count(part->model, i)) {
+        if (part->unpriced[i]) {
             add_up(prices, i);
             share_out(prices, i);
             prices->wanted[i] = cheapest_dropped(prices, i, -tolerance);

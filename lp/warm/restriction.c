@@ -4,6 +4,15 @@
 
 #include <stdlib.h>
 
+#define ORDINARY_SPREAD 64 /* typical costs */
+
+static double least_value(const cost_table *table) {
+    double least = INFINITY;
+    for (size_t k = 0; k < table->value_count; k++)
+        least = lesser(least, table->values[k]);
+    return least;
+}
+
 lpmap_status restriction_init(restriction *part, const lpmap_model *model, double *phi,
                               lpmap_error *error) {
     *part = (restriction){.model = model};
@@ -16,11 +25,15 @@ lpmap_status restriction_init(restriction *part, const lpmap_model *model, doubl
     POOL_ARRAY(&part->memory, part->factor_mu, model->factor_count);
     POOL_ARRAY(&part->memory, part->chief_label, model->variable_count);
     POOL_ARRAY(&part->memory, part->chief_entry, model->factor_count);
+    POOL_ARRAY(&part->memory, part->ordinary_cost, model->table_count);
     POOL_ARRAY(&part->memory, part->pending, 2 * total_labels(model));
     if (part->memory.failed)
         return FAIL_MEMORY(error);
     for (size_t k = 0; k < total_labels(model); k++)
         part->dropped[k] = true;
+    for (size_t t = 0; t < model->table_count; t++)
+        part->ordinary_cost[t] =
+            least_value(model->tables[t]) + ORDINARY_SPREAD * model->typical_cost;
     return LPMAP_OK;
 }
 
@@ -44,19 +57,50 @@ void restriction_mark_unpriced(restriction *part, size_t variable) {
             part->unpriced[factor_scope(part->model, link->factor)[k]] = true;
 }
 
-/* The chiefs of a factor's variables can select a forbidden entry, until mu is feasible. */
+void restriction_center_phi(restriction *part, size_t variable) {
+    const bool *dead = dead_labels(part->model, variable);
+    FOR_EACH_LINK (link, part->model, variable) {
+        double *phi = part->phi + link->offset;
+        const double offset = phi[part->chief_label[variable]];
+        for (size_t a = 0; a < label_count(part->model, variable); a++)
+            phi[a] = dead[a] ? 0 : phi[a] - offset;
+    }
+}
+
+static bool is_ordinary(const restriction *part, size_t factor, double cost) {
+    return cost <= part->ordinary_cost[part->model->factors[factor].table];
+}
+
+/* The entry of the least theta^phi, or LPMAP_NONE. With a link, only those that give it `label`. */
+static size_t cheapest_entry(const restriction *part, size_t factor, const bool *excluded,
+                             const lpmap_link *link, size_t label) {
+    size_t cheapest = LPMAP_NONE;
+    double least = INFINITY;
+    FOR_EACH_ENTRY_WITHIN (entry, part->model, factor_term(part->model, factor), excluded) {
+        if (link && entry->labels[link->position] != label)
+            continue;
+        double cost = entry->cost;
+        for (size_t k = 0; k < entry->arity; k++)
+            cost -= part->phi[factor_link(part->model, factor, k)->offset + entry->labels[k]];
+        if (cheapest == LPMAP_NONE || cost < least) {
+            cheapest = entry->index;
+            least = cost;
+        }
+    }
+    return cheapest;
+}
+
+/* Until mu is feasible, the chiefs of a factor's variables can select a forbidden entry. */
 static size_t chief_of_factor(const restriction *part, size_t factor) {
-    const size_t term = factor_term(part->model, factor);
+    const lpmap_model *model = part->model;
     if (part->factor_mu[factor].count > 0)
         return part->chief_entry[factor];
-    const size_t selected = term_entry(part->model, term, part->chief_label);
-    if (isfinite(term_cost(part->model, term, selected)))
+    const size_t selected = term_entry(model, factor_term(model, factor), part->chief_label);
+    const double cost = table_entry(factor_table(model, factor), selected);
+    if (is_ordinary(part, factor, cost) ||
+        (part->has_begun && isfinite(cost) && free_variables_of(part, factor) < 2))
         return selected;
-    FOR_EACH_ENTRY_WITHIN (entry, part->model, term, part->dropped)
-        return entry->index;
-    FOR_EACH_ENTRY (entry, part->model, term)
-        return entry->index;
-    return selected;
+    return cheapest_entry(part, factor, part->has_begun ? part->dropped : model->dead, NULL, 0);
 }
 
 void reducer_init(reducer *from_chief, const restriction *part, size_t factor) {
@@ -102,29 +146,17 @@ static bool admit(restriction *part, size_t variable, size_t label, size_t *pend
 static bool has_kept_support(const restriction *part, const lpmap_link *link, size_t label) {
     FOR_EACH_ENTRY_WITHIN (entry, part->model, factor_term(part->model, link->factor),
                            part->dropped)
-        if (entry->labels[link->position] == label)
+        if (entry->labels[link->position] == label && is_ordinary(part, link->factor, entry->cost))
             return true;
     return false;
 }
 
 static void admit_cheapest_support(restriction *part, const lpmap_link *link, size_t label,
                                    size_t *pending_count) {
-    const size_t term = factor_term(part->model, link->factor);
-    reducer from_chief;
-    reducer_init(&from_chief, part, link->factor);
-    size_t cheapest = LPMAP_NONE, labels[LPMAP_MAX_ARITY];
-    double least = INFINITY;
-    FOR_EACH_ENTRY (entry, part->model, term) {
-        if (entry->labels[link->position] != label)
-            continue;
-        const double cost = reduced_entry(&from_chief, entry->labels, entry->cost);
-        if (cheapest == LPMAP_NONE || cost < least) {
-            cheapest = entry->index;
-            least = cost;
-        }
-    }
-    entry_labels(part->model, term, cheapest, labels);
-    for (size_t k = 0; k < from_chief.arity; k++)
+    size_t labels[LPMAP_MAX_ARITY];
+    entry_labels(part->model, factor_term(part->model, link->factor),
+                 cheapest_entry(part, link->factor, part->model->dead, link, label), labels);
+    for (size_t k = 0; k < factor_arity(part->model, link->factor); k++)
         admit(part, factor_scope(part->model, link->factor)[k], labels[k], pending_count);
 }
 
@@ -145,27 +177,20 @@ bool restriction_keep(restriction *part, size_t variable, size_t label) {
     return is_new;
 }
 
-void restriction_reset(restriction *part) {
+void restriction_begin(restriction *part) {
     const lpmap_model *model = part->model;
     size_t pending_count = 0;
     for (size_t i = 0; i < model->variable_count; i++) {
-        part->kept[i] = 0;
         part->unpriced[i] = true;
         for (size_t a = 0, at = model->first_label[i]; a < label_count(model, i); a++, at++) {
-            if (part->dropped[at]) {
-                part->label_weight[at] = 0;
-            } else {
+            if (!part->dropped[at]) {
                 part->dropped[at] = true;
                 admit(part, i, a, &pending_count);
             }
         }
-        if (part->kept[i] == 1)
-            part->label_weight[model->first_label[i] + part->chief_label[i]] = 1;
     }
-    for (size_t f = 0; f < model->factor_count; f++)
-        if (free_variables_of(part, f) < 2)
-            part->factor_mu[f].count = 0;
     support_pending(part, pending_count);
+    part->has_begun = true;
 }
 
 double product_weight(const restriction *part, size_t factor, const size_t *labels) {

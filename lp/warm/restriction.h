@@ -12,6 +12,7 @@ typedef struct restriction {
     double *phi;
     bool *dropped;  /* by label. Every kept one has a finite entry of kept ones in each factor. */
     size_t *kept;   /* by variable: how many */
+    bool has_begun; /* every variable keeps a label */
     bool *unsolved; /* by variable: its part of the LP has changed since it was last solved */
     bool *unpriced; /* by variable: phi has moved near its dropped labels */
 
@@ -22,6 +23,8 @@ typedef struct restriction {
     size_t *chief_label; /* by variable */
     size_t *chief_entry; /* by factor, where `factor_mu` is not empty */
 
+    /* By table. A cost over it may stand for "forbidden", and is not relied on as a support. */
+    double *ordinary_cost;
     size_t *pending; /* labels whose supports are yet to be kept, as variable and label in turn */
     pool memory;
 } restriction;
@@ -35,11 +38,15 @@ void restriction_free(restriction *part);
  * variable must keep a label already. Returns whether it was dropped before. */
 bool restriction_keep(restriction *part, size_t variable, size_t label);
 
-/* Starts again from the labels that `dropped` now leaves, which must include every chief. */
-void restriction_reset(restriction *part);
+/* Keeps the labels that `dropped` has been set to leave, which must include every chief. */
+void restriction_begin(restriction *part);
 
 /* The variable and those that share a factor with it. */
 void restriction_mark_unpriced(restriction *part, size_t variable);
+
+/* Makes phi zero at the variable's chief, which changes no slack and leaves it no offset to carry.
+ */
+void restriction_center_phi(restriction *part, size_t variable);
 
 size_t free_variables_of(const restriction *part, size_t factor);
 

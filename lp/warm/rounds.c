@@ -8,8 +8,22 @@
 #include "lp/warm/pricing.h"
 #include "model/error.h"
 
-enum { LARGE_PIECE_ROWS = 400, MAX_REFINEMENTS = 8, MAX_ROUNDS = 10000 };
+enum { LARGE_PIECE_ROWS = 400, FIRST_ITERATIONS = 60, MAX_REFINEMENTS = 8 };
 #define CAP_OVER_MISS 0x1p12
+#define ITERATIONS_GROWTH 1.3 /* from round to round */
+
+/* In typical costs. */
+#define FIRST_MARGIN 0.02 /* of the labels that are kept from the start */
+#define FIRST_BALANCE 0.1
+#define ESTIMATE_GOAL 1e-6
+#define LEAST_DEAR 0.01
+#define TIE 1e-13
+
+/* In errors of the last estimates. */
+#define DEAR 20
+#define PRICING_TOLERANCE 0.1
+
+#define NEGLIGIBLE 1e-15 /* of a fine cost */
 
 typedef struct rounds_job {
     lp_request *request;
@@ -17,24 +31,33 @@ typedef struct rounds_job {
     pricer prices;
     piece one;
     bool *seen; /* by variable, in this round */
+    bool may_be_infeasible;
 
-    bool estimating;
+    bool estimating, priced_leniently;
     estimate guess;
     double estimate_error; /* the worst of this round */
     size_t estimated_rows; /* of its largest piece */
     size_t iterations;     /* in all rounds */
 
-    bool ended, stuck;
+    bool solved, gave_up;
     lpmap_status status;
     lpmap_error *error;
 } rounds_job;
 
-static void run_out_of_memory(rounds_job *job) {
-    job->status = FAIL_MEMORY(job->error);
+/* Returns `fitted`. */
+static bool note_memory(rounds_job *job, bool fitted) {
+    if (!fitted)
+        job->status = FAIL_MEMORY(job->error);
+    return fitted;
 }
 
-/* The piece has no feasible mu, so its variables and their neighbours get all their labels. */
-static void widen(rounds_job *job) {
+static bool goes_on(rounds_job *job) {
+    return job->status == LPMAP_OK && !job->gave_up && stage_continues(&job->request->work);
+}
+
+/* The piece has no feasible mu, so its variables and their neighbours get all their labels.
+ * Returns false if they had them. */
+static bool widen(rounds_job *job) {
     const lpmap_model *model = job->part.model;
     bool widened = false;
     for (size_t k = 0; k < job->one.variable_count; k++)
@@ -44,14 +67,14 @@ static void widen(rounds_job *job) {
                 FOR_EACH_ENTRY (label, model, variable)
                     widened |= restriction_keep(&job->part, variable, label->index);
             }
-    job->stuck = !widened;
+    return widened;
 }
 
 static bool load_piece(rounds_job *job, engine *glpk) {
     const sparse_lp *lp = &job->one.lp;
     size_t *pivot_column;
     if (!POOL_ARRAY(&job->one.matrix, pivot_column, lp->rows) ||
-        !choose_basis(lp, 1e-13 * job->part.model->typical_cost, &job->request->work, pivot_column))
+        !choose_basis(lp, TIE * job->guess.cost_scale, &job->request->work, pivot_column))
         return false;
     engine_load(glpk, lp, pivot_column);
     return true;
@@ -60,35 +83,31 @@ static bool load_piece(rounds_job *job, engine *glpk) {
 /* GLPK resolves costs only to about 1e-10 of the largest, so they are cut off near the size of
  * what is still wrong, and the solve is repeated until rounding explains the rest. */
 static void solve_piece(rounds_job *job, engine *glpk, double miss) {
-    sparse_lp *lp = &job->one.lp;
-    if (!load_piece(job, glpk)) {
-        run_out_of_memory(job);
+    if (!note_memory(job, load_piece(job, glpk)))
         return;
-    }
-    for (size_t pass = 0; pass < MAX_REFINEMENTS && (pass == 0 || miss > 0); pass++) {
-        const double cap = miss > 0 ? CAP_OVER_MISS * miss : job->part.model->typical_cost;
-        const engine_answer answer = engine_solve_capped(glpk, lp, cap);
-        if (answer == ENGINE_INFEASIBLE)
-            widen(job);
+    for (size_t pass = 0; pass < MAX_REFINEMENTS; pass++) {
+        const double cap = miss > 0 ? CAP_OVER_MISS * miss : job->guess.cost_scale;
+        const engine_answer answer = engine_solve_capped(glpk, &job->one.lp, cap);
         if (answer != ENGINE_OPTIMAL) {
-            job->stuck |= answer == ENGINE_GAVE_UP;
+            job->gave_up = answer == ENGINE_GAVE_UP || !widen(job);
             return;
         }
-        if (!piece_store_answer(&job->one)) {
-            run_out_of_memory(job);
+        if (!note_memory(job, piece_store_answer(&job->one)))
             return;
-        }
         miss = piece_update_costs(&job->one);
-        if (miss < 1e-15 * job->part.model->fine_cost)
-            break;
+        if (miss <= NEGLIGIBLE * job->part.model->fine_cost)
+            return;
     }
 }
 
 static void estimate_piece(rounds_job *job) {
-    if (!estimate_optimum(&job->one.lp, &job->guess, &job->request->work) ||
-        !piece_store_answer(&job->one))
-        run_out_of_memory(job);
-    job->estimate_error = greater(job->estimate_error, job->guess.error);
+    if (!note_memory(job, estimate_optimum(&job->one.lp, &job->guess, &job->request->work) &&
+                              piece_store_answer(&job->one)))
+        return;
+    double error = job->guess.error;
+    if (error <= job->guess.goal) /* a column that took no part may have become cheap */
+        error = greater(error, piece_update_costs(&job->one) / job->guess.cost_scale / DEAR);
+    job->estimate_error = greater(job->estimate_error, error);
     job->estimated_rows = max_size(job->estimated_rows, job->one.lp.rows);
 }
 
@@ -110,14 +129,12 @@ static void visit_piece(rounds_job *job, engine *glpk, size_t variable) {
         solve_piece(job, glpk, miss);
 }
 
-static bool goes_on(rounds_job *job) {
-    return job->status == LPMAP_OK && !job->stuck && stage_continues(&job->request->work);
-}
-
 /* Returns whether there was a piece to solve. */
 static bool visit_pieces(rounds_job *job, engine *glpk) {
     const size_t count = job->part.model->variable_count;
     bool found = false;
+    job->estimate_error = 0;
+    job->estimated_rows = 0;
     for (size_t i = 0; i < count; i++)
         job->seen[i] = false;
     for (size_t i = 0; i < count; i++)
@@ -128,33 +145,51 @@ static bool visit_pieces(rounds_job *job, engine *glpk) {
     return found;
 }
 
-static void plan_estimates(rounds_job *job, size_t added) {
-    job->iterations += job->guess.iterations;
-    const bool settled = added == 0 && job->estimate_error <= job->guess.goal;
-    if (job->estimated_rows > 0 &&
-        (settled || (double)job->iterations > 1 * (double)job->estimated_rows)) {
-        job->estimating = false;
-    }
-    if (job->estimated_rows > 0)
-        job->guess.iterations = (size_t)((double)job->guess.iterations * 1.3);
-    else
-        job->iterations = 0;
+/* Next to estimates, a label must be cheap by more than their error. Once they are over, all that
+ * passed so leniently is priced again. */
+static size_t price(rounds_job *job) {
+    const lpmap_model *model = job->part.model;
+    const bool leniently = job->estimated_rows > 0;
+    for (size_t i = 0; job->priced_leniently && !leniently && i < model->variable_count; i++)
+        job->part.unpriced[i] = true;
+    job->priced_leniently = leniently;
+    return price_labels(&job->prices,
+                        PRICING_TOLERANCE * job->estimate_error * job->guess.cost_scale +
+                            NEGLIGIBLE * model->fine_cost);
 }
 
+/* On an empty polytope the estimates run off along a ray, which soon proves it empty. */
+static bool phi_proves_infeasible(rounds_job *job) {
+    slacks view;
+    job->status = slacks_init(&view, job->part.model, job->part.phi, 0, job->error);
+    const bool proved = job->status == LPMAP_OK && slacks_prove_infeasible(&view);
+    slacks_free(&view);
+    return proved;
+}
+
+/* The simplex alone would need about a pivot for each row, and a pivot costs more than an
+ * iteration. So estimates that have not settled by then are given up. */
+static void plan_next_estimates(rounds_job *job, size_t labels_added) {
+    const bool settled = labels_added == 0 && job->estimate_error <= job->guess.goal;
+    job->iterations += job->guess.iterations;
+    job->estimating = !settled && job->iterations <= job->estimated_rows;
+    job->guess.iterations = (size_t)((double)job->guess.iterations * ITERATIONS_GROWTH);
+    job->guess.dear = greater(DEAR * job->estimate_error, LEAST_DEAR) * job->guess.cost_scale;
+    if (job->may_be_infeasible && job->guess.balance > 1)
+        job->gave_up = phi_proves_infeasible(job);
+}
+
+/* It ends, because estimates do, and after them every round but the last keeps another label. */
 static void run_rounds(engine *glpk, void *context) {
     rounds_job *job = context;
-    for (size_t round = 0; round < MAX_ROUNDS && !job->ended && goes_on(job); round++) {
-        job->estimate_error = 0;
-        job->estimated_rows = 0;
-        const bool solved_any = visit_pieces(job, glpk);
+    while (!job->solved && goes_on(job)) {
+        const bool had_pieces = visit_pieces(job, glpk);
+        const size_t labels_added = goes_on(job) ? price(job) : 0;
         if (!goes_on(job))
             return;
-        const size_t added =
-            price_labels(&job->prices, 0.1 * job->estimate_error * job->guess.cost_scale +
-                                           1e-15 * job->part.model->fine_cost);
-        job->ended = !solved_any && added == 0 && goes_on(job);
-        if (job->estimating)
-            plan_estimates(job, added);
+        job->solved = !had_pieces && labels_added == 0;
+        if (job->estimated_rows > 0)
+            plan_next_estimates(job, labels_added);
     }
 }
 
@@ -163,27 +198,30 @@ static lpmap_status prepare(rounds_job *job, double *phi) {
     TRY(restriction_init(&job->part, model, phi, job->error));
     TRY(pricer_init(&job->prices, &job->part, &job->request->work, job->error));
     TRY(piece_init(&job->one, &job->part, job->error));
-    return POOL_ARRAY(&job->part.memory, job->seen, model->variable_count)
-               ? LPMAP_OK
-               : FAIL_MEMORY(job->error);
+    note_memory(job, POOL_ARRAY(&job->part.memory, job->seen, model->variable_count) != NULL);
+    return job->status;
 }
 
 lpmap_status solve_restricted(lp_request *request, const size_t *labeling, double *phi, support *mu,
                               lpmap_error *error) {
     const double scale = request->model->typical_cost;
-    rounds_job job = {
-        .request = request,
-        .estimating = true,
-        .guess = {.iterations = 60, .cost_scale = scale, .goal = 1e-6, .balance = 0.1 * scale},
-        .error = error};
+    rounds_job job = {.request = request,
+                      .may_be_infeasible = !labeling,
+                      .estimating = true,
+                      .guess = {.iterations = FIRST_ITERATIONS,
+                                .cost_scale = scale,
+                                .dear = INFINITY,
+                                .goal = ESTIMATE_GOAL,
+                                .balance = FIRST_BALANCE},
+                      .error = error};
     lpmap_status status = prepare(&job, phi);
     if (status == LPMAP_OK) {
-        keep_low_slack_labels(&job.prices, 0.02 * scale, labeling);
+        keep_low_slack_labels(&job.prices, FIRST_MARGIN * scale, labeling);
         status = engine_run(run_rounds, &job, &request->work, request->failure, error);
     }
     if (status == LPMAP_OK)
         status = job.status;
-    if (status == LPMAP_OK && job.ended && !restriction_read_mu(&job.part, mu))
+    if (status == LPMAP_OK && job.solved && !restriction_read_mu(&job.part, mu))
         status = FAIL_MEMORY(error);
     piece_free(&job.one);
     pricer_free(&job.prices);

@@ -7,54 +7,77 @@
 #include "model/error.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { NATIVE_ITERATIONS = 30 };
+enum { NATIVE_ITERATIONS = 30, SMALL_LP_ROWS = 2000 };
 
 typedef struct proposal {
     lp_request *request;
+    lpmap_lp_solution *solution;
     double *phi;
-    support mu;
-    size_t *labeling; /* a finite one, or NULL */
+    support mu;            /* empty if there is none */
+    lpmap_solution native; /* zeroed unless TRW-S has run */
+    acceptor check;
+    slacks view;
 } proposal;
 
-static bool proves_optimal(acceptor *check, const support *mu, const slacks *view) {
-    return mu->count > 0 && answer_is_acceptable(check, mu, view) &&
-           gap_resolves_optimum(mu, view) && gap_is_rounding(mu, view);
+static const size_t *finite_labeling(const proposal *offer) {
+    return isfinite(offer->native.energy) ? offer->native.labeling : NULL;
 }
 
-/* A mu on nothing but least costs is allowed no gap at all, and phi = 0 leaves it none. */
-static lpmap_status judge(proposal *offer, acceptor *check, slacks *view,
-                          lpmap_lp_solution *solution, lpmap_error *error) {
+static void set_phi(proposal *offer, const double *phi) {
+    for (size_t k = 0; k < offer->request->model->phi_size; k++)
+        offer->phi[k] = phi ? phi[k] : 0;
+}
+
+/* Where huge costs are paid, their rounding alone can be more than negligible. The whole LP may do
+ * a little better, and is left to try if it is small. */
+static bool is_sharp(const proposal *offer) {
+    return gap_is_negligible(&offer->mu, &offer->view) ||
+           (offer->solution->rows > SMALL_LP_ROWS &&
+            weighted_slack(&offer->mu, &offer->view) <=
+                16 * ROUNDOFF * weighted_slack(&offer->mu, &offer->check.unmoved));
+}
+
+static lpmap_lp_status verdict(proposal *offer) {
     const support *mu = &offer->mu;
-    const bool is_usable = isfinite(sum_value(view->bound));
-    if (!is_usable || (mu->count > 0 && weighted_slack(mu, &check->unmoved) == 0)) {
-        memset(offer->phi, 0, view->model->phi_size * sizeof *offer->phi);
-        slacks_update(view, offer->phi);
-    }
-    if (proves_optimal(check, mu, view))
-        solution->status = LPMAP_LP_OPTIMAL;
-    else if (offer->labeling)
-        solution->upper = greater(slacks_bound(view), lpmap_energy(view->model, offer->labeling));
-    return take_answer(view, solution->status == LPMAP_LP_OPTIMAL ? mu : NULL, solution, error);
+    if (!isfinite(sum_value(offer->view.bound)))
+        return LPMAP_LP_LIMIT;
+    if (mu->count == 0)
+        return slacks_prove_infeasible(&offer->view) ? LPMAP_LP_INFEASIBLE : LPMAP_LP_LIMIT;
+    return answer_is_acceptable(&offer->check, mu, &offer->view) &&
+                   gap_resolves_optimum(mu, &offer->view) && is_sharp(offer)
+               ? LPMAP_LP_OPTIMAL
+               : LPMAP_LP_LIMIT;
 }
 
-/* Makes the proposal the solution: optimal if it passes, and otherwise a pair of bounds. */
-static lpmap_status submit(proposal *offer, const char *route, lpmap_lp_solution *solution,
-                           lpmap_error *error) {
+/* The proposal becomes the solution if it passes. Otherwise its phi may still raise the bound. */
+static lpmap_status submit(proposal *offer, const char *route, lpmap_error *error) {
+    lpmap_lp_solution *solution = offer->solution;
     const lpmap_model *model = offer->request->model;
-    acceptor check;
-    slacks view = {0};
-    lpmap_status status = acceptor_init(&check, model, offer->mu.count, error);
+    lpmap_status status = acceptor_init(&offer->check, model, offer->mu.count, error);
+    /* A mu on nothing but least costs is allowed no gap at all, and phi = 0 leaves it none. */
+    if (status == LPMAP_OK && offer->mu.count > 0 &&
+        weighted_slack(&offer->mu, &offer->check.unmoved) == 0)
+        set_phi(offer, NULL);
     if (status == LPMAP_OK)
-        status = slacks_init(&view, model, offer->phi, 0, error);
-    if (status == LPMAP_OK)
-        status = judge(offer, &check, &view, solution, error);
-    solution->route = route;
+        status = slacks_init(&offer->view, model, offer->phi, 0, error);
+    if (status == LPMAP_OK) {
+        solution->status = verdict(offer);
+        solution->route = route;
+        const double bound = slacks_bound(&offer->view);
+        if (solution->status != LPMAP_LP_LIMIT || (isfinite(bound) && bound > solution->lower))
+            status =
+                take_answer(&offer->view, solution->status == LPMAP_LP_OPTIMAL ? &offer->mu : NULL,
+                            solution, error);
+    }
     offer->mu.count = 0;
-    slacks_free(&view);
-    acceptor_free(&check);
+    slacks_free(&offer->view);
+    acceptor_free(&offer->check);
     return status;
+}
+
+static bool is_open(const proposal *offer) {
+    return offer->solution->status == LPMAP_LP_LIMIT;
 }
 
 static bool relay_progress(void *context, const lpmap_progress *progress) {
@@ -63,59 +86,73 @@ static bool relay_progress(void *context, const lpmap_progress *progress) {
     return stage_continues(work);
 }
 
-/* Proposes TRW-S's phi, and its labeling too if the two meet. */
-static lpmap_status run_native_solver(proposal *offer, lpmap_error *error) {
+/* TRW-S gives the start, and the whole answer if its bound meets its labeling. */
+static lpmap_status start_natively(proposal *offer, lpmap_error *error) {
     const lpmap_model *model = offer->request->model;
     const lpmap_solve_options options = {.iterations = NATIVE_ITERATIONS,
                                          .monitor = {relay_progress, &offer->request->work}};
-    lpmap_solution native;
-    TRY(lpmap_solve(model, lpmap_solver_named("trws"), &options, &native, error));
-    memcpy(offer->phi, native.phi, model->phi_size * sizeof *offer->phi);
-    if (isfinite(native.energy)) {
-        offer->labeling = native.labeling;
-        native.labeling = NULL;
-    }
-    bool fits = true;
-    if (native.stop == LPMAP_STOP_GAP_CLOSED && offer->labeling)
-        for (size_t term = 0; term < term_count(model); term++)
-            fits = fits &&
-                   support_add(&offer->mu,
-                               (lpmap_weight){term, term_entry(model, term, offer->labeling), 1});
-    lpmap_solution_free(&native);
-    return fits ? LPMAP_OK : FAIL_MEMORY(error);
+    TRY(lpmap_solve(model, lpmap_solver_named("trws"), &options, &offer->native, error));
+    set_phi(offer, offer->native.phi);
+    if (offer->native.stop == LPMAP_STOP_INFEASIBLE)
+        return submit(offer, "restricted", error);
+    const size_t *labeling = finite_labeling(offer);
+    if (offer->native.stop != LPMAP_STOP_GAP_CLOSED || !labeling)
+        return LPMAP_OK;
+    for (size_t term = 0; term < term_count(model); term++)
+        if (!support_add(&offer->mu, (lpmap_weight){term, term_entry(model, term, labeling), 1}))
+            return FAIL_MEMORY(error);
+    return submit(offer, "restricted", error);
 }
 
-static bool is_open(const proposal *offer, const lpmap_lp_solution *solution) {
-    return solution->status == LPMAP_LP_LIMIT && stage_continues(&offer->request->work);
-}
-
-static lpmap_status propose(proposal *offer, lpmap_lp_solution *solution, lpmap_error *error) {
+static lpmap_status start(proposal *offer, lpmap_error *error) {
     lp_request *request = offer->request;
     const lpmap_model *model = request->model;
-    const char *route = "restricted";
     if (request->warm_start) {
         if (check_phi(model, request->warm_start, largest_useful_phi(model), NULL) == LPMAP_OK)
-            memcpy(offer->phi, request->warm_start, model->phi_size * sizeof *offer->phi);
-    } else if (suits_flow(model)) {
-        route = "flow";
-        TRY(solve_by_flow(model, &request->work, offer->phi, &offer->mu, error));
-    } else {
-        TRY(run_native_solver(offer, error));
+            set_phi(offer, request->warm_start);
+        return LPMAP_OK;
     }
-    if (offer->mu.count > 0)
-        TRY(submit(offer, route, solution, error));
-    if (is_open(offer, solution))
-        TRY(solve_restricted(request, offer->labeling, offer->phi, &offer->mu, error));
-    return solution->status == LPMAP_LP_LIMIT ? submit(offer, "restricted", solution, error)
-                                              : LPMAP_OK;
+    if (!suits_flow(model))
+        return start_natively(offer, error);
+    TRY(solve_by_flow(model, &request->work, offer->phi, &offer->mu, error));
+    return submit(offer, "flow", error);
+}
+
+/* Rounds that were cut short can leave a worse phi than the one they began with. */
+static lpmap_status fall_back_on_native(proposal *offer, lpmap_error *error) {
+    lpmap_lp_solution *solution = offer->solution;
+    if (offer->native.bound > solution->lower) {
+        set_phi(offer, offer->native.phi);
+        TRY(submit(offer, "restricted", error));
+    }
+    solution->upper = greater(solution->lower, offer->native.energy);
+    return LPMAP_OK;
+}
+
+static lpmap_status propose(proposal *offer, lpmap_error *error) {
+    TRY(start(offer, error));
+    if (is_open(offer) && stage_continues(&offer->request->work)) {
+        TRY(solve_restricted(offer->request, finite_labeling(offer), offer->phi, &offer->mu,
+                             error));
+        TRY(submit(offer, "restricted", error));
+    }
+    return is_open(offer) && offer->native.phi ? fall_back_on_native(offer, error) : LPMAP_OK;
+}
+
+/* What is needed before any piece: copies of phi, slacks, mu, and a flow's network. */
+static double bytes_needed(const lpmap_model *model) {
+    return 28.0 * (double)model->phi_size + 64.0 * (double)total_labels(model) +
+           250.0 * (double)term_count(model);
 }
 
 lpmap_status solve_warm_lp(lp_request *request, lpmap_lp_solution *solution, lpmap_error *error) {
+    TRY(engine_check_memory(solution->columns, bytes_needed(request->model), error));
     proposal offer = {.request = request,
+                      .solution = solution,
                       .phi = allocate(request->model->phi_size, sizeof *offer.phi)};
-    const lpmap_status status = offer.phi ? propose(&offer, solution, error) : FAIL_MEMORY(error);
+    const lpmap_status status = offer.phi ? propose(&offer, error) : FAIL_MEMORY(error);
     free(offer.phi);
     free(offer.mu.weights);
-    free(offer.labeling);
+    lpmap_solution_free(&offer.native);
     return status;
 }

@@ -87,7 +87,7 @@ static exit_code run(const command *self, char **arguments) {
     const option own[] = {
         {"polytope", NULL, "marginal is the LP over all labelings of a tiny model",
          .choice = &polytope, .choices = polytopes},
-        {"exact", NULL, "always finish in rational arithmetic", .flag = &options.exact},
+        {"exact", NULL, "as --cold, and finish in rational arithmetic", .flag = &options.exact},
         {"cold", NULL, "give GLPK the whole LP and no starting point", .flag = &options.cold},
         {"time-limit", "S", "stop after S seconds, with exit status 3",
          .number = &options.time_limit, .least = 1e-9, .most = 1e9},
@@ -103,6 +103,11 @@ static exit_code run(const command *self, char **arguments) {
     return code;
 }
 
-const command lp_command = {
-    "lp", "MODEL", "Solve the LP relaxation with GLPK, and check its answer",
-    "An answer that fails the check is rescaled, then solved in rational arithmetic.", run};
+const command lp_command = {"lp", "MODEL",
+                            "Solve the LP relaxation with GLPK, and check its answer",
+                            "GLPK starts from a solver's dual, on the labels of low slack; a "
+                            "binary pairwise model needs only\n"
+                            "a maximum flow. The check covers the whole LP. If an answer fails it, "
+                            "GLPK gets the whole LP,\n"
+                            "rescaled if need be, and at last in rational arithmetic.",
+                            run};

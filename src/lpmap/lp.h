@@ -1,4 +1,5 @@
-/* The ground truth: the explicit LP, solved by GLPK and accepted only after a check of our own. */
+/* The ground truth: the explicit LP, solved by GLPK or by a maximum flow, and accepted only after
+ * a check of our own over the whole LP. */
 #ifndef LPMAP_LP_H
 #define LPMAP_LP_H
 
@@ -6,7 +7,7 @@
 
 LPMAP_BEGIN_DECLS
 
-#define LPMAP_MAX_LP_COLUMNS ((size_t)50000000)
+#define LPMAP_MAX_LP_COLUMNS ((size_t)50000000) /* of what GLPK is given at once */
 #define LPMAP_MAX_MARGINAL_LABELINGS ((size_t)1 << 20)
 
 typedef enum lpmap_polytope {
@@ -17,10 +18,10 @@ typedef enum lpmap_polytope {
 /* Zero is the default for every field. */
 typedef struct lpmap_lp_options {
     lpmap_polytope polytope;
-    bool exact;        /* always finish with GLPK's rational simplex */
+    bool exact;        /* give GLPK the whole LP, and finish with its rational simplex */
+    bool cold;         /* give GLPK the whole LP, and no starting point */
     double time_limit; /* in seconds; 0 for none */
     lpmap_monitor monitor;
-    bool cold; /* give GLPK the whole LP, and no starting point */
     /* A whole phi to start from, in place of a native solver's. Any numbers will do: they change
      * how long the LP takes, and not its optimum. */
     const double *warm_start;
@@ -52,8 +53,10 @@ typedef struct lpmap_lp_solution {
     /* D(phi) gives `lower`. If no labeling is finite although every variable has a live label,
      * D(phi) exceeds every finite energy. NULL where neither applies. */
     double *phi;
-    const char *route; /* "simplex", "rescaled", "exact", or "propagation" if GLPK was not needed */
-    size_t rows, columns;
+    /* "restricted" or "flow"; "simplex", "rescaled" or "exact" if GLPK had the whole LP; or
+     * "propagation" if there was nothing to solve. */
+    const char *route;
+    size_t rows, columns; /* of the whole LP */
     double seconds;
     char reason[256];
 } lpmap_lp_solution;

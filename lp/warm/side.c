@@ -1,0 +1,170 @@
+#include "lp/warm/side.h"
+
+#include "model/sum.h"
+
+#include <lpmap/base.h>
+
+#include <string.h>
+
+#define LARGEST_COST 1e12 /* so that no square overflows a float's sum */
+
+#define AT(one, field, variable)                                                                   \
+    ((one)->slices[(one)->place[variable] / LANES].field[(one)->place[variable] % LANES])
+
+static size_t places(const side *one) {
+    return one->slice_count * LANES;
+}
+
+/* A stable sort by the count of nonzeros, which keeps neighbours near each other. */
+static bool assign_places(side *one, size_t size, const size_t *nonzeros, pool *memory) {
+    size_t most = 0, taking_part = 0, *next_place;
+    for (size_t k = 0; k < size; k++) {
+        most = max_size(most, nonzeros[k]);
+        taking_part += nonzeros[k] > 0;
+    }
+    *one = (side){.slice_count = (taking_part + LANES - 1) / LANES};
+    POOL_ARRAY(memory, next_place, most + 2);
+    POOL_ARRAY(memory, one->slices, one->slice_count);
+    POOL_ARRAY(memory, one->place, size);
+    POOL_ARRAY(memory, one->first, one->slice_count + 1);
+    POOL_ARRAY(memory, one->shown, 2 * places(one) + 1);
+    if (memory->failed)
+        return false;
+    for (size_t k = 0; k < size; k++)
+        next_place[nonzeros[k] + 1] += nonzeros[k] > 0;
+    for (size_t count = 0; count < most; count++)
+        next_place[count + 1] += next_place[count];
+    for (size_t k = 0; k < size; k++) {
+        one->place[k] = nonzeros[k] > 0 ? next_place[nonzeros[k]]++ : LPMAP_NONE;
+        if (nonzeros[k] == 0)
+            continue;
+        size_t *length = &one->first[one->place[k] / LANES + 1];
+        *length = max_size(*length, nonzeros[k] * LANES);
+        AT(one, step, k) = 1 / (float)nonzeros[k];
+    }
+    for (size_t k = 0; k < one->slice_count; k++)
+        one->first[k + 1] += one->first[k];
+    return POOL_ARRAY(memory, one->sources, one->first[one->slice_count]) != NULL;
+}
+
+static bool takes_part(const side *one, size_t variable) {
+    return one->place[variable] != LPMAP_NONE;
+}
+
+static void clear_sources(side *one, const side *other) {
+    for (size_t at = 0; at < one->first[one->slice_count]; at++)
+        one->sources[at] = (uint32_t)(2 * places(other));
+}
+
+static void set_source(side *one, size_t variable, size_t k, const side *other, size_t source,
+                       bool negated) {
+    const size_t place = one->place[variable];
+    one->sources[one->first[place / LANES] + k * LANES + place % LANES] =
+        (uint32_t)(other->place[source] + (negated ? places(other) : 0));
+}
+
+/* The primal's gradient is cost - A'y, and the dual's is Ax - b. */
+static void connect(side *primal, side *dual, const sparse_lp *lp, size_t *row_nonzeros,
+                    double *activity) {
+    clear_sources(primal, dual);
+    clear_sources(dual, primal);
+    for (size_t column = lp->columns; column-- > 0;)
+        for (size_t at = lp->first[column];
+             at < lp->first[column + 1] && takes_part(primal, column); at++) {
+            const size_t row = lp->row[at];
+            const double coefficient = sparse_coefficient(lp, column, at);
+            set_source(primal, column, at - lp->first[column], dual, row, coefficient > 0);
+            set_source(dual, row, --row_nonzeros[row], primal, column, coefficient < 0);
+            activity[row] += coefficient * lp->primal[column];
+        }
+}
+
+static void count_nonzeros(const sparse_lp *lp, double dear, size_t *by_column, size_t *by_row) {
+    for (size_t column = 0; column < lp->columns; column++)
+        if (lp->primal[column] > 0 || lp->cost[column] < dear)
+            for (size_t at = lp->first[column]; at < lp->first[column + 1]; at++) {
+                by_column[column]++;
+                by_row[lp->row[at]]++;
+            }
+}
+
+bool sides_init(side *primal, side *dual, const sparse_lp *lp, double cost_scale, double dear,
+                pool *memory) {
+    size_t *column_nonzeros, *row_nonzeros;
+    double *activity;
+    POOL_ARRAY(memory, column_nonzeros, lp->columns);
+    POOL_ARRAY(memory, row_nonzeros, lp->rows);
+    POOL_ARRAY(memory, activity, lp->rows);
+    if (memory->failed)
+        return false;
+    count_nonzeros(lp, dear, column_nonzeros, row_nonzeros);
+    if (!assign_places(primal, lp->columns, column_nonzeros, memory) ||
+        !assign_places(dual, lp->rows, row_nonzeros, memory))
+        return false;
+    connect(primal, dual, lp, row_nonzeros, activity);
+    for (size_t column = 0; column < lp->columns; column++)
+        if (takes_part(primal, column)) {
+            AT(primal, constant, column) =
+                (float)greater(lesser(lp->cost[column] / cost_scale, LARGEST_COST), -LARGEST_COST);
+            AT(primal, lowest, column) = (float)-lp->primal[column];
+        }
+    for (size_t row = 0; row < lp->rows; row++)
+        if (takes_part(dual, row)) {
+            AT(dual, constant, row) = (float)(activity[row] - (row < lp->unit_rows));
+            AT(dual, lowest, row) = -INFINITY;
+        }
+    return true;
+}
+
+/* Every loop over the lanes is simple enough for the compiler to vectorise. */
+static inline void advance_slice(slice *restrict at, const float *restrict gradient, float pull,
+                                 float shown_pull, float *restrict shown, float *restrict negated) {
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const float unbounded = at->point[lane] - at->step[lane] * gradient[lane];
+        const float next = unbounded > at->lowest[lane] ? unbounded : at->lowest[lane];
+        const float move = next - at->point[lane], reflected = next + move;
+        const float to_anchor = at->anchor[lane] - reflected;
+        at->next[lane] = next;
+        at->move[lane] = move;
+        at->point[lane] = reflected + pull * to_anchor;
+        shown[lane] = reflected + shown_pull * to_anchor;
+        negated[lane] = -shown[lane];
+    }
+}
+
+void side_advance(side *one, const side *other, float pull, bool extrapolates) {
+    const float *restrict values = other->shown;
+    const float shown_pull = extrapolates ? 0 : pull;
+    const uint32_t *source = one->sources;
+    float *shown = one->shown, *negated = one->shown + places(one);
+    for (size_t k = 0; k < one->slice_count; k++) {
+        float gradient[LANES];
+        memcpy(gradient, one->slices[k].constant, sizeof gradient);
+        for (; source < one->sources + one->first[k + 1]; source += LANES)
+#pragma GCC unroll 8
+            for (size_t lane = 0; lane < LANES; lane++)
+                gradient[lane] += values[source[lane]];
+        advance_slice(&one->slices[k], gradient, pull, shown_pull, shown + k * LANES,
+                      negated + k * LANES);
+    }
+}
+
+void side_restart(side *one, float step_factor) {
+    for (size_t k = 0; k < one->slice_count; k++)
+        for (size_t lane = 0; lane < LANES; lane++) {
+            slice *at = &one->slices[k];
+            at->point[lane] = at->anchor[lane] = one->shown[k * LANES + lane] = at->next[lane];
+            one->shown[places(one) + k * LANES + lane] = -at->next[lane];
+            at->step[lane] *= step_factor;
+        }
+}
+
+void sides_read(const side *primal, const side *dual, double cost_scale, sparse_lp *lp) {
+    for (size_t column = 0; column < lp->columns; column++)
+        if (takes_part(primal, column) && AT(primal, next, column) > AT(primal, lowest, column))
+            lp->primal[column] = greater(lp->primal[column] + AT(primal, next, column), 0);
+        else
+            lp->primal[column] = 0;
+    for (size_t row = 0; row < lp->rows; row++)
+        lp->dual[row] = takes_part(dual, row) ? cost_scale * AT(dual, next, row) : 0;
+}
