@@ -9,9 +9,10 @@ STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshado
 CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
-    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/dual.h src/lpmap/export.h src/lpmap/external.h \
-    src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h src/lpmap/lp.h src/lpmap/lpmap.h \
-    src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
+    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/dual.h src/lpmap/explain.h src/lpmap/export.h \
+    src/lpmap/external.h src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h src/lpmap/lp.h \
+    src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h src/lpmap/steps.h \
+    src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -68,6 +69,11 @@ libcore_la_SOURCES = \
     verify/campaign/pool.c verify/campaign/shrink.c verify/campaign/shrink.h \
     verify/campaign/standings.c verify/campaign/standings.h verify/campaign/trial.c \
     verify/campaign/trial.h \
+    verify/explain/account.c verify/explain/account.h verify/explain/data.c verify/explain/data.h \
+    verify/explain/embedded.h verify/explain/explain.c verify/explain/frame.c \
+    verify/explain/page.c verify/explain/picture.c verify/explain/recorder.c \
+    verify/explain/recorder.h verify/explain/tables.c verify/explain/tables.h \
+    verify/explain/values.c \
     verify/external/child.c verify/external/child.h verify/external/command.c \
     verify/external/hear_child.c verify/external/hearing.c verify/external/hearing.h \
     verify/external/launch.h verify/external/plugin.c verify/external/supervisor.c \
@@ -76,6 +82,18 @@ libcore_la_SOURCES = \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
     verify/proof/exact.h
+
+# The page of `explain` is written as HTML, CSS and JavaScript, and compiled in.
+page = $(srcdir)/verify/explain/page
+page_scripts = $(page)/common.js $(page)/chain.js $(page)/layout.js $(page)/picture.js \
+    $(page)/plot.js $(page)/tables.js $(page)/steps.js $(page)/main.js
+embed = $(SHELL) $(srcdir)/verify/explain/embed.sh
+nodist_libcore_la_SOURCES = embedded.c
+CLEANFILES = embedded.c
+embedded.c: $(page)/page.html $(page)/page.css $(page_scripts) $(srcdir)/verify/explain/embed.sh
+	$(AM_V_GEN){ echo '#include "verify/explain/embedded.h"' && \
+	    $(embed) embedded_html $(page)/page.html && $(embed) embedded_style $(page)/page.css && \
+	    $(embed) embedded_script $(page_scripts); } >$@.part && mv $@.part $@
 
 lib_LTLIBRARIES = liblpmap.la
 liblpmap_la_SOURCES =
@@ -90,17 +108,22 @@ lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/campaign.c src/cli/check.c src/cli/cli.h src/cli/convert.c src/cli/export.c \
-    src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c src/cli/info.c \
-    src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/lp.c src/cli/main.c \
-    src/cli/options.c src/cli/options.h src/cli/progress.c src/cli/report.h src/cli/report_json.c \
-    src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c src/cli/saving.h \
-    src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/verdict.c \
-    src/cli/verdict.h src/cli/verify.c
+    src/cli/campaign.c src/cli/check.c src/cli/cli.h src/cli/convert.c src/cli/explain.c \
+    src/cli/explain.h src/cli/explain_account.c src/cli/explain_steps.c src/cli/explain_tables.c \
+    src/cli/export.c src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c \
+    src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/lp.c \
+    src/cli/main.c src/cli/options.c src/cli/options.h src/cli/progress.c src/cli/report.h \
+    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c \
+    src/cli/saving.h src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
+    src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
 EXTRA_DIST = \
+    verify/explain/embed.sh verify/explain/page/chain.js verify/explain/page/common.js \
+    verify/explain/page/layout.js verify/explain/page/main.js verify/explain/page/page.css \
+    verify/explain/page/page.html verify/explain/page/picture.js verify/explain/page/plot.js \
+    verify/explain/page/steps.js verify/explain/page/tables.js \
     bootstrap \
     docs/campaign.md docs/certificates.md docs/checks.md docs/commands.md docs/development.md \
     docs/examples/mplp.py docs/examples/shares.c docs/examples/toulbar2_adapter.py \
@@ -125,11 +148,11 @@ EXTRA_DIST = \
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = \
-    tests/support/faulty.c tests/support/faulty.h tests/support/faulty_claims.c \
-    tests/support/faulty_messages.c tests/support/faulty_steps.c tests/support/models.c \
-    tests/support/parsers.c tests/support/parsers.h tests/support/sound.c tests/support/sound.h \
-    tests/support/sound_own.c tests/support/support.c tests/support/support.h \
-    tests/support/verdicts.c tests/support/verdicts.h
+    tests/support/browser.c tests/support/browser.h tests/support/faulty.c tests/support/faulty.h \
+    tests/support/faulty_claims.c tests/support/faulty_messages.c tests/support/faulty_steps.c \
+    tests/support/models.c tests/support/parsers.c tests/support/parsers.h tests/support/sound.c \
+    tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
+    tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_campaign tests/test_checks tests/test_cli tests/test_convert tests/test_exhaustion \
     tests/test_export tests/test_external tests/test_faults tests/test_formats tests/test_fuzz \

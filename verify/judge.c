@@ -104,6 +104,15 @@ void judge_flag(lpmap_judge *judge, finding what, const char *format, ...) {
     suggest_precision(judge, violation);
 }
 
+bool judge_pass_on(const lpmap_judge *judge, const lpmap_record *record, lpmap_watcher watcher) {
+    if (!watcher.see)
+        return true;
+    lpmap_record judged = *record;
+    for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++)
+        judged.failed_checks += judge->violations[check].count > 0;
+    return watcher.see(watcher.context, &judged);
+}
+
 static void see_phi(lpmap_judge *judge, const lpmap_link *link, const double *values) {
     const lpmap_model *model = judge->model;
     judge->has_phi_record = true;

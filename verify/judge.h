@@ -55,6 +55,9 @@ typedef struct finding {
 /* Counts a violation in the current step, and keeps its message if it is the check's first. */
 void judge_flag(lpmap_judge *judge, finding what, const char *format, ...) PRINTF_LIKE(3);
 
+/* Shows a record that the judge has seen to the watcher, if there is one. Returns its answer. */
+bool judge_pass_on(const lpmap_judge *judge, const lpmap_record *record, lpmap_watcher watcher);
+
 /* Whether the solver's bound is D(phi) for a phi that the judge has. */
 static inline bool judge_follows_phi(const lpmap_judge *judge) {
     return judge->shows_phi && !judge->phi_is_broken && !judge->traits.tighter;

@@ -16,8 +16,7 @@ typedef struct audience {
 static bool show(void *context, const lpmap_record *record) {
     const audience *all = context;
     lpmap_judge_see(all->judge, record);
-    const bool goes_on = !all->callers.see || all->callers.see(all->callers.context, record);
-    return goes_on && !all->judge->phi_is_broken;
+    return judge_pass_on(all->judge, record, all->callers) && !all->judge->phi_is_broken;
 }
 
 size_t default_iterations(const lpmap_model *model, const lpmap_truth *truth) {

@@ -22,13 +22,14 @@ static json_t *text_or_null(const char *text) {
 
 static json_t *failure_as_json(const lpmap_failure *failure) {
     /* clang-format off */
-    return json_pack("{ss so so so so so so so so so so so so}",
+    return json_pack("{ss so so so so so so so so so so so so so}",
                      "check", lpmap_check_name(failure->violation.check),
                      "model", json_text(failure->model),
                      "variables", json_size(failure->variables),
                      "factors", json_size(failure->factors),
                      "trace", text_or_null(failure->trace),
                      "replay", text_or_null(failure->replay),
+                     "explain", text_or_null(failure->explain),
                      "step", json_size(failure->violation.step),
                      "message", json_text(failure->violation.message),
                      "expected", json_number(failure->violation.expected),
@@ -97,6 +98,8 @@ static void print_failure(const lpmap_failure *failure) {
         print_field("  trace", "%s", failure->trace);
     if (failure->replay)
         print_field("  replay", "%s", failure->replay);
+    if (failure->explain)
+        print_field("  explain", "%s", failure->explain);
 }
 
 static void print_cell(double value, int decimals, const char *unit) {

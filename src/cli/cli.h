@@ -23,8 +23,8 @@ typedef struct command {
     exit_code (*run)(const struct command *self, char **arguments);
 } command;
 
-extern const command info_command, solve_command, lp_command, export_command, verify_command,
-    generate_command, campaign_command, convert_command, check_command;
+extern const command info_command, solve_command, lp_command, export_command, explain_command,
+    verify_command, generate_command, campaign_command, convert_command, check_command;
 
 /* Each prints to standard error, and returns EXIT_BAD_INPUT. */
 exit_code complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

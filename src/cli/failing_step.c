@@ -89,7 +89,7 @@ static void print_table(const char *name, const char *when, const term_table *ta
     printf("]  min %.9g\n", least + 0.0);
 }
 
-static void print_tables(const step_view *view) {
+static void print_costs(const step_view *view) {
     if (lpmap_constant(view->model) != 0)
         printf("    %-20s%.9g\n", "constant", lpmap_constant(view->model));
     for (size_t term = 0; term < lpmap_term_count(view->model); term++) {
@@ -116,7 +116,7 @@ void print_failing_step(const lpmap_failure *failure) {
         if (!followed)
             view = (step_view){.model = model};
         puts(followed ? "  The costs theta^phi at that step:" : "  The model's costs:");
-        print_tables(&view);
+        print_costs(&view);
     }
     lpmap_model_free(model);
 }

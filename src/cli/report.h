@@ -5,6 +5,8 @@
 #include "cli/json.h"
 #include "cli/subjects.h"
 
+#define DEFAULT_LP_SECONDS 60.0
+
 /* A file of --labeling. */
 typedef struct judged_answer {
     const char *path;
@@ -25,6 +27,7 @@ typedef struct verify_report {
 exit_code report_exit_code(const verify_report *report);
 json_t *report_as_json(const verify_report *report);
 void print_report(const verify_report *report);
+void print_violations(const lpmap_verdict *verdict);
 
 json_t *json_answer(const verify_report *report, const judged_answer *answer);
 void print_answer(const verify_report *report, const judged_answer *answer);

@@ -168,7 +168,7 @@ static void explain_skipped(const verify_report *report) {
                           report->verdicts[k].skipped);
 }
 
-static void print_violations(const lpmap_verdict *verdict) {
+void print_violations(const lpmap_verdict *verdict) {
     bool errors_shown = false;
     for (size_t k = 0; k < verdict->violation_count; k++) {
         const lpmap_violation *violation = &verdict->violations[k];

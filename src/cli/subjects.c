@@ -64,3 +64,45 @@ bool list_subjects(const subject_options *given, lpmap_subject *subjects, size_t
         add_subject(given, subjects, count)->trace = given->traces.items[k];
     return all_readable(&given->plugins) && all_readable(&given->traces);
 }
+
+static const char *refusal(const lpmap_solver *solver, const lpmap_model *model) {
+    return solver && solver->refuses ? solver->refuses(model) : NULL;
+}
+
+bool choose_subjects(const subject_options *given, const lpmap_model *model,
+                     lpmap_subject *subjects, size_t *count) {
+    if (!list_subjects(given, subjects, count))
+        return false;
+    for (size_t k = 0; k < *count; k++) {
+        const lpmap_solver *solver = subjects[k].solver;
+        if (refusal(solver, model)) {
+            complain("%s cannot take this model: %s", solver->name, refusal(solver, model));
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t list_suitable_solvers(const subject_options *given, const lpmap_model *model,
+                             lpmap_subject *subjects) {
+    size_t count = 0;
+    for (size_t k = 0; lpmap_solver_at(k); k++) {
+        const lpmap_solver *solver = lpmap_solver_at(k);
+        if (solver != lpmap_solver_named("brute") && !refusal(solver, model))
+            add_subject(given, subjects, &count)->solver = solver;
+    }
+    return count;
+}
+
+size_t count_dashes(const text_list *paths) {
+    size_t count = 0;
+    for (size_t k = 0; k < paths->count; k++)
+        count += strcmp(paths->items[k], "-") == 0;
+    return count;
+}
+
+size_t readers_of_standard_input(const model_input *input, const subject_options *given) {
+    size_t count = strcmp(input->path, "-") == 0;
+    count += input->evidence && strcmp(input->evidence, "-") == 0;
+    return count + count_dashes(&given->traces);
+}

@@ -21,4 +21,16 @@ lpmap_subject declared_subject(const subject_options *given);
 /* Lists what was named, in `subjects`. False after a complaint. */
 bool list_subjects(const subject_options *given, lpmap_subject *subjects, size_t *count);
 
+/* The same, and it complains of a solver that cannot take the model: now, not after the LP. */
+bool choose_subjects(const subject_options *given, const lpmap_model *model,
+                     lpmap_subject *subjects, size_t *count);
+
+/* The built-in solvers that take the model, but for brute force. Returns their number. */
+size_t list_suitable_solvers(const subject_options *given, const lpmap_model *model,
+                             lpmap_subject *subjects);
+
+/* How many of the paths are "-"; and of the model, its evidence and the traces. */
+size_t count_dashes(const text_list *paths);
+size_t readers_of_standard_input(const model_input *input, const subject_options *given);
+
 #endif

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_LP_SECONDS 60.0
-
 typedef struct verify_request {
     subject_options given;
     lpmap_subject subjects[MAX_SUBJECTS];
@@ -30,10 +28,6 @@ exit_code report_exit_code(const verify_report *report) {
     return code;
 }
 
-static const char *refusal(const lpmap_solver *solver, const lpmap_model *model) {
-    return solver && solver->refuses ? solver->refuses(model) : NULL;
-}
-
 /* A plug-in would meet a wrong name in its own process, and be blamed for it. */
 static bool has_kernels(const char *name) {
     for (size_t k = 0; lpmap_kernels_at(k); k++)
@@ -41,41 +35,6 @@ static bool has_kernels(const char *name) {
             return true;
     complain("this processor has no kernels named '%s'", name);
     return false;
-}
-
-static size_t count_dashes(const text_list *paths) {
-    size_t count = 0;
-    for (size_t k = 0; k < paths->count; k++)
-        count += strcmp(paths->items[k], "-") == 0;
-    return count;
-}
-
-static size_t readers_of_standard_input(const model_input *input, const verify_request *request) {
-    size_t count = strcmp(input->path, "-") == 0;
-    count += input->evidence && strcmp(input->evidence, "-") == 0;
-    return count + count_dashes(&request->given.traces) + count_dashes(&request->labelings);
-}
-
-/* Before the LP, so that a wrong call is refused at once. */
-static bool choose_subjects(verify_request *request, const lpmap_model *model) {
-    if (!list_subjects(&request->given, request->subjects, &request->count))
-        return false;
-    for (size_t k = 0; k < request->count; k++) {
-        const lpmap_solver *solver = request->subjects[k].solver;
-        if (refusal(solver, model)) {
-            complain("%s cannot take this model: %s", solver->name, refusal(solver, model));
-            return false;
-        }
-    }
-    const bool none_named = request->count == 0 && request->labelings.count == 0;
-    for (size_t k = 0; none_named && lpmap_solver_at(k); k++) {
-        const lpmap_solver *solver = lpmap_solver_at(k);
-        if (solver != lpmap_solver_named("brute") && !refusal(solver, model)) {
-            request->subjects[request->count] = declared_subject(&request->given);
-            request->subjects[request->count++].solver = solver;
-        }
-    }
-    return true;
 }
 
 /* Before the LP, so that a bad file is refused at once. */
@@ -125,10 +84,13 @@ static lpmap_status judge_all(verify_request *request, verify_report *report, lp
 }
 
 static exit_code verify(const model_input *input, verify_request *request) {
-    if (readers_of_standard_input(input, request) > 1)
+    if (readers_of_standard_input(input, &request->given) + count_dashes(&request->labelings) > 1)
         return complain("only one of the files can be standard input");
-    if (!has_kernels(request->solving.kernels) || !choose_subjects(request, input->model))
+    if (!has_kernels(request->solving.kernels) ||
+        !choose_subjects(&request->given, input->model, request->subjects, &request->count))
         return EXIT_BAD_INPUT;
+    if (request->count == 0 && request->labelings.count == 0)
+        request->count = list_suitable_solvers(&request->given, input->model, request->subjects);
     verify_report report = {.input = input, .kernels = request->solving.kernels};
     lpmap_error error;
     exit_code code;

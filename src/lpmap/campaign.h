@@ -35,6 +35,7 @@ typedef struct lpmap_failure {
     size_t original_variables;
     char *model, *trace; /* paths; `trace` is NULL if the solver left none */
     char *replay;        /* a shell command; NULL if lpmap has neither the solver nor a trace */
+    char *explain;       /* one that writes a page that opens at the failing step; NULL likewise */
 } lpmap_failure;
 
 /* How one solver did on the cases in which the LP is above D(0). NaN where nothing is known. */

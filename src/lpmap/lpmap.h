@@ -8,6 +8,7 @@
 #include <lpmap/base.h>
 #include <lpmap/campaign.h>
 #include <lpmap/dual.h>
+#include <lpmap/explain.h>
 #include <lpmap/export.h>
 #include <lpmap/external.h>
 #include <lpmap/generate.h>

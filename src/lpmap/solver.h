@@ -71,6 +71,7 @@ typedef struct lpmap_record {
     const size_t *labeling;
     double value;
     const char *note;
+    size_t failed_checks; /* so far, with this record; 0 unless a judge passes it on */
 } lpmap_record;
 
 /* Sees every record of a run in order, and returns false to end the run after this iteration. */

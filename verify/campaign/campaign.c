@@ -214,6 +214,7 @@ void lpmap_campaign_free(lpmap_campaign *campaign) {
         free(campaign->failures[k].model);
         free(campaign->failures[k].trace);
         free(campaign->failures[k].replay);
+        free(campaign->failures[k].explain);
     }
     free(campaign->failures);
     *campaign = (lpmap_campaign){0};

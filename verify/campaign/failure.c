@@ -75,23 +75,44 @@ static void write_subject(FILE *line, const lpmap_subject *subject, const char *
     write_quantity(line, "--precision", subject->traits.precision);
 }
 
-static lpmap_status compose_replay(const trial *job, lpmap_failure *failure, lpmap_error *error) {
-    const lpmap_campaign_options *options = job->options;
-    if (is_private(&options->subject) && !failure->trace)
-        return LPMAP_OK;
-    size_t size;
-    FILE *line = open_memstream(&failure->replay, &size);
-    if (!line)
-        return FAIL_MEMORY(error);
-    write_shell_word(line, options->program);
-    write_option(line, "verify", failure->model);
+static void write_run(FILE *line, const lpmap_campaign_options *options,
+                      const lpmap_failure *failure) {
     write_subject(line, &options->subject, failure->trace);
     if (!options->subject.command && !is_private(&options->subject) && options->iterations > 0)
         fprintf(line, " --iterations %zu", options->iterations);
     if (violation_is_hang(&failure->violation))
         write_quantity(line, "--time-limit", options->time_limit);
+}
+
+/* With a `page` the command is `explain`. It prefers the trace, which fails alike every time. */
+static lpmap_status compose_command(const trial *job, const lpmap_failure *failure,
+                                    const char *page, char **command, lpmap_error *error) {
+    size_t size;
+    FILE *line = open_memstream(command, &size);
+    if (!line)
+        return FAIL_MEMORY(error);
+    write_shell_word(line, job->options->program);
+    write_option(line, page ? "explain" : "verify", failure->model);
+    if (page && failure->trace)
+        write_option(line, "--trace", failure->trace);
+    else
+        write_run(line, job->options, failure);
+    if (page)
+        fprintf(line, " --step %zu", max_size(1, failure->violation.step));
+    write_option(line, "-o", page);
     const bool whole = !ferror(line);
-    return fclose(line) == 0 && whole && failure->replay ? LPMAP_OK : FAIL_MEMORY(error);
+    return fclose(line) == 0 && whole && *command ? LPMAP_OK : FAIL_MEMORY(error);
+}
+
+static lpmap_status compose_commands(const trial *job, lpmap_failure *failure, lpmap_error *error) {
+    if (is_private(&job->options->subject) && !failure->trace)
+        return LPMAP_OK;
+    TRY(compose_command(job, failure, NULL, &failure->replay, error));
+    char *page = path_for(job, failure, "html");
+    const lpmap_status status =
+        page ? compose_command(job, failure, page, &failure->explain, error) : FAIL_MEMORY(error);
+    free(page);
+    return status;
 }
 
 static void discard_trace(lpmap_failure *failure) {
@@ -143,7 +164,7 @@ static lpmap_status shrink_and_save(shrinker *state, lpmap_failure *failure, lpm
     failure->violation = state->violation;
     failure->variables = state->model->variable_count;
     failure->factors = state->model->factor_count;
-    return compose_replay(&state->job, failure, error);
+    return compose_commands(&state->job, failure, error);
 }
 
 lpmap_status document_failure(const trial *job, stage *work, lpmap_failure *failure,

@@ -1,0 +1,197 @@
+#include "cli/explain.h"
+
+#include <string.h>
+
+enum { DEFAULT_STEPS = 20 };
+
+typedef struct explain_request {
+    subject_options given;
+    lpmap_subject subjects[MAX_SUBJECTS];
+    size_t count;
+    bool named; /* the solvers are the user's choice */
+    const char *page;
+    size_t step, steps; /* `steps` is SIZE_MAX if not given */
+    size_t iterations;
+    double time_limit;
+} explain_request;
+
+static bool prints_page(const explain_request *request) {
+    return request->page && strcmp(request->page, "-") == 0;
+}
+
+static bool is_sound(const model_input *input, const explain_request *request) {
+    if (readers_of_standard_input(input, &request->given) > 1)
+        complain("only one of the files can be standard input");
+    else if (input->json && prints_page(request))
+        complain("--json and -o - would both write to standard output");
+    else if (request->count > LPMAP_MAX_EXPLAINED_SOLVERS)
+        complain("explain takes at most %zu solvers", LPMAP_MAX_EXPLAINED_SOLVERS);
+    else if (request->page && request->steps != SIZE_MAX)
+        complain("--steps is for the terminal; a page holds as many steps as fit");
+    else if (!request->page && !request->named && (request->step || request->steps != SIZE_MAX))
+        complain("--step and --steps need a solver, such as --solver trws");
+    else
+        return true;
+    return false;
+}
+
+static size_t steps_to_print(const explain_request *request) {
+    return request->steps == SIZE_MAX ? DEFAULT_STEPS : request->steps;
+}
+
+static lpmap_status work_out(const lpmap_model *model, explain_request *request, lpmap_truth *truth,
+                             lpmap_explanation **whole, lpmap_error *error) {
+    const lpmap_monitor monitor = begin_progress();
+    /* From no starting point the simplex ends at a vertex, whose phi has few digits. */
+    const lpmap_lp_options lp = {.cold = lpmap_is_tiny(model),
+                                 .time_limit = request->time_limit > 0 ? request->time_limit
+                                                                       : DEFAULT_LP_SECONDS,
+                                 .monitor = monitor};
+    if (lpmap_find_truth(model, &lp, truth, error) != LPMAP_OK)
+        return error->status;
+    if (request->count == 0 && (!truth->map_known || truth->lp.status == LPMAP_LP_LIMIT))
+        request->subjects[request->count++] = (lpmap_subject){.solver = lpmap_solver_named("trws")};
+    const lpmap_explain_options options = {
+        .solving = {.iterations = request->iterations,
+                    .time_limit = request->count ? request->time_limit / (double)request->count : 0,
+                    .monitor = monitor},
+        .step = request->step,
+        .steps = request->page ? 0 : steps_to_print(request)};
+    return lpmap_explain(model, truth, request->subjects, request->count, &options, whole, error);
+}
+
+static void print_solver(const lpmap_explanation *whole, const explain_request *request, size_t k) {
+    const lpmap_account *ending = &whole->histories[k].ending;
+    print_steps(whole, k, request->step ? request->step : 1, steps_to_print(request));
+    if (lpmap_is_tiny(whole->model))
+        print_tables(whole, ending, whole->verdicts[k].name);
+    print_account(whole->model, ending);
+    print_violations(&whole->verdicts[k]);
+}
+
+static void print_overview(const lpmap_explanation *whole, bool with_tables) {
+    if (with_tables && lpmap_is_tiny(whole->model)) {
+        print_tables(whole, &whole->best, whole->phi_source);
+    } else {
+        if (whole->truth->lp.integral)
+            print_field("mu", "integral");
+        else if (whole->truth->lp.status == LPMAP_LP_OPTIMAL)
+            print_field("mu", "fractional at %zu variable%s", whole->fractional,
+                        plural(whole->fractional));
+        if (whole->phi_source)
+            print_field("phi", "from %s", whole->phi_source);
+    }
+    print_account(whole->model, &whole->best);
+    for (size_t k = 0; k < whole->count; k++)
+        print_violations(&whole->verdicts[k]);
+}
+
+static void print_text(const model_input *input, const explain_request *request,
+                       const lpmap_explanation *whole) {
+    print_model_heading(input, &whole->truth->summary);
+    if (request->page || !request->named)
+        print_overview(whole, !request->page);
+    else
+        for (size_t k = 0; k < whole->count; k++)
+            print_solver(whole, request, k);
+    if (request->page)
+        printf("wrote %s\n", request->page);
+    else if (!lpmap_is_tiny(whole->model))
+        puts("The model is too large for its tables to be printed; -o FILE.html draws it.");
+}
+
+static json_t *as_json(const verify_report *report, const lpmap_explanation *whole,
+                       const char *page) {
+    const lpmap_account *best = &whole->best;
+    const lpmap_chain *chain = &best->chain;
+    /* clang-format off */
+    json_t *account = json_pack("{so so so so so so so so sb so so}",
+                                "bound", json_number(chain->bound),
+                                "lp", json_number(chain->lp),
+                                "map", json_number(chain->map),
+                                "energy", json_number(chain->energy),
+                                "dual_gap", json_number(chain->dual_gap),
+                                "integrality_gap", json_number(chain->integrality_gap),
+                                "rounding_gap", json_number(chain->rounding_gap),
+                                "labeling", json_labeling(whole->model, best->labeling),
+                                "optimal", best->optimal,
+                                "slack", json_gap(whole->model, &best->gap),
+                                "conclusion", json_text(best->conclusion));
+    /* clang-format on */
+    return json_with_key(json_with_key(report_as_json(report), "best", account), "path",
+                         page ? json_text(page) : json_null());
+}
+
+static exit_code present(const model_input *input, const explain_request *request,
+                         lpmap_explanation *whole) {
+    const verify_report report = {.input = input,
+                                  .kernels = lpmap_kernels_at(0),
+                                  .truth = *whole->truth,
+                                  .verdicts = whole->verdicts,
+                                  .count = whole->count};
+    const char *slash = strrchr(input->path, '/');
+    const char *title = strcmp(input->path, "-") == 0 ? NULL : slash ? slash + 1 : input->path;
+    lpmap_error error;
+    if (request->page && lpmap_write_page(whole, title, request->page, &error) != LPMAP_OK)
+        return complain_of(&error);
+    if (input->json)
+        return print_model_json(input, as_json(&report, whole, request->page),
+                                report_exit_code(&report));
+    if (!prints_page(request))
+        print_text(input, request, whole);
+    return report_exit_code(&report);
+}
+
+static exit_code explain(const model_input *input, explain_request *request) {
+    if (!choose_subjects(&request->given, input->model, request->subjects, &request->count))
+        return EXIT_BAD_INPUT;
+    request->named = request->count > 0;
+    if (request->page && !request->named)
+        request->count = list_suitable_solvers(&request->given, input->model, request->subjects);
+    if (!is_sound(input, request))
+        return EXIT_BAD_INPUT;
+    lpmap_truth truth;
+    lpmap_explanation *whole = NULL;
+    lpmap_error error;
+    const lpmap_status status = work_out(input->model, request, &truth, &whole, &error);
+    end_progress();
+    const exit_code code =
+        whole && status == LPMAP_OK ? present(input, request, whole) : complain_of(&error);
+    lpmap_explanation_free(whole);
+    lpmap_truth_free(&truth);
+    return code;
+}
+
+static exit_code run(const command *self, char **arguments) {
+    explain_request request = {.steps = SIZE_MAX};
+    init_subject_options(&request.given);
+    const option own[] = {{"output", "FILE", "write one HTML page that works offline; - prints it",
+                           'o', .text = &request.page},
+                          {.more = request.given.table},
+                          {"trace", "FILE", "a saved trace", .list = &request.given.traces},
+                          {"step", "N",
+                           "start at step N, or open the page there (default: a failure, else 1)",
+                           .count = &request.step, .least = 1, .most = 1e15},
+                          {"steps", "N", "print N steps of each solver (default 20)",
+                           .count = &request.steps, .most = (double)LPMAP_MAX_EXPLAINED_STEPS},
+                          {"iterations", "N", "as for verify", .count = &request.iterations,
+                           .least = 1, .most = 1e15},
+                          {"time-limit", "S", "as for verify", .number = &request.time_limit,
+                           .least = 1e-9, .most = 1e9},
+                          {0}};
+    model_input input;
+    exit_code code;
+    if (open_model(self, arguments, own, &input, &code)) {
+        code = explain(&input, &request);
+        lpmap_model_free(input.model);
+    }
+    return code;
+}
+
+const command explain_command = {
+    "explain", "MODEL", "Show why a labeling is optimal, or where the gap comes from",
+    "For a tiny model it prints the costs, mu, phi and the reparametrized tables. With a solver "
+    "it\n"
+    "goes step by step. A page has the graph, a plot and a slider over the steps; with no solver\n"
+    "named, it shows every built-in one that suits the model.",
+    run};

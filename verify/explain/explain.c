@@ -1,0 +1,121 @@
+/* Runs the solvers, and chooses the phi and the labeling that explain the model best. */
+#include "model/error.h"
+#include "verify/explain/account.h"
+#include "verify/explain/recorder.h"
+
+#include <stdlib.h>
+
+/* Of all solvers' frames together. At about 20 bytes each, they fill half of a page. */
+enum { NUMBERS_ON_A_PAGE = 140000 };
+
+typedef struct owned_explanation {
+    lpmap_explanation shown;
+    pool kept;
+} owned_explanation;
+
+/* The first solver that ended with a proof, or LPMAP_NONE. */
+static size_t find_prover(const lpmap_explanation *whole) {
+    for (size_t k = 0; k < whole->count; k++)
+        if (whole->verdicts[k].outcome == LPMAP_OUTCOME_OPTIMAL)
+            return k;
+    return LPMAP_NONE;
+}
+
+static const size_t *best_labeling(const lpmap_explanation *whole, const size_t *proved) {
+    if (whole->truth->map_labeling || proved)
+        return whole->truth->map_labeling ? whole->truth->map_labeling : proved;
+    const size_t *best = whole->truth->lp.labeling;
+    double least = best ? lpmap_energy(whole->model, best) : INFINITY;
+    for (size_t k = 0; k < whole->count; k++)
+        if (whole->verdicts[k].energy < least) {
+            least = whole->verdicts[k].energy;
+            best = whole->verdicts[k].labeling;
+        }
+    return best;
+}
+
+static void choose_phi(lpmap_explanation *whole) {
+    const lpmap_lp_solution *lp = &whole->truth->lp;
+    if (lp->status != LPMAP_LP_LIMIT) {
+        whole->best.phi = whole->model->infeasible ? NULL : lp->phi;
+        whole->phi_source = whole->best.phi ? "the LP" : NULL;
+        return;
+    }
+    double highest = -INFINITY;
+    for (size_t k = 0; k < whole->count; k++) {
+        const lpmap_verdict *verdict = &whole->verdicts[k];
+        const double rank = verdict->outcome == LPMAP_OUTCOME_OPTIMAL ? INFINITY : verdict->bound;
+        if (whole->histories[k].ending.phi && rank > highest) {
+            highest = rank;
+            whole->best.phi = whole->histories[k].ending.phi;
+            whole->phi_source = verdict->name;
+        }
+    }
+}
+
+static size_t count_fractional(const lpmap_model *model, const lpmap_lp_solution *lp) {
+    size_t count = 0;
+    for (size_t k = 1; k < lp->mu_count && term_is_node(model, lp->mu[k].term); k++)
+        count += lp->mu[k].term == lp->mu[k - 1].term &&
+                 (k == 1 || lp->mu[k].term != lp->mu[k - 2].term);
+    return count;
+}
+
+static lpmap_status settle_accounts(lpmap_explanation *whole, pool *kept, lpmap_error *error) {
+    const size_t prover = find_prover(whole);
+    const size_t *proved = prover == LPMAP_NONE ? NULL : whole->verdicts[prover].labeling;
+    whole->fractional = count_fractional(whole->model, &whole->truth->lp);
+    whole->best.labeling = best_labeling(whole, proved);
+    choose_phi(whole);
+    TRY(settle_account(whole, NULL, proved, kept, &whole->best, error));
+    if (whole->best.optimal && !proved)
+        proved = whole->best.labeling;
+    for (size_t k = 0; k < whole->count; k++) {
+        lpmap_account *ending = &whole->histories[k].ending;
+        ending->labeling = whole->verdicts[k].labeling;
+        TRY(settle_account(whole, &whole->verdicts[k], proved, kept, ending, error));
+    }
+    return LPMAP_OK;
+}
+
+lpmap_status lpmap_explain(const lpmap_model *model, const lpmap_truth *truth,
+                           const lpmap_subject *subjects, size_t count,
+                           const lpmap_explain_options *options, lpmap_explanation **explanation,
+                           lpmap_error *error) {
+    const lpmap_explain_options chosen = options ? *options : (lpmap_explain_options){0};
+    *explanation = NULL;
+    if (count > LPMAP_MAX_EXPLAINED_SOLVERS || chosen.steps > LPMAP_MAX_EXPLAINED_STEPS)
+        return FAIL(error, LPMAP_ERROR_LIMIT,
+                    "an explanation holds at most %zu solvers, and %zu single steps of each",
+                    LPMAP_MAX_EXPLAINED_SOLVERS, LPMAP_MAX_EXPLAINED_STEPS);
+    owned_explanation *made = allocate(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY(error);
+    lpmap_explanation *whole = &made->shown;
+    whole->model = model;
+    whole->truth = truth;
+    whole->count = count;
+    whole->step = chosen.step;
+    lpmap_status status = LPMAP_OK;
+    for (size_t k = 0; k < count && status == LPMAP_OK; k++)
+        status = record_subject(whole, &subjects[k], &chosen, NUMBERS_ON_A_PAGE / count,
+                                &made->kept, &whole->verdicts[k], &whole->histories[k], error);
+    if (status == LPMAP_OK)
+        status = settle_accounts(whole, &made->kept, error);
+    if (status == LPMAP_OK)
+        *explanation = whole;
+    else
+        lpmap_explanation_free(whole);
+    return status;
+}
+
+void lpmap_explanation_free(lpmap_explanation *explanation) {
+    if (!explanation)
+        return;
+    for (size_t k = 0; k < explanation->count; k++) {
+        lpmap_verdict_free(&explanation->verdicts[k]);
+        free(explanation->histories[k].frames);
+    }
+    pool_free(&((owned_explanation *)explanation)->kept);
+    free(explanation);
+}

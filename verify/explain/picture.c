@@ -1,0 +1,129 @@
+/* The picture of a model: its labeling, its fractional variables, and where the slack sits. */
+#include <lpmap/image.h>
+
+#include "model/model.h"
+#include "verify/explain/data.h"
+
+#include <math.h>
+
+/* The most that a drawn graph has. */
+enum { MOST_GRID_SIDE = 20, MOST_NODES = 800, MOST_LINKS = 8000, MOST_WEIGHTS = 4 };
+
+enum { MOST_CELLS_A_SIDE = 160 };
+
+typedef struct grid {
+    size_t rows, columns;
+} grid;
+
+/* Steps over a variable's weights in mu, and returns how many it has. */
+static size_t take_weights(const lpmap_lp_solution *lp, size_t variable, size_t *next) {
+    const size_t first = *next;
+    while (*next < lp->mu_count && lp->mu[*next].term == variable)
+        ++*next;
+    return *next - first;
+}
+
+static json_t *slack_of(const lpmap_account *best, size_t term) {
+    return data_number(best->slack ? best->slack[term] : 0);
+}
+
+static json_t *node_data(const lpmap_explanation *whole, size_t i, size_t *next_weight) {
+    const lpmap_model *model = whole->model;
+    const lpmap_lp_solution *lp = &whole->truth->lp;
+    const size_t *labeling = whole->best.labeling;
+    const size_t first = *next_weight, support = take_weights(lp, i, next_weight);
+    json_t *mu = json_array();
+    for (size_t k = first; support > 1 && k < first + min_size(support, MOST_WEIGHTS); k++)
+        data_append(&mu,
+                    json_pack("[oo]", data_count(lp->mu[k].entry), data_number(lp->mu[k].weight)));
+    /* clang-format off */
+    return json_pack("{so so so so so so}",
+        "name", data_name(lpmap_variable_name(model, i), i),
+        "label", labeling ? data_count(labeling[i]) : json_null(),
+        "labelName", labeling ? data_name(lpmap_label_name(model, i, labeling[i]), labeling[i])
+                              : json_null(),
+        "support", data_count(support),
+        "mu", mu,
+        "slack", slack_of(&whole->best, i));
+    /* clang-format on */
+}
+
+static json_t *graph_data(const lpmap_explanation *whole, grid shape) {
+    const lpmap_model *model = whole->model;
+    json_t *nodes = json_array(), *factors = json_array();
+    for (size_t i = 0, next_weight = 0; i < model->variable_count; i++)
+        data_append(&nodes, node_data(whole, i, &next_weight));
+    for (size_t f = 0; f < model->factor_count; f++)
+        data_append(&factors, json_pack("{so so}", "scope",
+                                        data_counts(factor_scope(model, f), factor_arity(model, f)),
+                                        "slack", slack_of(&whole->best, factor_term(model, f))));
+    return json_pack("{ss so so so}", "kind", "graph", "columns", data_count(shape.columns),
+                     "nodes", nodes, "factors", factors);
+}
+
+/* A square block of variables. */
+typedef struct cell {
+    double label; /* of the first */
+    double fractional, slack;
+} cell;
+
+/* A factor's slack is shared among its variables, so the cells sum to the gap. */
+static double slack_around(const lpmap_model *model, const double *slack, size_t variable) {
+    double total = slack[variable];
+    FOR_EACH_LINK (link, model, variable)
+        total +=
+            slack[factor_term(model, link->factor)] / (double)factor_arity(model, link->factor);
+    return total;
+}
+
+static void fill_cells(const lpmap_explanation *whole, size_t columns, size_t block, cell *cells) {
+    const lpmap_account *best = &whole->best;
+    const size_t across = (columns + block - 1) / block;
+    for (size_t i = 0, next_weight = 0; i < whole->model->variable_count; i++) {
+        const size_t row = i / columns, column = i % columns;
+        cell *place = &cells[row / block * across + column / block];
+        if (best->labeling && row % block == 0 && column % block == 0)
+            place->label = (double)best->labeling[i];
+        place->fractional += take_weights(&whole->truth->lp, i, &next_weight) > 1;
+        place->slack += best->slack ? slack_around(whole->model, best->slack, i) : 0;
+    }
+}
+
+static json_t *map_data(const lpmap_explanation *whole, grid shape) {
+    const size_t count = whole->model->variable_count;
+    const bool is_grid = shape.rows > 1;
+    if (!is_grid) {
+        shape.columns = max_size(1, (size_t)ceil(sqrt((double)count)));
+        shape.rows = (count + shape.columns - 1) / shape.columns;
+    }
+    const size_t block = 1 + (max_size(shape.rows, shape.columns) - 1) / MOST_CELLS_A_SIDE;
+    const size_t across = (shape.columns + block - 1) / block;
+    const size_t size = across * ((shape.rows + block - 1) / block);
+    pool memory = {0};
+    cell *cells = pool_allocate(&memory, size, sizeof *cells);
+    if (!cells)
+        return NULL;
+    for (size_t k = 0; k < size; k++)
+        cells[k].label = NAN;
+    fill_cells(whole, shape.columns, block, cells);
+    json_t *list = json_array();
+    for (size_t k = 0; k < size; k++)
+        data_append(&list, json_pack("[ooo]", data_number(cells[k].label),
+                                     data_count((size_t)cells[k].fractional),
+                                     data_number(cells[k].slack)));
+    pool_free(&memory);
+    return json_pack("{ss sb so so so so so}", "kind", "map", "isGrid", is_grid, "rows",
+                     data_count(shape.rows), "columns", data_count(shape.columns), "block",
+                     data_count(block), "across", data_count(across), "cells", list);
+}
+
+json_t *picture_data(const lpmap_explanation *whole) {
+    const lpmap_model *model = whole->model;
+    grid shape = {0, 0};
+    lpmap_grid_shape(model, &shape.rows, &shape.columns, NULL);
+    const bool is_large_grid =
+        shape.rows > 1 && max_size(shape.rows, shape.columns) > MOST_GRID_SIDE;
+    return is_large_grid || model->variable_count > MOST_NODES || model->link_count > MOST_LINKS
+               ? map_data(whole, shape)
+               : graph_data(whole, shape);
+}
