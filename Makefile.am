@@ -81,7 +81,8 @@ libcore_la_SOURCES = \
     verify/external/trace_copy.h verify/external/trace_read.c verify/external/trace_write.c \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
-    verify/proof/exact.h
+    verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
+    verify/proof/vipr_leaf.c verify/proof/vipr_program.c
 
 # The page of `explain` is written as HTML, CSS and JavaScript, and compiled in.
 page = $(srcdir)/verify/explain/page
@@ -136,29 +137,33 @@ EXTRA_DIST = \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
     tests/bench/table_images.py tests/bench/table_lp.py tests/bench/table_reading.py \
     tests/bench/table_smooth.py tests/bench/table_solvers.py tests/fuzz/fuzzer.c \
-    tests/fuzz/fuzzer.mk tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-json \
-    tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
-    tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
-    tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \
-    tests/fuzz/inputs/labeling/seed-sol tests/fuzz/inputs/trace/seed-claims \
-    tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-mixed \
-    tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/run.sh \
-    tests/installed.sh tests/tap.sh
+    tests/fuzz/fuzzer.mk tests/fuzz/inputs/certificate/seed-branches \
+    tests/fuzz/inputs/certificate/seed-elimination tests/fuzz/inputs/cfn/seed-bare \
+    tests/fuzz/inputs/cfn/seed-json tests/fuzz/inputs/edges/seed-from-one \
+    tests/fuzz/inputs/edges/seed-square tests/fuzz/inputs/evidence/seed-plain \
+    tests/fuzz/inputs/evidence/seed-sample tests/fuzz/inputs/fg/seed-gaps \
+    tests/fuzz/inputs/labeling/seed-mpe tests/fuzz/inputs/labeling/seed-sol \
+    tests/fuzz/inputs/trace/seed-claims tests/fuzz/inputs/trace/seed-phi \
+    tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts \
+    tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/run.sh tests/installed.sh \
+    tests/second_checker.py tests/tap.sh
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = \
     tests/support/browser.c tests/support/browser.h tests/support/faulty.c tests/support/faulty.h \
     tests/support/faulty_claims.c tests/support/faulty_messages.c tests/support/faulty_steps.c \
-    tests/support/models.c tests/support/parsers.c tests/support/parsers.h tests/support/sound.c \
-    tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
-    tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
+    tests/support/models.c tests/support/parsers.c tests/support/parsers.h tests/support/proofs.c \
+    tests/support/proofs.h tests/support/sound.c tests/support/sound.h tests/support/sound_own.c \
+    tests/support/support.c tests/support/support.h tests/support/verdicts.c \
+    tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_campaign tests/test_checks tests/test_cli tests/test_convert tests/test_exhaustion \
-    tests/test_export tests/test_external tests/test_faults tests/test_formats tests/test_fuzz \
-    tests/test_generate tests/test_images tests/test_instances tests/test_io tests/test_kernels \
-    tests/test_labelings tests/test_lp tests/test_lp_warm tests/test_model tests/test_opengm \
-    tests/test_smooth tests/test_solvers tests/test_sound tests/test_traces
+    tests/test_campaign tests/test_check tests/test_checks tests/test_cli tests/test_convert \
+    tests/test_exhaustion tests/test_export tests/test_external tests/test_faults \
+    tests/test_formats tests/test_fuzz tests/test_generate tests/test_images tests/test_instances \
+    tests/test_io tests/test_kernels tests/test_labelings tests/test_lp tests/test_lp_warm \
+    tests/test_model tests/test_opengm tests/test_smooth tests/test_solvers tests/test_sound \
+    tests/test_traces tests/test_vipr
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

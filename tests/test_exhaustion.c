@@ -183,6 +183,20 @@ static lpmap_status assess(const job *self, double *result) {
     return status;
 }
 
+/* A proof with seed-elimination's new term cannot be written for viprchk. */
+static lpmap_status check_proof(const job *self, double *result) {
+    lpmap_proof_verdict verdict;
+    const lpmap_status status =
+        strstr(self->name, "elimination")
+            ? lpmap_check_certificate(self->model, 0, self->name, &verdict, &test_error)
+            : lpmap_write_vipr(self->model, 0, self->name, "out.vipr", &verdict, &test_error);
+    if (status == LPMAP_OK) {
+        *result = verdict.lower + 100 * verdict.status;
+        lpmap_proof_verdict_free(&verdict);
+    }
+    return status;
+}
+
 static lpmap_status write_any(const job *self, double *result) {
     static const size_t zeros[256];
     *result = 0;
@@ -329,6 +343,15 @@ static lpmap_model *model_to_write(void) {
     return model_from_costs("MARKOV 3 2 3 2 3 1 0 2 0 1 2 1 2 2 0 1 6 0 1 2 3 inf 1 6 1 0 0 2 1 0");
 }
 
+TEST(checking_proofs_survives_each_failed_allocation) {
+    lpmap_model *model = model_to_write();
+    const char *folder = source_path("tests/fuzz/inputs/certificate");
+    fail_each_allocation((job){check_proof, formatted("%s/seed-branches", folder), .model = model});
+    fail_each_allocation(
+        (job){check_proof, formatted("%s/seed-elimination", folder), .model = model});
+    lpmap_model_free(model);
+}
+
 TEST(writing_survives_each_failed_allocation) {
     lpmap_model *model = model_to_write();
     for (size_t k = 0; k < COUNT_OF(outputs); k++)
@@ -408,5 +431,6 @@ RUN_TESTS(T(reading_and_building_survive_each_failed_allocation),
           T(reading_hdf5_survives_each_failed_allocation),
           T(solving_and_judging_survive_each_failed_allocation),
           T(outside_answers_survive_each_failed_allocation),
+          T(checking_proofs_survives_each_failed_allocation),
           T(writing_survives_each_failed_allocation), T(a_full_disk_leaves_the_old_file_whole),
           T(commands_report_a_full_disk), T(a_small_file_cannot_unfold_without_end))

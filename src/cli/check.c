@@ -1,10 +1,13 @@
 #include "cli/verdict.h"
 
-static exit_code check(const model_input *input, const char *certificate) {
+static exit_code check(const model_input *input, const char *certificate, const char *vipr) {
     lpmap_proof_verdict verdict;
     lpmap_error error;
-    if (lpmap_check_certificate(input->model, input->notes.decimals, certificate, &verdict,
-                                &error) != LPMAP_OK)
+    const size_t decimals = input->notes.decimals;
+    const lpmap_status status =
+        vipr ? lpmap_write_vipr(input->model, decimals, certificate, vipr, &verdict, &error)
+             : lpmap_check_certificate(input->model, decimals, certificate, &verdict, &error);
+    if (status != LPMAP_OK)
         return complain_of(&error);
     warn_of_upper_bound(input, verdict.lower, verdict.upper);
     exit_code code = verdict_exit_code(&verdict);
@@ -24,13 +27,13 @@ static exit_code check(const model_input *input, const char *certificate) {
 }
 
 static exit_code run(const command *self, char **arguments) {
-    const option own[] = {{0}};
-    const char *certificate;
+    const char *certificate, *vipr = NULL;
+    const option own[] = {{"vipr", "FILE", "also write the proof for viprchk", .text = &vipr}, {0}};
     model_input input;
     exit_code code;
     if (!open_model_for_proof(self, arguments, own, &input, &certificate, &code))
         return code;
-    code = check(&input, certificate);
+    code = check(&input, certificate, vipr);
     lpmap_model_free(input.model);
     return code;
 }

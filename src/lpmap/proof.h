@@ -42,6 +42,15 @@ typedef struct lpmap_proof_verdict {
 lpmap_status lpmap_check_certificate(const lpmap_model *model, size_t decimals, const char *path,
                                      lpmap_proof_verdict *verdict, lpmap_error *error);
 
+#define LPMAP_VIPR_MAX_COLUMNS ((size_t)20000000) /* entries of all the model's terms */
+
+/* The same, and unless the certificate is rejected, writes to `path` a proof of the same verdict
+ * for viprchk. LPMAP_ERROR_UNSUITED if a move uses a term that the model lacks, or is on more than
+ * one variable. Each leaf takes time and space in proportion to the model. A failed write leaves
+ * the old file whole. */
+lpmap_status lpmap_write_vipr(const lpmap_model *model, size_t decimals, const char *certificate,
+                              const char *path, lpmap_proof_verdict *verdict, lpmap_error *error);
+
 void lpmap_proof_verdict_free(lpmap_proof_verdict *verdict);
 
 LPMAP_END_DECLS

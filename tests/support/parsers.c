@@ -1,5 +1,6 @@
 #include "parsers.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -139,6 +140,29 @@ static parse_result parse_labeling(const char *path) {
     return (parse_result){true, wrong ? "the labeling is misjudged" : NULL};
 }
 
+static bool is_true_of_host(const lpmap_proof_verdict *verdict) {
+    return verdict->lower <= host_truth.map &&
+           verdict->upper ==
+               (verdict->labeling ? lpmap_energy(host, verdict->labeling) : INFINITY) &&
+           (verdict->status != LPMAP_PROOF_OPTIMAL || verdict->upper == host_truth.map);
+}
+
+static parse_result parse_certificate(const char *path) {
+    if (!load_host())
+        return (parse_result){false, "the host model does not load"};
+    lpmap_proof_verdict verdict;
+    lpmap_error error;
+    if (lpmap_check_certificate(host, 0, path, &verdict, &error) != LPMAP_OK)
+        return refusal(&error, path);
+    if (verdict.status == LPMAP_PROOF_REJECTED)
+        return (parse_result){false, strstr(verdict.reason, path) ? NULL : "a bare rejection"};
+    const bool is_true = is_true_of_host(&verdict);
+    lpmap_proof_verdict_free(&verdict);
+    if (lpmap_write_vipr(host, 0, path, "/dev/null", &verdict, NULL) == LPMAP_OK)
+        lpmap_proof_verdict_free(&verdict);
+    return (parse_result){true, is_true ? NULL : "a false statement is accepted"};
+}
+
 const parser_target parser_targets[] = {{"uai", "input.uai", parse_uai_both_ways},
                                         {"wcsp", "input.wcsp", parse_with_whole_units_too},
                                         {"cfn", "input.cfn", parse_with_whole_units_too},
@@ -147,6 +171,7 @@ const parser_target parser_targets[] = {{"uai", "input.uai", parse_uai_both_ways
                                         {"edges", "input.edges", parse_edges},
                                         {"trace", "input.trace", parse_trace},
                                         {"labeling", "input.sol", parse_labeling},
+                                        {"certificate", "input.cert", parse_certificate},
                                         {0}};
 
 parse_result feed_parser(const parser_target *target, const void *bytes, size_t size) {

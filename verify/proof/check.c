@@ -227,10 +227,6 @@ static lpmap_status read_leaf(checker *proof) {
     return LPMAP_OK;
 }
 
-static lpmap_status tell(const checker *proof, check_rule rule) {
-    return proof->listen ? proof->listen(proof->listener_context, proof, rule) : LPMAP_OK;
-}
-
 static lpmap_status read_rule(checker *proof, check_rule rule) {
     static lpmap_status (*const readers[])(checker *) = {[RULE_MOVE] = read_move,
                                                          [RULE_DROP] = read_drop,
@@ -245,7 +241,8 @@ static lpmap_status read_rule(checker *proof, check_rule rule) {
     }
     TRY(advance(proof));
     TRY(readers[rule](proof));
-    TRY(tell(proof, rule));
+    if (proof->listen)
+        TRY(proof->listen(proof->listener_context, proof, rule));
     return rule == RULE_LEAF && !proof->is_complete ? state_next_node(&proof->state) : LPMAP_OK;
 }
 
@@ -293,11 +290,10 @@ static lpmap_status read_records(checker *proof) {
     TRY(scan_next(text));
     if (text->token[0])
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "'%s' follows 'end'", token_shown(text).text);
-    TRY(reach_verdict(proof));
-    return tell(proof, RULE_END);
+    return reach_verdict(proof);
 }
 
-lpmap_status parse_certificate(scanner *text, void *context) {
+static lpmap_status parse_certificate(scanner *text, void *context) {
     checker *proof = context;
     proof->text = text;
     const lpmap_status status = read_records(proof);
@@ -309,15 +305,13 @@ lpmap_status parse_certificate(scanner *text, void *context) {
     return status;
 }
 
-const token_syntax certificate_syntax = {.symbols = ":"};
-
 lpmap_status check_file(checker *proof, const char *path, lpmap_error *error) {
     if (proof->decimals > SCANNER_MAX_TOKEN)
         return FAIL(error, LPMAP_ERROR_LIMIT, "%zu decimals are past the limit of %d",
                     proof->decimals, SCANNER_MAX_TOKEN);
     lpmap_error cause;
     const lpmap_status status =
-        scan_file(path, certificate_syntax, parse_certificate, proof, &cause);
+        scan_file(path, (token_syntax){.symbols = ":"}, parse_certificate, proof, &cause);
     if (status == LPMAP_ERROR_INPUT)
         memcpy(proof->verdict->reason, cause.message, sizeof cause.message);
     else if (status != LPMAP_OK)

@@ -12,12 +12,12 @@
 #define NO_VERDICT                                                                                 \
     ((lpmap_proof_verdict){LPMAP_PROOF_REJECTED, -INFINITY, INFINITY, .gap = INFINITY})
 
-typedef enum check_rule { RULE_MOVE, RULE_DROP, RULE_BRANCH, RULE_LEAF, RULE_END } check_rule;
+typedef enum check_rule { RULE_MOVE, RULE_DROP, RULE_BRANCH, RULE_LEAF } check_rule;
 
 typedef struct checker checker;
 
 /* Hears of each record of the proof once it has been checked. Of a leaf it hears before the next
- * node is entered, and of the end once the verdict is there. */
+ * node is entered. */
 typedef lpmap_status check_listener(void *context, const checker *proof, check_rule rule);
 
 struct checker {
@@ -40,15 +40,15 @@ struct checker {
 /* lpmap_check_certificate, for a checker whose first group of fields is set and the rest zeroed. */
 lpmap_status check_file(checker *proof, const char *path, lpmap_error *error);
 
-/* The text parser behind that, whose context is the checker. A rejection is an input error. */
-lpmap_status parse_certificate(scanner *text, void *context);
-extern const token_syntax certificate_syntax;
-
 /* Fills in the verdict's status and bounds, after the last leaf. */
 lpmap_status reach_verdict(const checker *proof);
 
 /* The granularity of the model's costs, as an integer of the format. */
 void find_granularity(mpz_t granularity, const lpmap_model *model, exact_format format);
+
+/* Likewise the energy of a labeling that is not forbidden. */
+void find_energy(mpz_t energy, const lpmap_model *model, const size_t *labeling,
+                 exact_format format);
 
 /* What an integer of the format is on the scale of the model's file. */
 void to_file_scale(mpq_t value, const mpz_t integer, const checker *proof);

@@ -6,12 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void get_cost(mpz_t integer, double cost, exact_format format) {
-    word number[EXACT_MAX_WIDTH];
-    exact_set_cost(number, cost, format);
-    exact_get(integer, number, format.width);
-}
-
 static void include_differences(mpz_t divisor, const double *costs, size_t count,
                                 exact_format format) {
     mpz_t first, difference;
@@ -20,7 +14,7 @@ static void include_differences(mpz_t divisor, const double *costs, size_t count
     for (size_t k = 0; k < count && mpz_cmp_ui(divisor, 1) != 0; k++) {
         if (isinf(costs[k]))
             continue;
-        get_cost(difference, costs[k], format);
+        exact_get_cost(difference, costs[k], format);
         if (!has_first)
             mpz_set(first, difference);
         has_first = true;
@@ -40,14 +34,13 @@ void find_granularity(mpz_t granularity, const lpmap_model *model, exact_format 
                             format);
 }
 
-/* The labeling is known not to be forbidden. */
-static void find_energy(mpz_t energy, const lpmap_model *model, const size_t *labeling,
-                        exact_format format) {
+void find_energy(mpz_t energy, const lpmap_model *model, const size_t *labeling,
+                 exact_format format) {
     mpz_t cost;
     mpz_init(cost);
-    get_cost(energy, model->constant, format);
+    exact_get_cost(energy, model->constant, format);
     for (size_t t = 0; t < term_count(model); t++) {
-        get_cost(cost, term_cost(model, t, term_entry(model, t, labeling)), format);
+        exact_get_cost(cost, term_cost(model, t, term_entry(model, t, labeling)), format);
         mpz_add(energy, energy, cost);
     }
     mpz_clear(cost);

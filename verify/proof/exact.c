@@ -112,3 +112,9 @@ void exact_get(mpz_t integer, const word *number, size_t width) {
     if (negative)
         mpz_neg(integer, integer);
 }
+
+void exact_get_cost(mpz_t integer, double cost, exact_format format) {
+    word number[EXACT_MAX_WIDTH];
+    exact_set_cost(number, cost, format);
+    exact_get(integer, number, format.width);
+}

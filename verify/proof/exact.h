@@ -8,6 +8,8 @@
 
 #include <lpmap/base.h>
 
+#include <stdio.h> /* first, for GMP to declare its functions on files */
+
 #include <gmp.h>
 
 typedef uint64_t word;
@@ -42,8 +44,9 @@ void exact_set_cost(word *number, double cost, exact_format format);
  * less than the format's. False if that does not fit. */
 bool exact_set_text(word *number, const char *text, int exponent, exact_format format);
 
-/* The integer of a finite number. */
+/* The integer of a finite number, and of a finite cost. */
 void exact_get(mpz_t integer, const word *number, size_t width);
+void exact_get_cost(mpz_t integer, double cost, exact_format format);
 
 static inline bool exact_is_infinite(const word *number, size_t width) {
     return number[width - 1] == INT64_MAX;

@@ -1,0 +1,27 @@
+/* Seeded models and certificates, and the exact truth about them. */
+#ifndef TESTS_PROOFS_H
+#define TESTS_PROOFS_H
+
+#include "model/random.h"
+#include "support.h"
+
+/* Writes a .LG file with up to four variables, and reads it. Its costs are whole, or fractions, or
+ * from 1e-300 to 1e249; some are forbidden, and some scopes repeat. */
+lpmap_model *random_proof_model(rng *random, const char *path);
+
+typedef enum proof_kind {
+    PROOF_ANY,      /* random moves, drops and branches, with a leaf anywhere */
+    PROOF_LOCAL,    /* the same, with only moves that viprchk can follow */
+    PROOF_COMPLETE, /* no drops, and every leaf is exact */
+} proof_kind;
+
+/* A valid certificate, with an optimal labeling if there is one. */
+const char *random_certificate(rng *random, const lpmap_model *model, proof_kind kind);
+
+/* The text with a line or a token dropped, repeated, moved or replaced. */
+const char *mutated(rng *random, const char *text);
+
+/* Fails unless all that the verdict says agrees with enumeration in rational numbers. */
+void assert_verdict_is_true(const lpmap_model *model, const lpmap_proof_verdict *verdict);
+
+#endif

@@ -1,0 +1,82 @@
+/* Proofs for viprchk. The tests that run it skip unless it is on the PATH, or VIPRCHK names it. */
+#include "support/proofs.h"
+#include "support/verdicts.h"
+
+static const char *need_viprchk(void) {
+    const char *program = getenv("VIPRCHK") ? getenv("VIPRCHK") : "viprchk";
+    need_program(program);
+    return program;
+}
+
+static void assert_viprchk_says(const char *program, const char *words) {
+    const outcome result = shell("'%s' out.vipr", program);
+    if (result.code != 0 || !strstr(result.out, words))
+        fail_msg("expected \"%s\": %s%s\n%s", words, result.out, result.err, file_text("out.vipr"));
+}
+
+static const char *const triangle_proof = "lpmap-certificate 1\nunit -2\nlabeling 0 0 1\n"
+                                          "branch 0 : 0\n"
+                                          "move 0 1 to 1 : min\nmove 0 2 to 2 : min\n"
+                                          "move 1 to 1 2 : 0 4\nmove 2 to 1 2 : 3 0\nleaf\n"
+                                          "move 0 1 to 1 : min\nmove 0 2 to 2 : min\n"
+                                          "move 1 to 1 2 : min\nmove 2 to 1 2 : min\nleaf\nend\n";
+
+static outcome translate_for_triangle(const char *proof) {
+    put_file("out.vipr", "old");
+    return shell("lpmap check '%s' %s --vipr out.vipr", source_path("instances/triangle.LG"),
+                 put_file("proof", proof));
+}
+
+TEST(a_branch_is_two_assumptions_and_a_union) {
+    assert_int_equal(translate_for_triangle(triangle_proof).code, 0);
+    assert_contains(file_text("out.vipr"), "RTP range 1 1\nSOL 1\n");
+    assert_string_equal(shell("grep -o '{ [a-z]*' out.vipr | tr -d '{\\n'").out,
+                        " asm lin asm lin uns rnd lin");
+}
+
+TEST(what_cannot_be_translated_leaves_the_old_file) {
+    outcome result =
+        translate_for_triangle("lpmap-certificate 1\nmove 0 to 0 1 2 : min\nleaf\nend");
+    assert_int_equal(result.code, 2);
+    assert_contains(result.err, "proof:2: this move tightens or eliminates");
+    assert_string_equal(file_text("out.vipr"), "old");
+    result = translate_for_triangle("lpmap-certificate 1\nleaf\n");
+    assert_int_equal(result.code, 1);
+    assert_string_equal(file_text("out.vipr"), "old");
+}
+
+TEST(viprchk_accepts_the_proof_and_no_stronger_claim) {
+    const char *program = need_viprchk();
+    translate_for_triangle(triangle_proof);
+    assert_viprchk_says(program, "Successfully verified optimal value range [1, 1]");
+    shell("sed -i 's/^RTP.*/RTP range 2 2/' out.vipr");
+    assert_int_not_equal(shell("'%s' out.vipr", program).code, 0);
+}
+
+TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
+    const char *program = need_viprchk();
+    rng random = {5};
+    size_t seen[4] = {0};
+    for (size_t k = 0; k < case_count(200); k++) {
+        lpmap_model *model = random_proof_model(&random, "m.LG");
+        lpmap_proof_verdict verdict;
+        put_file("proof", random_certificate(&random, model, PROOF_LOCAL));
+        assert_ok(lpmap_write_vipr(model, k % 3, "proof", "out.vipr", &verdict, &test_error));
+        assert_null(strstr(file_text("out.vipr"), "{ sol"));
+        assert_viprchk_says(program, verdict.status == LPMAP_PROOF_INFEASIBLE
+                                         ? "Successfully verified infeasibility"
+                                         : formatted("Successfully verified optimal value range "
+                                                     "[%s, %s",
+                                                     verdict.exact_lower, verdict.exact_upper));
+        seen[verdict.status]++;
+        lpmap_proof_verdict_free(&verdict);
+        lpmap_model_free(model);
+    }
+    assert_true(!seen[LPMAP_PROOF_REJECTED] && seen[LPMAP_PROOF_BOUNDED] &&
+                seen[LPMAP_PROOF_OPTIMAL] && seen[LPMAP_PROOF_INFEASIBLE]);
+}
+
+RUN_TESTS(T(a_branch_is_two_assumptions_and_a_union),
+          T(what_cannot_be_translated_leaves_the_old_file),
+          T(viprchk_accepts_the_proof_and_no_stronger_claim),
+          T(viprchk_reaches_the_same_verdict_on_random_proofs))
