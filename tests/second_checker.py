@@ -33,8 +33,10 @@ def plus(a: Cost, b: Cost, sign: int = 1) -> Cost:
 
 
 def total(costs: Iterator[Cost]) -> Cost:
-    listed = list(costs)
-    return math.inf if math.inf in listed else sum(listed, Fraction(0))
+    result: Cost = Fraction(0)
+    for cost in costs:
+        result = plus(result, cost)
+    return result
 
 
 def records(path: str) -> list[list[str]]:
