@@ -58,9 +58,10 @@ libcore_la_SOURCES = \
     lp/export/program.c lp/export/program.h lp/export/tags.c lp/export/tags.h lp/export/words.c \
     lp/export/writers.h \
     lp/warm/basis.c lp/warm/basis.h lp/warm/binary.c lp/warm/binary.h lp/warm/estimate.c \
-    lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/piece.c lp/warm/piece.h \
-    lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c lp/warm/restriction.h \
-    lp/warm/rounds.c lp/warm/rounds.h lp/warm/side.c lp/warm/side.h lp/warm/warm.c \
+    lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/native.c lp/warm/native.h \
+    lp/warm/piece.c lp/warm/piece.h lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c \
+    lp/warm/restriction.h lp/warm/rounds.c lp/warm/rounds.h lp/warm/side.c lp/warm/side.h \
+    lp/warm/warm.c \
     verify/answer.c verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
     verify/labelings.c verify/ledger.c verify/ledger.h verify/promises.c verify/slackness.c \
     verify/truth.c verify/truth.h verify/verify.c \

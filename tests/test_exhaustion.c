@@ -319,6 +319,16 @@ TEST(solving_and_judging_survive_each_failed_allocation) {
     }
 }
 
+/* Large enough for a flow, and for a piece that is estimated. */
+TEST(a_warm_lp_survives_each_failed_allocation) {
+    lpmap_model *binary = recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_SPIN_GLASS, 5, 2, 1);
+    lpmap_model *dense = recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_DENSE, 13, 4, 1);
+    fail_each_allocation((job){solve_lp, .name = "flow", .model = binary});
+    fail_each_allocation((job){solve_lp, .name = "restricted", .model = dense});
+    lpmap_model_free(binary);
+    lpmap_model_free(dense);
+}
+
 /* Above all, a violation must not be lost for want of room to record it. */
 TEST(outside_answers_survive_each_failed_allocation) {
     lpmap_model *model = model_from_file(instance("triangle.LG"));
@@ -430,6 +440,7 @@ TEST(a_small_file_cannot_unfold_without_end) {
 RUN_TESTS(T(reading_and_building_survive_each_failed_allocation),
           T(reading_hdf5_survives_each_failed_allocation),
           T(solving_and_judging_survive_each_failed_allocation),
+          T(a_warm_lp_survives_each_failed_allocation),
           T(outside_answers_survive_each_failed_allocation),
           T(checking_proofs_survives_each_failed_allocation),
           T(writing_survives_each_failed_allocation), T(a_full_disk_leaves_the_old_file_whole),

@@ -1,14 +1,13 @@
 /* The quick ways to the local LP's optimum. Each only proposes a mu and a phi: the check of the
  * whole LP decides, and if it refuses them the next way is tried. */
-#include <lpmap/solver.h>
-
 #include "lp/warm/binary.h"
+#include "lp/warm/native.h"
 #include "lp/warm/rounds.h"
 #include "model/error.h"
 
 #include <stdlib.h>
 
-enum { NATIVE_ITERATIONS = 30, SMALL_LP_ROWS = 2000 };
+enum { SMALL_LP_ROWS = 2000 };
 
 typedef struct proposal {
     lp_request *request;
@@ -43,7 +42,9 @@ static lpmap_lp_status verdict(proposal *offer) {
     if (!isfinite(sum_value(offer->view.bound)))
         return LPMAP_LP_LIMIT;
     if (mu->count == 0)
-        return slacks_prove_infeasible(&offer->view) ? LPMAP_LP_INFEASIBLE : LPMAP_LP_LIMIT;
+        return !finite_labeling(offer) && slacks_prove_infeasible(&offer->view)
+                   ? LPMAP_LP_INFEASIBLE
+                   : LPMAP_LP_LIMIT;
     return answer_is_acceptable(&offer->check, mu, &offer->view) &&
                    gap_resolves_optimum(mu, &offer->view) && is_sharp(offer)
                ? LPMAP_LP_OPTIMAL
@@ -54,10 +55,11 @@ static lpmap_lp_status verdict(proposal *offer) {
 static lpmap_status submit(proposal *offer, const char *route, lpmap_error *error) {
     lpmap_lp_solution *solution = offer->solution;
     const lpmap_model *model = offer->request->model;
-    lpmap_status status = acceptor_init(&offer->check, model, offer->mu.count, error);
+    const bool has_mu = offer->mu.count > 0;
+    lpmap_status status =
+        has_mu ? acceptor_init(&offer->check, model, offer->mu.count, error) : LPMAP_OK;
     /* A mu on nothing but least costs is allowed no gap at all, and phi = 0 leaves it none. */
-    if (status == LPMAP_OK && offer->mu.count > 0 &&
-        weighted_slack(&offer->mu, &offer->check.unmoved) == 0)
+    if (status == LPMAP_OK && has_mu && weighted_slack(&offer->mu, &offer->check.unmoved) == 0)
         set_phi(offer, NULL);
     if (status == LPMAP_OK)
         status = slacks_init(&offer->view, model, offer->phi, 0, error);
@@ -80,18 +82,10 @@ static bool is_open(const proposal *offer) {
     return offer->solution->status == LPMAP_LP_LIMIT;
 }
 
-static bool relay_progress(void *context, const lpmap_progress *progress) {
-    stage *work = context;
-    work->progress.bound = progress->bound;
-    return stage_continues(work);
-}
-
 /* TRW-S gives the start, and the whole answer if its bound meets its labeling. */
 static lpmap_status start_natively(proposal *offer, lpmap_error *error) {
     const lpmap_model *model = offer->request->model;
-    const lpmap_solve_options options = {.iterations = NATIVE_ITERATIONS,
-                                         .monitor = {relay_progress, &offer->request->work}};
-    TRY(lpmap_solve(model, lpmap_solver_named("trws"), &options, &offer->native, error));
+    TRY(solve_natively(model, &offer->request->work, &offer->native, error));
     set_phi(offer, offer->native.phi);
     if (offer->native.stop == LPMAP_STOP_INFEASIBLE)
         return submit(offer, "restricted", error);

@@ -9,6 +9,7 @@ import math
 import os
 import re
 import resource
+import signal
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from measure import LPMAP, SHARED, Run, heading, lpmap, peer, row, run
 
 PEER_SECONDS = int(os.environ.get("LP_PEER_SECONDS", "10"))
 GRIDS = (("potts", 4, 1), ("potts", 8, 1), ("potts", 8, 0.3), ("dense", 4, 1), ("spin-glass", 2, 1))
+STOPPED = (-signal.SIGKILL, -signal.SIGXCPU)
 NUMBER = r"(-?\d[\d.e+-]*)"
 
 # Each peer's default command, and how it prints an optimum.
@@ -44,7 +46,7 @@ def peer_cell(name: str, command: list[str] | None, mps: Path, optimum: float) -
     result, seconds = timed([*command, mps], PEER_SECONDS)
     found = re.search(PEERS[name][1], result.output)
     if not found:
-        return f">{PEER_SECONDS}" if seconds > 0.95 * PEER_SECONDS else "failed"
+        return f">{PEER_SECONDS}" if result.code in STOPPED else "failed"
     agrees = math.isclose(float(found[1]), optimum, rel_tol=1e-6, abs_tol=1e-6)
     return seconds if agrees else f"found {found[1]}"
 
