@@ -13,7 +13,7 @@
 
 static lpmap_proof_verdict verdict_on(const lpmap_model *model, const char *text) {
     lpmap_proof_verdict verdict;
-    assert_ok(lpmap_check_certificate(model, 0, put_file("proof", text), &verdict, &test_error));
+    assert_ok(lpmap_check_certificate(model, 0, put_proof(text), &verdict, &test_error));
     return verdict;
 }
 
@@ -193,7 +193,7 @@ TEST(no_mutant_proves_a_false_statement) {
             lpmap_proof_verdict verdict;
             const lpmap_model *model = models[round == 1];
             text = round < 2 ? text : mutated(&random, round % 3 ? original : text);
-            if (lpmap_check_certificate(model, 0, put_file("proof", text), &verdict, NULL))
+            if (lpmap_check_certificate(model, 0, put_proof(text), &verdict, NULL))
                 continue; /* past a limit */
             assert_true(round > 0 || verdict.status != LPMAP_PROOF_REJECTED);
             assert_verdict_is_true(model, &verdict);
@@ -234,7 +234,7 @@ TEST(a_second_checker_agrees_on_proofs_and_mutants) {
 /* ---- Limits ---- */
 
 static void assert_past_a_limit(const lpmap_model *model, const char *records, const char *part) {
-    put_file("proof", formatted(HEADER "%s\nleaf\nend", records));
+    put_proof(formatted(HEADER "%s\nleaf\nend", records));
     assert_refused(
         lpmap_check_certificate(model, 0, "proof", &(lpmap_proof_verdict){0}, &test_error),
         LPMAP_ERROR_LIMIT, part);

@@ -24,7 +24,7 @@ static const char *const triangle_proof = "lpmap-certificate 1\nunit -2\nlabelin
 static outcome translate_for_triangle(const char *proof) {
     put_file("out.vipr", "old");
     return shell("lpmap check '%s' %s --vipr out.vipr", source_path("instances/triangle.LG"),
-                 put_file("proof", proof));
+                 put_proof(proof));
 }
 
 TEST(a_branch_is_two_assumptions_and_a_union) {
@@ -60,7 +60,7 @@ TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
     for (size_t k = 0; k < case_count(200); k++) {
         lpmap_model *model = random_proof_model(&random, "m.LG");
         lpmap_proof_verdict verdict;
-        put_file("proof", random_certificate(&random, model, PROOF_LOCAL));
+        put_proof(random_certificate(&random, model, PROOF_LOCAL));
         assert_ok(lpmap_write_vipr(model, k % 3, "proof", "out.vipr", &verdict, &test_error));
         assert_null(strstr(file_text("out.vipr"), "{ sol"));
         assert_viprchk_says(program, verdict.status == LPMAP_PROOF_INFEASIBLE

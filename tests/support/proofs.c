@@ -18,6 +18,12 @@ static const char *close_text(FILE *file, char **text) {
     return kept;
 }
 
+/* A file system may wait for the disk when a file is written over, but not for a new one. */
+const char *put_proof(const char *text) {
+    remove("proof");
+    return put_file("proof", text);
+}
+
 /* ---- Models ---- */
 
 static double random_cost(rng *random, size_t style) {
@@ -33,6 +39,7 @@ lpmap_model *random_proof_model(rng *random, const char *path) {
     const size_t factors = 1 + random_below(random, 7);
     const double forbidden = 0.15 * (double)random_below(random, 3);
     size_t labels[MOST_VARIABLES], sizes[8];
+    remove(path);
     FILE *file = fopen(path, "w");
     fprintf(file, "MARKOV %zu\n", count);
     for (size_t i = 0; i < count; i++) {

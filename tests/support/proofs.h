@@ -18,6 +18,9 @@ typedef enum proof_kind {
 /* A valid certificate, with an optimal labeling if there is one. */
 const char *random_certificate(rng *random, const lpmap_model *model, proof_kind kind);
 
+/* Saves it as "proof". */
+const char *put_proof(const char *text);
+
 /* The text with a line or a token dropped, repeated, moved or replaced. */
 const char *mutated(rng *random, const char *text);
 
