@@ -70,6 +70,16 @@ TEST(each_rule_has_its_documented_effect) {
                   "infeasible inf inf");
 }
 
+TEST(a_proof_as_people_save_it_reads_the_same) {
+    lpmap_model *model = model_from_costs(TRIANGLE);
+    lpmap_proof_verdict verdict =
+        verdict_on(model, "\xEF\xBB\xBF# note\r\nLPMAP-Certificate 1\r\n\r\n Unit\t-1 \r"
+                          "MOVE 0 1 TO 0:1 -02#note\nBranch 0:1\nleaf\nLeaf\nEND # note");
+    assert_string_equal(summary_of(&verdict), "bounded 0 inf");
+    lpmap_proof_verdict_free(&verdict);
+    lpmap_model_free(model);
+}
+
 TEST(only_a_gap_under_the_granularity_is_closed) {
     const char *costs = "MARKOV 2 2 1 1 1 0 2 1 7"; /* the granularity is 6 */
     const char *proof = "unit %d\nlabeling %d 0\nmove 0 to 0 1 : %s\nleaf";
@@ -143,6 +153,7 @@ TEST(broken_records_are_rejected_with_line_and_reason) {
         {"leaf 1", "the end of the line"},
         {"bound 1", "not 'bound'"},
         {"leaf \033[0m", "escape code"},
+        {"drop\xC2\xA0 0", "no-break space"},
         {"end", "1 node has no leaf"}};
     for (size_t k = 0; k < COUNT_OF(forgeries); k++)
         assert_rejected(TRIANGLE, formatted(HEADER "unit 0\n%s\nleaf\nend\n", forgeries[k][0]), 3,
@@ -358,8 +369,9 @@ TEST(decimals_are_exact_and_printed_outwards) {
     assert_string_equal(loose.err, "");
 }
 
-RUN_TESTS(T(each_rule_has_its_documented_effect), T(only_a_gap_under_the_granularity_is_closed),
-          T(a_tiny_gap_beside_huge_costs_is_kept), T(complete_proofs_reach_the_exact_optimum),
+RUN_TESTS(T(each_rule_has_its_documented_effect), T(a_proof_as_people_save_it_reads_the_same),
+          T(only_a_gap_under_the_granularity_is_closed), T(a_tiny_gap_beside_huge_costs_is_kept),
+          T(complete_proofs_reach_the_exact_optimum),
           T(broken_records_are_rejected_with_line_and_reason), T(broken_structure_is_rejected),
           T(a_worse_labeling_or_another_model_is_not_optimal), T(every_truncation_is_rejected),
           T(no_mutant_proves_a_false_statement), T(a_second_checker_agrees_on_proofs_and_mutants),

@@ -33,7 +33,11 @@ static lpmap_status advance(checker *proof) {
 static lpmap_status reject_token(const checker *proof, const char *expected) {
     if (!proof->text->token[0])
         return REJECT(proof, "the line ends where %s should be", expected);
-    return REJECT(proof, "expected %s, not '%s'", expected, token_shown(proof->text).text);
+    const char *byte = proof->text->token;
+    while (*byte && (unsigned char)*byte < 0x80)
+        byte++;
+    return REJECT(proof, "expected %s, not '%s'%s", expected, token_shown(proof->text).text,
+                  *byte ? ", which has a no-break space or another character outside ASCII" : "");
 }
 
 static lpmap_status take_word(checker *proof, const char *keyword, const char *expected) {
