@@ -32,6 +32,9 @@ TEST(a_branch_is_two_assumptions_and_a_union) {
     assert_contains(file_text("out.vipr"), "RTP range 1 1\nSOL 1\n");
     assert_string_equal(shell("grep -o '{ [a-z]*' out.vipr | tr -d '{\\n'").out,
                         " asm lin asm lin uns rnd lin");
+    assert_string_equal(
+        shell("lpmap check '%s' proof --vipr -", source_path("instances/triangle.LG")).out,
+        file_text("out.vipr"));
 }
 
 TEST(what_cannot_be_translated_leaves_the_old_file) {

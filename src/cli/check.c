@@ -1,6 +1,11 @@
 #include "cli/verdict.h"
 
+#include <string.h>
+
 static exit_code check(const model_input *input, const char *certificate, const char *vipr) {
+    const bool to_output = vipr && strcmp(vipr, "-") == 0;
+    if (to_output && input->json)
+        return complain("only one of --vipr and --json can use standard output");
     lpmap_proof_verdict verdict;
     lpmap_error error;
     const size_t decimals = input->notes.decimals;
@@ -13,7 +18,9 @@ static exit_code check(const model_input *input, const char *certificate, const 
     exit_code code = verdict_exit_code(&verdict);
     if (input->json) {
         code = print_model_json(input, json_proof_verdict(input->model, &verdict), code);
-    } else {
+    } else if (to_output && verdict.status == LPMAP_PROOF_REJECTED) {
+        complain("rejected: %s", verdict.reason);
+    } else if (!to_output) {
         const lpmap_summary summary = lpmap_summarize(input->model);
         print_model_heading(input, &summary);
         if (verdict.status != LPMAP_PROOF_REJECTED)
