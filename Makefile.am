@@ -130,7 +130,7 @@ EXTRA_DIST = \
     docs/campaign.md docs/certificates.md docs/checks.md docs/commands.md docs/development.md \
     docs/examples/mplp.py docs/examples/shares.c docs/examples/toulbar2_adapter.py \
     docs/examples/triangle.c docs/export.md docs/formats.md docs/guide.md docs/library.md \
-    docs/lp.md docs/solvers.md docs/traces.md \
+    docs/lp.md docs/solvers.md docs/speed.md docs/traces.md \
     instances/alarm.evid instances/alarm.uai instances/big-m.LG instances/chain.LG \
     instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
