@@ -9,10 +9,10 @@ STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshado
 CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
-    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/dual.h src/lpmap/explain.h src/lpmap/export.h \
-    src/lpmap/external.h src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h src/lpmap/lp.h \
-    src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h src/lpmap/steps.h \
-    src/lpmap/verify.h
+    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/certify.h src/lpmap/dual.h src/lpmap/explain.h \
+    src/lpmap/export.h src/lpmap/external.h src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h \
+    src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h \
+    src/lpmap/steps.h src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -70,6 +70,19 @@ libcore_la_SOURCES = \
     verify/campaign/pool.c verify/campaign/shrink.c verify/campaign/shrink.h \
     verify/campaign/standings.c verify/campaign/standings.h verify/campaign/trial.c \
     verify/campaign/trial.h \
+    verify/certify/ascent.c verify/certify/ascent.h verify/certify/branching.c \
+    verify/certify/branching.h verify/certify/bucket_search.c verify/certify/buckets.c \
+    verify/certify/buckets.h verify/certify/certify.c verify/certify/eliminate.c \
+    verify/certify/eliminate.h verify/certify/fixed.c verify/certify/fixed.h \
+    verify/certify/frontier.c verify/certify/frontier.h verify/certify/moves.c \
+    verify/certify/moves.h verify/certify/order.c verify/certify/order.h \
+    verify/certify/portfolio.c verify/certify/portfolio.h verify/certify/problem.c \
+    verify/certify/problem.h verify/certify/prover.c verify/certify/prover.h \
+    verify/certify/relaxation.c verify/certify/relaxation.h verify/certify/root.c \
+    verify/certify/root.h verify/certify/rounding.c verify/certify/scope.c verify/certify/script.c \
+    verify/certify/script.h verify/certify/settle.c verify/certify/settle.h \
+    verify/certify/soft_ascent.c verify/certify/tighten.c verify/certify/tighten.h \
+    verify/certify/trail.c verify/certify/trail.h verify/certify/tree.c verify/certify/tree.h \
     verify/explain/account.c verify/explain/account.h verify/explain/data.c verify/explain/data.h \
     verify/explain/embedded.h verify/explain/explain.c verify/explain/frame.c \
     verify/explain/page.c verify/explain/picture.c verify/explain/recorder.c \
@@ -110,14 +123,14 @@ lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/campaign.c src/cli/check.c src/cli/cli.h src/cli/convert.c src/cli/explain.c \
-    src/cli/explain.h src/cli/explain_account.c src/cli/explain_steps.c src/cli/explain_tables.c \
-    src/cli/export.c src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c \
-    src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/lp.c \
-    src/cli/main.c src/cli/options.c src/cli/options.h src/cli/progress.c src/cli/report.h \
-    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c \
-    src/cli/saving.h src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
-    src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+    src/cli/campaign.c src/cli/certify.c src/cli/check.c src/cli/cli.h src/cli/convert.c \
+    src/cli/explain.c src/cli/explain.h src/cli/explain_account.c src/cli/explain_steps.c \
+    src/cli/explain_tables.c src/cli/export.c src/cli/failing_step.c src/cli/failing_step.h \
+    src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h \
+    src/cli/json_model.c src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
+    src/cli/progress.c src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c \
+    src/cli/report_text.c src/cli/saving.c src/cli/saving.h src/cli/solve.c src/cli/subjects.c \
+    src/cli/subjects.h src/cli/text.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
@@ -127,10 +140,10 @@ EXTRA_DIST = \
     verify/explain/page/page.html verify/explain/page/picture.js verify/explain/page/plot.js \
     verify/explain/page/steps.js verify/explain/page/tables.js \
     bootstrap \
-    docs/campaign.md docs/certificates.md docs/checks.md docs/commands.md docs/development.md \
-    docs/examples/mplp.py docs/examples/shares.c docs/examples/toulbar2_adapter.py \
-    docs/examples/triangle.c docs/export.md docs/formats.md docs/guide.md docs/library.md \
-    docs/lp.md docs/solvers.md docs/speed.md docs/traces.md \
+    docs/campaign.md docs/certificates.md docs/certify.md docs/checks.md docs/commands.md \
+    docs/development.md docs/examples/mplp.py docs/examples/shares.c \
+    docs/examples/toulbar2_adapter.py docs/examples/triangle.c docs/export.md docs/formats.md \
+    docs/guide.md docs/library.md docs/lp.md docs/solvers.md docs/speed.md docs/traces.md \
     instances/alarm.evid instances/alarm.uai instances/big-m.LG instances/chain.LG \
     instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
     instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
@@ -159,12 +172,12 @@ tests_libsupport_la_SOURCES = \
     tests/support/support.c tests/support/support.h tests/support/verdicts.c \
     tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_campaign tests/test_check tests/test_checks tests/test_cli tests/test_convert \
-    tests/test_exhaustion tests/test_export tests/test_external tests/test_faults \
-    tests/test_formats tests/test_fuzz tests/test_generate tests/test_images tests/test_instances \
-    tests/test_io tests/test_kernels tests/test_labelings tests/test_lp tests/test_lp_warm \
-    tests/test_model tests/test_opengm tests/test_smooth tests/test_solvers tests/test_sound \
-    tests/test_traces tests/test_vipr
+    tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_cli \
+    tests/test_convert tests/test_exhaustion tests/test_export tests/test_external \
+    tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate tests/test_images \
+    tests/test_instances tests/test_io tests/test_kernels tests/test_labelings tests/test_lp \
+    tests/test_lp_warm tests/test_model tests/test_opengm tests/test_smooth tests/test_solvers \
+    tests/test_sound tests/test_traces tests/test_vipr
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

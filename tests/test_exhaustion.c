@@ -197,6 +197,17 @@ static lpmap_status check_proof(const job *self, double *result) {
     return status;
 }
 
+static lpmap_status certify(const job *self, double *result) {
+    lpmap_certify_result found;
+    const lpmap_certify_options options = {.path = self->name};
+    const lpmap_status status = lpmap_certify(self->model, &options, &found, &test_error);
+    if (status == LPMAP_OK) {
+        *result = found.verdict.upper + 100 * found.verdict.status;
+        lpmap_proof_verdict_free(&found.verdict);
+    }
+    return status;
+}
+
 static lpmap_status write_any(const job *self, double *result) {
     static const size_t zeros[256];
     *result = 0;
@@ -362,6 +373,12 @@ TEST(checking_proofs_survives_each_failed_allocation) {
     lpmap_model_free(model);
 }
 
+TEST(certifying_survives_each_failed_allocation) {
+    lpmap_model *model = recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_SPIN_GLASS, 6, 2, 1);
+    fail_each_allocation((job){certify, "out.cert", .model = model});
+    lpmap_model_free(model);
+}
+
 TEST(writing_survives_each_failed_allocation) {
     lpmap_model *model = model_to_write();
     for (size_t k = 0; k < COUNT_OF(outputs); k++)
@@ -443,5 +460,6 @@ RUN_TESTS(T(reading_and_building_survive_each_failed_allocation),
           T(a_warm_lp_survives_each_failed_allocation),
           T(outside_answers_survive_each_failed_allocation),
           T(checking_proofs_survives_each_failed_allocation),
-          T(writing_survives_each_failed_allocation), T(a_full_disk_leaves_the_old_file_whole),
-          T(commands_report_a_full_disk), T(a_small_file_cannot_unfold_without_end))
+          T(certifying_survives_each_failed_allocation), T(writing_survives_each_failed_allocation),
+          T(a_full_disk_leaves_the_old_file_whole), T(commands_report_a_full_disk),
+          T(a_small_file_cannot_unfold_without_end))

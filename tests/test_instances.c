@@ -70,6 +70,29 @@ TEST(public_models_pass_with_their_lp_optimum) {
     assert_true(public_rows >= 30);
 }
 
+/* Those that take over a second are left to tests/bench/table_proofs.py. */
+static void certify_public_row(char **fields) {
+    const char *path = shared_path(formatted("instances/%s", fields[0]));
+    if (!fields[6][0])
+        return;
+    static const char *const left_out[] = {"opengm/", "dbn/", "wcsp/404.", "protein/1cb6."};
+    for (size_t k = 0; k < COUNT_OF(left_out); k++)
+        if (strncmp(fields[0], left_out[k], strlen(left_out[k])) == 0)
+            return;
+    const char *evidence =
+        fields[1][0] ? formatted("--evidence '%s/%s'", shared_path("instances"), fields[1]) : "";
+    const json_t *report = json_of(shell("lpmap certify '%s' --json %s", path, evidence), 0);
+    assert_near(number_at(report, "lower"), strtod(fields[6], NULL), 1e-9);
+    assert_near(number_at(report, "upper"), strtod(fields[6], NULL), 1e-9);
+    public_rows++;
+}
+
+TEST(public_models_are_proved_with_their_optimum) {
+    public_rows = 0;
+    for_each_row(shared_path("instances/expected.tsv"), certify_public_row);
+    assert_true(public_rows >= 40);
+}
+
 TEST(trws_is_reported_as_stalled_on_the_hard_model) {
     const json_t *report =
         json_of(shell("lpmap verify '%s' --json", shared_path("instances/hard/stalls.LG")), 0);
@@ -86,5 +109,6 @@ TEST(the_protein_model_shows_one_number_for_lp_bound_and_energy) {
 }
 
 RUN_TESTS(T(own_models_give_their_expected_values), T(public_models_pass_with_their_lp_optimum),
+          T(public_models_are_proved_with_their_optimum),
           T(trws_is_reported_as_stalled_on_the_hard_model),
           T(the_protein_model_shows_one_number_for_lp_bound_and_energy))

@@ -24,7 +24,8 @@ typedef struct command {
 } command;
 
 extern const command info_command, solve_command, lp_command, export_command, explain_command,
-    verify_command, generate_command, campaign_command, convert_command, check_command;
+    verify_command, generate_command, campaign_command, convert_command, certify_command,
+    check_command;
 
 /* Each prints to standard error, and returns EXIT_BAD_INPUT. */
 exit_code complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -7,6 +7,7 @@
 
 #include <lpmap/base.h>
 #include <lpmap/campaign.h>
+#include <lpmap/certify.h>
 #include <lpmap/dual.h>
 #include <lpmap/explain.h>
 #include <lpmap/export.h>

@@ -74,6 +74,8 @@ lpmap_model *random_proof_model(rng *random, const char *path) {
 
 /* ---- The truth ---- */
 
+enum { MOST_ENUMERATED = 64 }; /* variables */
+
 /* False if the labeling is forbidden. */
 static bool exact_energy(mpq_t energy, const lpmap_model *model, const size_t *labeling) {
     if (isinf(naive_energy(model, labeling)))
@@ -86,7 +88,7 @@ static bool exact_energy(mpq_t energy, const lpmap_model *model, const size_t *l
         mpq_add(energy, energy, cost);
     }
     for (size_t f = 0; f < lpmap_factor_count(model); f++) {
-        size_t labels[MOST_VARIABLES];
+        size_t labels[MOST_ENUMERATED];
         for (size_t k = 0; k < lpmap_factor_arity(model, f); k++)
             labels[k] = labeling[lpmap_factor_scope(model, f)[k]];
         mpq_set_d(cost, lpmap_factor_cost(model, f, labels));
@@ -99,15 +101,19 @@ static bool exact_energy(mpq_t energy, const lpmap_model *model, const size_t *l
 /* False if the model is infeasible. */
 static bool exact_optimum(mpq_t optimum, const lpmap_model *model, size_t *best) {
     const size_t count = lpmap_variable_count(model);
-    size_t labeling[MOST_VARIABLES] = {0};
+    size_t labeling[MOST_ENUMERATED] = {0};
+    const double rounding = 1e-9 * (naive_magnitude(model) + fabs(lpmap_constant(model))) + 1e-320;
+    double clearly_worse = INFINITY;
     bool found = false;
     mpq_t energy;
     mpq_init(energy);
     for (size_t i = 0; i < count;) {
-        if (exact_energy(energy, model, labeling) && (!found || mpq_cmp(energy, optimum) < 0)) {
+        if (naive_energy(model, labeling) <= clearly_worse &&
+            exact_energy(energy, model, labeling) && (!found || mpq_cmp(energy, optimum) < 0)) {
             found = true;
+            clearly_worse = mpq_get_d(energy) + rounding;
             mpq_set(optimum, energy);
-            memcpy(best, labeling, sizeof labeling);
+            memcpy(best, labeling, count * sizeof *labeling);
         }
         for (i = 0; i < count && ++labeling[i] == lpmap_label_count(model, i); i++)
             labeling[i] = 0;
@@ -136,7 +142,7 @@ void assert_verdict_is_true(const lpmap_model *model, const lpmap_proof_verdict 
     }
     mpq_t optimum, lower, upper, energy;
     mpq_inits(optimum, lower, upper, energy, NULL);
-    const bool is_feasible = exact_optimum(optimum, model, (size_t[MOST_VARIABLES]){0});
+    const bool is_feasible = exact_optimum(optimum, model, (size_t[MOST_ENUMERATED]){0});
     if (verdict->status == LPMAP_PROOF_INFEASIBLE) {
         assert_false(is_feasible);
     } else {

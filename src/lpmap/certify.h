@@ -1,0 +1,50 @@
+/* Finds an optimal labeling, and a certificate of it that <lpmap/proof.h> checks. */
+#ifndef LPMAP_CERTIFY_H
+#define LPMAP_CERTIFY_H
+
+#include <lpmap/proof.h>
+
+LPMAP_BEGIN_DECLS
+
+/* Of all the model's terms, shared tables counted each time. */
+#define LPMAP_CERTIFY_MAX_ENTRIES ((size_t)1 << 26)
+
+/* Zero is the default for every field. */
+typedef struct lpmap_certify_options {
+    const char *path;      /* where to keep the certificate, if anywhere */
+    const char *vipr_path; /* where to write it for viprchk too; implies `model_terms_only` */
+    /* Neither tightens nor eliminates: costs move only between a factor and one of its variables.
+     * Such proofs can take far longer to find. */
+    bool model_terms_only;
+    size_t decimals;   /* as for lpmap_check_certificate */
+    double time_limit; /* of the search, in seconds; 0 for none. Writing and checking follow it. */
+    lpmap_monitor monitor;
+} lpmap_certify_options;
+
+typedef enum lpmap_certify_stop {
+    LPMAP_CERTIFY_FINISHED,
+    LPMAP_CERTIFY_TIME,
+    LPMAP_CERTIFY_INTERRUPTED, /* by the monitor */
+    LPMAP_CERTIFY_SIZE         /* every way to go on would take too much memory */
+} lpmap_certify_stop;
+
+typedef struct lpmap_certify_result {
+    lpmap_proof_verdict verdict; /* the checker's, on the text that was written */
+    lpmap_certify_stop stop;
+    size_t bytes; /* of that text */
+    double search_seconds, check_seconds;
+} lpmap_certify_result;
+
+/* Searches until the proof is complete or a limit is reached, and then checks what it has. Short of
+ * a time limit the certificate is the same on every run. A file is replaced only by the whole of a
+ * certificate that the checker has accepted. `options` may be NULL. After a success, free the
+ * verdict with lpmap_proof_verdict_free. */
+lpmap_status lpmap_certify(const lpmap_model *model, const lpmap_certify_options *options,
+                           lpmap_certify_result *result, lpmap_error *error);
+
+/* "finished", "time-limit", "interrupted" or "size-limit". */
+const char *lpmap_certify_stop_name(lpmap_certify_stop stop);
+
+LPMAP_END_DECLS
+
+#endif

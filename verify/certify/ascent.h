@@ -1,0 +1,17 @@
+/* Raising a relaxation's bound, and reading labelings off it. */
+#ifndef CERTIFY_ASCENT_H
+#define CERTIFY_ASCENT_H
+
+#include "verify/certify/relaxation.h"
+
+/* Sweeps to and fro with the weights of TRW-S, until the gap closes, `sweeps` are done, or one
+ * gains less than `least_share` of the gap that is left. Quick, but it can stall. */
+void ascend(relaxation *self, size_t sweeps, double least_share);
+
+/* Diffusion with soft minima and momentum, which does not stall, at `temperature`. */
+void ascend_softly(relaxation *self, size_t sweeps, double temperature);
+
+/* Labels the variables one by one, improves on that locally, and offers the result. */
+void offer_rounding(const relaxation *costs, bool forward);
+
+#endif

@@ -1,0 +1,61 @@
+/* What all attempts at a proof share: the best labeling, the best proof, and the clock. */
+#ifndef CERTIFY_PROVER_H
+#define CERTIFY_PROVER_H
+
+#include "model/model.h"
+#include "model/stage.h"
+#include "verify/certify/fixed.h"
+#include "verify/certify/script.h"
+
+/* An attempt whose records outgrow this many cells is given up. */
+#define MAX_SCRIPT_CELLS ((size_t)1 << 26)
+
+typedef struct prover {
+    const lpmap_model *model;
+    bool model_terms_only; /* neither tightening nor elimination */
+    fixed_scale scale;
+
+    size_t *best;      /* a labeling, if `upper` is finite */
+    size_t *candidate; /* room for another */
+    fixed upper;
+    fixed granularity;
+    fixed goal; /* the least bound that leaves no room for a labeling better than `best` */
+
+    script proof; /* of the best lower bound so far */
+    double proved;
+    bool complete; /* that bound meets the goal */
+
+    /* Effort is counted in table entries visited, so that no choice depends on the clock. */
+    size_t work, next_report;
+    stage clock;
+    bool out_of_memory;
+
+    void *scratch;
+    size_t scratch_size;
+} prover;
+
+/* False if memory ran out; the prover must be freed even so. */
+bool prover_init(prover *self, const lpmap_model *model, stage clock);
+void prover_free(prover *self);
+
+/* Whether there is still something to prove, and time and memory to do it. */
+bool prover_continues(prover *self);
+
+/* These note a failure in `out_of_memory`. Scratch lasts until it is next asked for. */
+void *prover_allocate(prover *self, size_t count, size_t size);
+void *prover_scratch(prover *self, size_t bytes);
+bool prover_needs(prover *self, bool allocated);
+
+/* Keeps the labeling if its exact energy is the least so far. */
+void prover_offer_labeling(prover *self, const size_t *labeling);
+
+/* Shows a lower bound for which some attempt has a proof. */
+void prover_show_bound(prover *self, double bound);
+
+/* Takes a whole proof, keeps it if it is the best so far, and leaves `proof` empty. */
+void prover_offer_proof(prover *self, script *proof, double bound, bool complete);
+
+/* Writes the best labeling and the best proof as a certificate. */
+void prover_write(const prover *self, FILE *file);
+
+#endif

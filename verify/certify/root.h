@@ -1,0 +1,19 @@
+/* The work that is done once, before any branch. */
+#ifndef CERTIFY_ROOT_H
+#define CERTIFY_ROOT_H
+
+#include "verify/certify/problem.h"
+
+/* The model after the messages of TRW-S, whose labeling is offered. NULL if memory ran out. */
+problem *warm_problem(prover *owner, script *proof);
+
+/* Passes messages and settles, for as long as that narrows the gap quickly. */
+void narrow_gap(problem *self);
+
+/* Cools from a temperature that suits the gap, with `sweeps` at each step, and settles. */
+void anneal(problem *self, size_t sweeps);
+
+/* Offers the prover the proof so far, ended with a leaf. */
+void offer_as_leaf(const problem *self);
+
+#endif
