@@ -218,6 +218,32 @@ TEST(no_mutant_proves_a_false_statement) {
         assert_true(seen[status] >= case_count(300) / 10);
 }
 
+TEST(no_mutant_of_a_found_proof_is_false) {
+    rng random = {6};
+    size_t seen[4] = {0};
+    for (size_t k = 0; k < case_count(12); k++) {
+        lpmap_model *model = recipe_model(
+            LPMAP_GRAPH_COMPLETE, k % 2 ? LPMAP_COSTS_SPIN_GLASS : LPMAP_COSTS_DENSE, 6, 2, k);
+        const lpmap_certify_options options = {"found", .model_terms_only = k % 4 < 2};
+        lpmap_certify_result result;
+        assert_ok(lpmap_certify(model, &options, &result, &test_error));
+        lpmap_proof_verdict_free(&result.verdict);
+        const char *text = file_text("found");
+        for (size_t round = 0; round < 40; round++) {
+            lpmap_proof_verdict verdict;
+            if (lpmap_check_certificate(model, 0, put_proof(mutated(&random, text)), &verdict,
+                                        NULL))
+                continue; /* past a limit */
+            assert_verdict_is_true(model, &verdict);
+            seen[verdict.status]++;
+            lpmap_proof_verdict_free(&verdict);
+        }
+        lpmap_model_free(model);
+    }
+    assert_true(seen[LPMAP_PROOF_REJECTED] && seen[LPMAP_PROOF_BOUNDED] &&
+                seen[LPMAP_PROOF_OPTIMAL]);
+}
+
 TEST(a_second_checker_agrees_on_proofs_and_mutants) {
     need_program("python3");
     rng random = {3};
@@ -377,4 +403,5 @@ RUN_TESTS(T(each_rule_has_its_documented_effect), T(a_proof_as_people_save_it_re
           T(no_mutant_proves_a_false_statement), T(a_second_checker_agrees_on_proofs_and_mutants),
           T(numbers_never_wrap_round), T(huge_terms_are_refused_at_once),
           T(logarithms_are_correctly_rounded), T(readers_give_the_documented_costs),
-          T(the_command_reports_each_status), T(decimals_are_exact_and_printed_outwards))
+          T(the_command_reports_each_status), T(decimals_are_exact_and_printed_outwards),
+          T(no_mutant_of_a_found_proof_is_false))

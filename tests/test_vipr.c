@@ -2,14 +2,13 @@
 #include "support/proofs.h"
 #include "support/verdicts.h"
 
-static const char *need_viprchk(void) {
-    const char *program = getenv("VIPRCHK") ? getenv("VIPRCHK") : "viprchk";
-    need_program(program);
-    return program;
+static const char *viprchk(void) {
+    const char *named = getenv("VIPRCHK");
+    return named ? named : "viprchk";
 }
 
-static void assert_viprchk_says(const char *program, const char *words) {
-    const outcome result = shell("'%s' out.vipr", program);
+static void assert_viprchk_says(const char *words) {
+    const outcome result = shell("'%s' out.vipr", viprchk());
     if (result.code != 0 || !strstr(result.out, words))
         fail_msg("expected \"%s\": %s%s\n%s", words, result.out, result.err, file_text("out.vipr"));
 }
@@ -49,15 +48,23 @@ TEST(what_cannot_be_translated_leaves_the_old_file) {
 }
 
 TEST(viprchk_accepts_the_proof_and_no_stronger_claim) {
-    const char *program = need_viprchk();
+    need_program(viprchk());
     translate_for_triangle(triangle_proof);
-    assert_viprchk_says(program, "Successfully verified optimal value range [1, 1]");
+    assert_viprchk_says("Successfully verified optimal value range [1, 1]");
     shell("sed -i 's/^RTP.*/RTP range 2 2/' out.vipr");
-    assert_int_not_equal(shell("'%s' out.vipr", program).code, 0);
+    assert_int_not_equal(shell("'%s' out.vipr", viprchk()).code, 0);
+}
+
+static void assert_viprchk_agrees(const lpmap_proof_verdict *verdict) {
+    assert_null(strstr(file_text("out.vipr"), "{ sol"));
+    assert_viprchk_says(verdict->status == LPMAP_PROOF_INFEASIBLE
+                            ? "Successfully verified infeasibility"
+                            : formatted("Successfully verified optimal value range [%s, %s",
+                                        verdict->exact_lower, verdict->exact_upper));
 }
 
 TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
-    const char *program = need_viprchk();
+    need_program(viprchk());
     rng random = {5};
     size_t seen[4] = {0};
     for (size_t k = 0; k < case_count(200); k++) {
@@ -65,12 +72,7 @@ TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
         lpmap_proof_verdict verdict;
         put_proof(random_certificate(&random, model, PROOF_LOCAL));
         assert_ok(lpmap_write_vipr(model, k % 3, "proof", "out.vipr", &verdict, &test_error));
-        assert_null(strstr(file_text("out.vipr"), "{ sol"));
-        assert_viprchk_says(program, verdict.status == LPMAP_PROOF_INFEASIBLE
-                                         ? "Successfully verified infeasibility"
-                                         : formatted("Successfully verified optimal value range "
-                                                     "[%s, %s",
-                                                     verdict.exact_lower, verdict.exact_upper));
+        assert_viprchk_agrees(&verdict);
         seen[verdict.status]++;
         lpmap_proof_verdict_free(&verdict);
         lpmap_model_free(model);
@@ -79,7 +81,25 @@ TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
                 seen[LPMAP_PROOF_OPTIMAL] && seen[LPMAP_PROOF_INFEASIBLE]);
 }
 
+/* In the first model a factor contains edges, which tempts certify to pass costs on pairs. */
+TEST(what_certify_finds_can_be_translated) {
+    const bool has_viprchk = shell("command -v %s", viprchk()).code == 0;
+    for (size_t k = 0; k < case_count(40); k++) {
+        lpmap_model *model =
+            k ? seeded_case(7, k) : model_from_file(source_path("instances/empty-polytope.LG"));
+        const lpmap_certify_options options = {.vipr_path = "out.vipr", .time_limit = 0.1};
+        lpmap_certify_result result;
+        assert_ok(lpmap_certify(model, &options, &result, &test_error));
+        assert_int_not_equal(result.verdict.status, LPMAP_PROOF_REJECTED);
+        if (has_viprchk)
+            assert_viprchk_agrees(&result.verdict);
+        lpmap_proof_verdict_free(&result.verdict);
+        lpmap_model_free(model);
+    }
+}
+
 RUN_TESTS(T(a_branch_is_two_assumptions_and_a_union),
           T(what_cannot_be_translated_leaves_the_old_file),
           T(viprchk_accepts_the_proof_and_no_stronger_claim),
-          T(viprchk_reaches_the_same_verdict_on_random_proofs))
+          T(viprchk_reaches_the_same_verdict_on_random_proofs),
+          T(what_certify_finds_can_be_translated))

@@ -38,6 +38,8 @@ static bool has_pair_with(const problem *exact, const table *whole, size_t varia
 static bool has_channel(const problem *exact, const table *whole, const table *part) {
     if (whole->over.arity <= part->over.arity)
         return false;
+    if (exact->owner->model_terms_only)
+        return part->over.arity == 1;
     if (part->over.arity == 2)
         return scope_contains(whole->over, part->over);
     return whole->over.arity == 2 || !has_pair_with(exact, whole, part->over.variables[0]);
