@@ -142,11 +142,16 @@ EXTRA_DIST = \
     bootstrap \
     docs/campaign.md docs/certificates.md docs/certify.md docs/checks.md docs/commands.md \
     docs/development.md docs/examples/mplp.py docs/examples/shares.c \
-    docs/examples/toulbar2_adapter.py docs/examples/triangle.c docs/export.md docs/formats.md \
-    docs/guide.md docs/library.md docs/lp.md docs/solvers.md docs/speed.md docs/traces.md \
-    instances/alarm.evid instances/alarm.uai instances/big-m.LG instances/chain.LG \
-    instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
-    instances/petersen.edges instances/spin-glass.LG instances/stall.LG instances/submodular.LG \
+    docs/examples/toulbar2_adapter.py docs/examples/triangle.c docs/explain.md docs/explain.png \
+    docs/export.md docs/formats.md docs/guide.md docs/lessons/1-chain.md \
+    docs/lessons/2-polytopes.md docs/lessons/3-dual.md docs/lessons/4-slackness.md \
+    docs/lessons/5-ascent.md docs/lessons/6-fixed-point.md docs/lessons/7-submodular.md \
+    docs/lessons/8-hardness.md docs/lessons/README.md docs/lessons/pair.trace docs/library.md \
+    docs/lp.md docs/solvers.md docs/speed.md docs/traces.md \
+    instances/alarm.evid instances/alarm.uai instances/attractive.LG instances/big-m.LG \
+    instances/chain.LG instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
+    instances/pair.LG instances/paw.LG instances/paw.edges instances/petersen.edges \
+    instances/spin-glass.LG instances/stall.LG instances/standstill.LG instances/submodular.LG \
     instances/tied-tree.LG instances/triangle.LG \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
     tests/bench/table_images.py tests/bench/table_lp.py tests/bench/table_reading.py \
@@ -173,11 +178,11 @@ tests_libsupport_la_SOURCES = \
     tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_cli \
-    tests/test_convert tests/test_exhaustion tests/test_export tests/test_external \
-    tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate tests/test_images \
-    tests/test_instances tests/test_io tests/test_kernels tests/test_labelings tests/test_lp \
-    tests/test_lp_warm tests/test_model tests/test_opengm tests/test_smooth tests/test_solvers \
-    tests/test_sound tests/test_traces tests/test_vipr
+    tests/test_convert tests/test_exhaustion tests/test_explain tests/test_export \
+    tests/test_external tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate \
+    tests/test_images tests/test_instances tests/test_io tests/test_kernels tests/test_labelings \
+    tests/test_lp tests/test_lp_warm tests/test_model tests/test_opengm tests/test_page \
+    tests/test_smooth tests/test_solvers tests/test_sound tests/test_traces tests/test_vipr
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -208,11 +208,27 @@ static lpmap_status certify(const job *self, double *result) {
     return status;
 }
 
+static lpmap_status write_explained(const job *self) {
+    const lpmap_subject trws = {.solver = lpmap_solver_named("trws")};
+    lpmap_truth truth;
+    lpmap_explanation *whole = NULL;
+    lpmap_status status = lpmap_find_truth(self->model, NULL, &truth, &test_error);
+    if (status == LPMAP_OK)
+        status = lpmap_explain(self->model, &truth, &trws, 1, NULL, &whole, &test_error);
+    if (status == LPMAP_OK)
+        status = lpmap_write_page(whole, "title", self->name, &test_error);
+    lpmap_explanation_free(whole);
+    lpmap_truth_free(&truth);
+    return status;
+}
+
 static lpmap_status write_any(const job *self, double *result) {
     static const size_t zeros[256];
     *result = 0;
     if (strstr(self->name, ".sol") || strstr(self->name, ".MPE"))
         return lpmap_write_labeling(self->model, zeros, self->name, &test_error);
+    if (strstr(self->name, ".html"))
+        return write_explained(self);
     if (strstr(self->name, ".png"))
         return lpmap_write_labeling_png(self->model, zeros, self->name, &test_error);
     if (!strstr(self->name, ".trace"))
@@ -356,8 +372,8 @@ TEST(outside_answers_survive_each_failed_allocation) {
     lpmap_model_free(model);
 }
 
-static const char *const outputs[] = {"out.LG",  "out.uai",   "out.wcsp", "out.cfn",   "out.sol",
-                                      "out.MPE", "out.trace", "out.png",  "out.sol.gz"};
+static const char *const outputs[] = {"out.LG",  "out.uai",   "out.wcsp", "out.cfn",    "out.sol",
+                                      "out.MPE", "out.trace", "out.png",  "out.sol.gz", "out.html"};
 
 /* Its costs are whole numbers, which every format holds. */
 static lpmap_model *model_to_write(void) {

@@ -58,9 +58,13 @@ static double dual_gap(const reckoning *books) {
     if (books->truth->lp.status == LPMAP_LP_OPTIMAL &&
         (books->has_no_slack || books->account->phi == books->truth->lp.phi))
         return 0;
-    if (books->verdict && isfinite(books->verdict->lp_gap.total))
-        return gap_between(books->model, 0, books->verdict->lp_gap.total);
-    return gap_between(books->model, chain->bound, chain->lp);
+    const lpmap_verdict *verdict = books->verdict;
+    if (!verdict || !isfinite(verdict->lp_gap.total))
+        return gap_between(books->model, chain->bound, chain->lp);
+    const bool is_past_the_digits_shown = verdict->lp_gap.total <= 1e-10 * fabs(chain->lp);
+    return verdict->outcome == LPMAP_OUTCOME_LP_OPTIMAL && is_past_the_digits_shown
+               ? 0
+               : gap_between(books->model, 0, verdict->lp_gap.total);
 }
 
 static void link_chain(const reckoning *books, const size_t *proved) {

@@ -9,10 +9,11 @@ function chainValue(name, value, meaning) {
 function chainGap(name, size, remedy) {
   const gap = Number(size);
   const relation = Number.isNaN(gap) ? "≤" : gap === 0 ? "=" : gap > 0 ? "<" : ">";
-  return element("li", { class: classes({ gap: true, open: gap !== 0 && !Number.isNaN(gap) }) },
-    element("b", {}, relation),
-    element("span", {}, `${name} ${rounded(gap, 4)}`),
-    element("small", {}, gap > 0 && remedy));
+  const open = gap !== 0 && !Number.isNaN(gap);
+  return element("li", { class: classes({ gap: true, open }) },
+    element("span", {}, name),
+    element("div", {}, element("b", {}, relation), open && ` by ${rounded(Math.abs(gap), 4)}`),
+    element("small", {}, Number.isNaN(gap) ? "unknown" : gap === 0 ? "none" : gap > 0 && remedy));
 }
 
 function showChain(account, run) {
@@ -25,7 +26,7 @@ function showChain(account, run) {
     chainValue("LP", account.lp, "the best any φ gives"),
     chainGap("integrality gap", account.integralityGap, "no φ closes it"),
     chainValue("MAP", account.map, "the least energy"),
-    chainGap("rounding gap", account.roundingGap, "a better labeling closes it"),
-    chainValue("energy", account.energy, "of its labeling"));
+    chainGap("rounding gap", account.roundingGap, "a better x closes it"),
+    chainValue("energy", account.energy, "of its labeling x"));
   replace("chain-conclusion", inGreek(account.conclusion));
 }

@@ -84,7 +84,7 @@ function stretched(points) {
 }
 
 function withoutOverlap(points) {
-  const room = 0.72 / Math.sqrt(points.length);
+  const room = 0.82 / Math.sqrt(points.length);
   for (let round = 0; round < 20; round++)
     points.forEach((a, i) => {
       for (let j = 0; j < i; j++)

@@ -63,7 +63,7 @@ function start() {
   byId("forward").addEventListener("click", () => goToFrame(slider.valueAsNumber + 1));
   byId("zoom").addEventListener("change", () => showPlot(chosen));
   if (data.step > 0 || data.runs[chosen].violations.length > 0) {
-    byId("steps-section").scrollIntoView();
+    document.querySelector("main").prepend(byId("steps-section"));
     slider.focus();
   }
 }

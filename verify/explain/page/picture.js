@@ -37,7 +37,7 @@ function drawNode(node, at, radius, roomy) {
   const lines = [name, node.mu.length === 2 && muText(node),
     node.slack > 0 && `slack ${rounded(node.slack, 3)}`].filter(Boolean);
   const start = 1.25 * radius + 11;
-  const top = at.y < PICTURE.height / 4 ? -start - 14 * (lines.length - 1) : start;
+  const top = at.y < 0.45 * PICTURE.height ? -start - 14 * (lines.length - 1) : start;
   return shape("g", {},
     shape("title", {}, facts.filter(Boolean).join("\n")),
     node.slack > 0 && nodeMark(at, radius + 3, fractional, "ring"),
@@ -79,10 +79,10 @@ function showGraph(graph) {
     x: margin.x + x * (PICTURE.width - 2 * margin.x),
     y: margin.y + y * (PICTURE.height - 2 * margin.y),
   }));
-  const radius = Math.max(2.5, Math.min(roomy ? 19 : 13, (graph.columns ? 0.28 : 0.42) * closestPair(points)));
+  const radius = Math.max(2.5, Math.min(roomy ? 19 : 13, (graph.columns ? 0.28 : 0.36) * closestPair(points)));
   const widths = {
     roomy,
-    plain: graph.factors.length > 2.5 * graph.nodes.length ? 0.6 : 1.2,
+    plain: graph.factors.length > 200 && !graph.columns ? 0.6 : 1.2,
     square: Math.min(10, radius),
     mostSlack: greatest(graph.factors.map(({ slack }) => slack)),
   };

@@ -46,10 +46,10 @@ function valueRange(zoomed) {
 }
 
 function ticksWithin(low, high) {
-  const power = 10 ** Math.floor(Math.log10((high - low) / 6));
-  const step = power * ([1, 2, 5].find((factor) => (high - low) / (factor * power) <= 6) ?? 10);
+  const power = 10 ** Math.floor(Math.log10((high - low) / 8));
+  const step = power * ([1, 2, 5].find((factor) => (high - low) / (factor * power) <= 8) ?? 10);
   const first = Math.ceil(low / step);
-  return Array.from({ length: 7 }, (_, k) => (first + k) * step).filter((tick) => tick <= high);
+  return Array.from({ length: 9 }, (_, k) => (first + k) * step).filter((tick) => tick <= high);
 }
 
 const lastStep = Math.max(1, ...data.runs.map((run) => run.frames.at(-1).last));

@@ -52,7 +52,7 @@ function changedTables(change) {
   const spread = (entries) => greatest(entries.filter(Number.isFinite)) - leastOf(entries);
   const most = Math.max(spread(before), spread(after));
   return [slackBars(`slack by label before: up to ${rounded(spread(before), 4)}, with a dot for 0`, before, most),
-    slackBars(`and after: up to ${rounded(spread(after), 4)}`, after, most)].flat();
+    slackBars(spread(after) > 0 ? `and after: up to ${rounded(spread(after), 4)}` : "and after: all 0", after, most)].flat();
 }
 
 function showChangedTables(frame) {
