@@ -37,7 +37,9 @@ static void check_under(lpmap_judge *judge, double bound, double tolerance, doub
 void judge_check_under_truth(lpmap_judge *judge, double bound, double tolerance) {
     const lpmap_truth *truth = judge->truth;
     if (!judge->traits.tighter && truth->lp.upper < INFINITY)
-        check_under(judge, bound, tolerance, truth->lp.upper, "the LP optimum");
+        check_under(judge, bound, tolerance, truth->lp.upper,
+                    truth->lp.status == LPMAP_LP_OPTIMAL ? "the LP optimum"
+                                                         : "an upper bound on the LP");
     else if (truth->map_known)
         check_under(judge, bound, tolerance, truth->map, "the MAP optimum");
     else
