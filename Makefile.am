@@ -11,8 +11,8 @@ CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
 pkginclude_HEADERS = \
     src/lpmap/base.h src/lpmap/campaign.h src/lpmap/certify.h src/lpmap/dual.h src/lpmap/explain.h \
     src/lpmap/export.h src/lpmap/external.h src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h \
-    src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h \
-    src/lpmap/steps.h src/lpmap/verify.h
+    src/lpmap/learn.h src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h \
+    src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -34,7 +34,7 @@ libcore_la_SOURCES = \
     src/io/files.c src/io/formats.h src/io/labeling.c src/io/logarithm.c src/io/logarithm.h \
     src/io/opengm.c src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_hdf5.c \
     src/io/opengm_hdf5.h src/io/opengm_process.c src/io/opengm_process.h src/io/output.c \
-    src/io/output.h src/io/png.c src/io/reading.c src/io/reading.h src/io/scanner.c \
+    src/io/output.h src/io/png.c src/io/png.h src/io/reading.c src/io/reading.h src/io/scanner.c \
     src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
     src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
     src/io/wcsp_write.c \
@@ -96,7 +96,17 @@ libcore_la_SOURCES = \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
     verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
-    verify/proof/vipr_leaf.c verify/proof/vipr_program.c
+    verify/proof/vipr_leaf.c verify/proof/vipr_program.c \
+    src/learn/arff.c src/learn/arff.h src/learn/arff_header.c src/learn/audit.c src/learn/audit.h \
+    src/learn/batch.c src/learn/batch.h src/learn/data.c src/learn/data.h src/learn/descent.c \
+    src/learn/descent.h src/learn/graph.c src/learn/graph.h src/learn/hinge.c \
+    src/learn/image_folder.c src/learn/inference.c src/learn/inference.h src/learn/inner_map.c \
+    src/learn/label_file.c src/learn/letters.c src/learn/metrics.c src/learn/metrics.h \
+    src/learn/network.c src/learn/network.h src/learn/predict.c src/learn/predictor.c \
+    src/learn/predictor.h src/learn/products.c src/learn/products.h src/learn/recipe.c \
+    src/learn/recipe.h src/learn/saddle.c src/learn/selection.c src/learn/spen.c \
+    src/learn/stage_plan.c src/learn/stage_start.c src/learn/stages.h src/learn/synthetic.c \
+    src/learn/tangents.c src/learn/top.c src/learn/train.c src/learn/weights.c
 
 # The page of `explain` is written as HTML, CSS and JavaScript, and compiled in.
 page = $(srcdir)/verify/explain/page
@@ -124,13 +134,14 @@ lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
     src/cli/campaign.c src/cli/certify.c src/cli/check.c src/cli/cli.h src/cli/convert.c \
-    src/cli/explain.c src/cli/explain.h src/cli/explain_account.c src/cli/explain_steps.c \
-    src/cli/explain_tables.c src/cli/export.c src/cli/failing_step.c src/cli/failing_step.h \
-    src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h \
-    src/cli/json_model.c src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
-    src/cli/progress.c src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c \
-    src/cli/report_text.c src/cli/saving.c src/cli/saving.h src/cli/solve.c src/cli/subjects.c \
-    src/cli/subjects.h src/cli/text.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+    src/cli/dataset.c src/cli/explain.c src/cli/explain.h src/cli/explain_account.c \
+    src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c src/cli/failing_step.c \
+    src/cli/failing_step.h src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c \
+    src/cli/json.h src/cli/json_model.c src/cli/learning.c src/cli/learning.h src/cli/lp.c \
+    src/cli/main.c src/cli/options.c src/cli/options.h src/cli/predict.c src/cli/progress.c \
+    src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c \
+    src/cli/saving.c src/cli/saving.h src/cli/solve.c src/cli/subjects.c src/cli/subjects.h \
+    src/cli/text.c src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
@@ -143,7 +154,7 @@ EXTRA_DIST = \
     docs/campaign.md docs/certificates.md docs/certify.md docs/checks.md docs/commands.md \
     docs/development.md docs/examples/mplp.py docs/examples/shares.c \
     docs/examples/toulbar2_adapter.py docs/examples/triangle.c docs/explain.md docs/explain.png \
-    docs/export.md docs/formats.md docs/guide.md docs/lessons/1-chain.md \
+    docs/export.md docs/formats.md docs/guide.md docs/learning.md docs/lessons/1-chain.md \
     docs/lessons/2-polytopes.md docs/lessons/3-dual.md docs/lessons/4-slackness.md \
     docs/lessons/5-ascent.md docs/lessons/6-fixed-point.md docs/lessons/7-submodular.md \
     docs/lessons/8-hardness.md docs/lessons/README.md docs/lessons/pair.trace docs/library.md \
@@ -154,17 +165,20 @@ EXTRA_DIST = \
     instances/spin-glass.LG instances/stall.LG instances/standstill.LG instances/submodular.LG \
     instances/tied-tree.LG instances/triangle.LG \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
-    tests/bench/table_images.py tests/bench/table_lp.py tests/bench/table_reading.py \
-    tests/bench/table_smooth.py tests/bench/table_solvers.py tests/fuzz/fuzzer.c \
-    tests/fuzz/fuzzer.mk tests/fuzz/inputs/certificate/seed-branches \
+    tests/bench/table_images.py tests/bench/table_learning.py tests/bench/table_lp.py \
+    tests/bench/table_reading.py tests/bench/table_smooth.py tests/bench/table_solvers.py \
+    tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk tests/fuzz/inputs/arff/seed-dense \
+    tests/fuzz/inputs/arff/seed-sparse tests/fuzz/inputs/certificate/seed-branches \
     tests/fuzz/inputs/certificate/seed-elimination tests/fuzz/inputs/cfn/seed-bare \
     tests/fuzz/inputs/cfn/seed-json tests/fuzz/inputs/edges/seed-from-one \
     tests/fuzz/inputs/edges/seed-square tests/fuzz/inputs/evidence/seed-plain \
     tests/fuzz/inputs/evidence/seed-sample tests/fuzz/inputs/fg/seed-gaps \
     tests/fuzz/inputs/labeling/seed-mpe tests/fuzz/inputs/labeling/seed-sol \
+    tests/fuzz/inputs/letters/seed-words tests/fuzz/inputs/mulan/seed-nested \
     tests/fuzz/inputs/trace/seed-claims tests/fuzz/inputs/trace/seed-phi \
     tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts \
-    tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/run.sh tests/installed.sh \
+    tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/inputs/weights/seed-nltop \
+    tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh tests/installed.sh \
     tests/second_checker.py tests/tap.sh
 
 if HAVE_CMOCKA
@@ -178,11 +192,12 @@ tests_libsupport_la_SOURCES = \
     tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_cli \
-    tests/test_convert tests/test_exhaustion tests/test_explain tests/test_export \
-    tests/test_external tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate \
-    tests/test_images tests/test_instances tests/test_io tests/test_kernels tests/test_labelings \
-    tests/test_lp tests/test_lp_warm tests/test_model tests/test_opengm tests/test_page \
-    tests/test_smooth tests/test_solvers tests/test_sound tests/test_traces tests/test_vipr
+    tests/test_convert tests/test_datasets tests/test_exhaustion tests/test_explain \
+    tests/test_export tests/test_external tests/test_faults tests/test_formats tests/test_fuzz \
+    tests/test_generate tests/test_gradients tests/test_images tests/test_instances tests/test_io \
+    tests/test_kernels tests/test_labelings tests/test_learning tests/test_lp tests/test_lp_warm \
+    tests/test_model tests/test_opengm tests/test_page tests/test_smooth tests/test_solvers \
+    tests/test_sound tests/test_traces tests/test_vipr
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -22,7 +22,7 @@ AC_CHECK_LIB([glpk], [glp_at_error], [AC_SUBST([GLPK_LIBS], [-lglpk])],
 
 AC_SEARCH_LIBS([dlopen], [dl])
 
-AC_SUBST([LIBRARY_MODULES], ["openblas libarchive zlib libpng jansson gmp mpfr"])
+AC_SUBST([LIBRARY_MODULES], ["openblas libarchive zlib libpng expat jansson gmp mpfr"])
 PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_MODULES])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])

@@ -19,7 +19,8 @@ static void assert_documented(const char *help, const char *manual) {
 
 TEST(every_command_has_help_and_a_place_in_the_manual) {
     static const char *const commands[] = {"info",   "solve",    "lp",       "export",
-                                           "verify", "campaign", "generate", "convert"};
+                                           "verify", "campaign", "generate", "convert",
+                                           "train",  "predict",  "dataset"};
     const char *manual = shell("sed 's/\\\\-/-/g' '%s'", source_path("docs/lpmap.1")).out;
     for (size_t k = 0; k < COUNT_OF(commands); k++) {
         const outcome help = shell("lpmap %s --help", commands[k]);

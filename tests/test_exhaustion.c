@@ -3,6 +3,8 @@
  * Allocations inside other libraries, such as GLPK, are not seen, but for a few handles. */
 #include "support/support.h"
 
+#include <lpmap/learn.h>
+
 #include "io/source.h"
 
 #include <archive.h>
@@ -83,6 +85,7 @@ typedef struct job {
     const lpmap_truth *truth;
     lpmap_read_options reading;
     lpmap_lp_options lp;
+    lpmap_task task;
 } job;
 
 static lpmap_status measure_and_free(lpmap_status status, lpmap_model *const *model,
@@ -402,6 +405,49 @@ TEST(writing_survives_each_failed_allocation) {
     lpmap_model_free(model);
 }
 
+static lpmap_status read_dataset(const job *self, double *result) {
+    lpmap_dataset *data;
+    const lpmap_status status =
+        lpmap_read_dataset(self->task, self->name, NULL, &data, &test_error);
+    *result = data ? (double)lpmap_example_count(data) : NAN;
+    lpmap_dataset_free(data);
+    return status;
+}
+
+static lpmap_status learn_and_predict(const job *self, double *result) {
+    const lpmap_train_options brief = {LPMAP_KIND_NLTOP, .hidden = 2, .pairs = 1,
+                                       .epochs = 1,      .rate = 0.1, .decay = -1};
+    const lpmap_predict_options saddle = {.inference = {LPMAP_INFERENCE_SADDLE, .steps = 1}};
+    lpmap_dataset *data;
+    lpmap_predictor *trained = NULL, *read = NULL;
+    lpmap_prediction found = {0};
+    lpmap_status status = lpmap_read_dataset(self->task, self->name, NULL, &data, &test_error);
+    if (status == LPMAP_OK)
+        status = lpmap_train(data, &brief, &trained, NULL, &test_error);
+    if (status == LPMAP_OK)
+        status = lpmap_write_weights(trained, "weights", &test_error);
+    if (status == LPMAP_OK)
+        status = lpmap_read_weights("weights", &read, &test_error);
+    if (status == LPMAP_OK)
+        status = lpmap_predict(read, data, &saddle, &found, &test_error);
+    *result = found.metrics.label_accuracy;
+    lpmap_prediction_free(&found);
+    lpmap_predictor_free(trained);
+    lpmap_predictor_free(read);
+    lpmap_dataset_free(data);
+    return status;
+}
+
+TEST(learning_survives_each_failed_allocation) {
+    shell("lpmap dataset words --count 2 -o words; lpmap dataset segmentation --count 1 -o images");
+    put_file("tags.arff", "@attribute f real\n@attribute a {0,1}\n@attribute b {0,1}\n"
+                          "@data\n1,0,1\n2,1,1\n");
+    put_file("tags.xml", "<labels><label name='a'/><label name='b'/></labels>");
+    fail_each_allocation((job){read_dataset, "words", .task = LPMAP_TASK_WORDS});
+    fail_each_allocation((job){read_dataset, "images", .task = LPMAP_TASK_SEGMENTATION});
+    fail_each_allocation((job){learn_and_predict, "tags.arff", .task = LPMAP_TASK_MULTILABEL});
+}
+
 /* ---- Disk. A limit on the size of files stands in for a disk that fills at that byte. ---- */
 
 static lpmap_status write_within(const job *work, size_t bytes) {
@@ -477,5 +523,5 @@ RUN_TESTS(T(reading_and_building_survive_each_failed_allocation),
           T(outside_answers_survive_each_failed_allocation),
           T(checking_proofs_survives_each_failed_allocation),
           T(certifying_survives_each_failed_allocation), T(writing_survives_each_failed_allocation),
-          T(a_full_disk_leaves_the_old_file_whole), T(commands_report_a_full_disk),
-          T(a_small_file_cannot_unfold_without_end))
+          T(learning_survives_each_failed_allocation), T(a_full_disk_leaves_the_old_file_whole),
+          T(commands_report_a_full_disk), T(a_small_file_cannot_unfold_without_end))

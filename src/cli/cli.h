@@ -23,6 +23,7 @@ typedef struct command {
     exit_code (*run)(const struct command *self, char **arguments);
 } command;
 
+extern const command train_command, predict_command, dataset_command;
 extern const command info_command, solve_command, lp_command, export_command, explain_command,
     verify_command, generate_command, campaign_command, convert_command, certify_command,
     check_command;

@@ -102,3 +102,18 @@ lpmap_status write_file(const char *path, file_writer *write, void *context, lpm
         return replace(target, &old, &job, error);
     return write_scratch_file(path, write, context, error); /* a device or a pipe */
 }
+
+lpmap_status make_folders(const char *path, lpmap_error *error) {
+    char *prefix = strdup(path);
+    if (!prefix)
+        return FAIL_MEMORY(error);
+    for (char *slash = strchr(prefix, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(prefix, 0777);
+        *slash = '/';
+    }
+    free(prefix);
+    return mkdir(path, 0777) == 0 || errno == EEXIST
+               ? LPMAP_OK
+               : FAIL_SYSTEM(error, errno, path, "cannot create");
+}

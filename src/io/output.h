@@ -17,6 +17,9 @@ lpmap_status write_file(const char *path, file_writer *write, void *context, lpm
 lpmap_status write_scratch_file(const char *path, file_writer *write, void *context,
                                 lpmap_error *error);
 
+/* With its parents. One that is there already is no error. */
+lpmap_status make_folders(const char *path, lpmap_error *error);
+
 typedef struct number_text {
     char text[32];
 } number_text;

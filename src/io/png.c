@@ -2,6 +2,7 @@
 #include <lpmap/image.h>
 
 #include "io/output.h"
+#include "io/png.h"
 #include "io/source.h"
 #include "model/error.h"
 #include "model/grey.h"
@@ -127,7 +128,7 @@ void lpmap_image_free(lpmap_image *image) {
 typedef struct grey_picture {
     const char *path;
     size_t rows, columns;
-    uint8_t *greys;
+    const uint8_t *greys;
 } grey_picture;
 
 static lpmap_status encode(FILE *file, void *context, lpmap_error *error) {
@@ -142,10 +143,15 @@ static lpmap_status encode(FILE *file, void *context, lpmap_error *error) {
                 picture->path, picture->rows, picture->columns, png.message);
 }
 
+lpmap_status write_grey_png(const char *path, size_t rows, size_t columns, const uint8_t *greys,
+                            lpmap_error *error) {
+    return write_file(path, encode, &(grey_picture){path, rows, columns, greys}, error);
+}
+
 lpmap_status lpmap_write_labeling_png(const lpmap_model *model, const size_t *labeling,
                                       const char *path, lpmap_error *error) {
-    grey_picture picture = {.path = path};
-    lpmap_status status = lpmap_grid_shape(model, &picture.rows, &picture.columns, error);
+    size_t rows, columns;
+    lpmap_status status = lpmap_grid_shape(model, &rows, &columns, error);
     if (status != LPMAP_OK) {
         error_prefix(error, "%s: ", path);
         return status;
@@ -158,12 +164,12 @@ lpmap_status lpmap_write_labeling_png(const lpmap_model *model, const size_t *la
                         path, k);
         labels = max_size(labels, lpmap_label_count(model, k));
     }
-    picture.greys = allocate(count, 1);
-    if (!picture.greys)
+    uint8_t *greys = allocate(count, 1);
+    if (!greys)
         return FAIL_MEMORY(error);
     for (size_t k = 0; k < count; k++)
-        picture.greys[k] = grey_of_label(labeling[k], labels);
-    status = write_file(path, encode, &picture, error);
-    free(picture.greys);
+        greys[k] = grey_of_label(labeling[k], labels);
+    status = write_grey_png(path, rows, columns, greys, error);
+    free(greys);
     return status;
 }

@@ -91,7 +91,15 @@ static lpmap_status decode_escapes(scanner *text, size_t length) {
     return LPMAP_OK;
 }
 
+static void drop_backslashes(char *token) {
+    char *kept = token;
+    for (const char *byte = token; *byte; byte++)
+        *kept++ = *(*byte == '\\' && byte[1] ? ++byte : byte);
+    *kept = '\0';
+}
+
 static lpmap_status scan_quoted(scanner *text) {
+    const int quote = peek(text);
     size_t length = 0;
     TRY(take(text, &length));
     for (bool escaped = false, closed = false; !closed;) {
@@ -101,15 +109,16 @@ static lpmap_status scan_quoted(scanner *text) {
             return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the %s ends inside quotes",
                              byte == EOF ? "file" : "line");
         TRY(take(text, &length));
-        closed = byte == '"' && !escaped;
+        closed = byte == quote && !escaped;
         escaped = byte == '\\' && !escaped;
     }
     text->token[length] = '\0';
-    if (strchr(text->token, '\\'))
+    if (text->kinds[quote] == BYTE_QUOTE && strchr(text->token, '\\'))
         return decode_escapes(text, length);
     if (length > 2) {
         memmove(text->token, text->token + 1, length - 2);
         text->token[length - 2] = '\0';
+        drop_backslashes(text->token);
     }
     return LPMAP_OK;
 }
@@ -118,7 +127,8 @@ lpmap_status scan_next(scanner *text) {
     skip_to_token(text);
     if (peek(text) != EOF)
         text->line = text->next_line;
-    text->quoted = peek(text) != EOF && text->kinds[peek(text)] == BYTE_QUOTE;
+    text->quoted = peek(text) != EOF && (text->kinds[peek(text)] == BYTE_QUOTE ||
+                                         text->kinds[peek(text)] == BYTE_PLAIN_QUOTE);
     if (text->quoted)
         return scan_quoted(text);
     size_t length = 0;
@@ -239,7 +249,8 @@ lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_conte
     text->context = reader_context;
     text->line = text->next_line = 1;
     set_kind(text, " \t\n\r\v\f", BYTE_SEPARATOR);
-    set_kind(text, "#", BYTE_COMMENT);
+    set_kind(text, syntax.comment ? syntax.comment : "#", BYTE_COMMENT);
+    set_kind(text, syntax.plain_quotes, BYTE_PLAIN_QUOTE);
     set_kind(text, syntax.separators, BYTE_SEPARATOR);
     set_kind(text, syntax.symbols, BYTE_SYMBOL);
     set_kind(text, syntax.quotes ? "\"" : NULL, BYTE_QUOTE);

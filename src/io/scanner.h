@@ -13,11 +13,13 @@ enum { SCANNER_MAX_TOKEN = 1023 };
 typedef lpmap_status byte_reader(void *context, char *buffer, size_t capacity, size_t *size,
                                  lpmap_error *error);
 
-/* Characters with a meaning of their own. Either list may be NULL. */
+/* Characters with a meaning of their own. Each list may be NULL. */
 typedef struct token_syntax {
-    const char *separators; /* count as white space */
-    const char *symbols;    /* are each a token, with or without space around */
-    bool quotes;            /* a JSON string is one token */
+    const char *separators;   /* count as white space */
+    const char *symbols;      /* are each a token, with or without space around */
+    bool quotes;              /* a JSON string is one token */
+    const char *plain_quotes; /* each encloses a token, in which a backslash protects a character */
+    const char *comment;      /* starts one, in place of '#' */
 } token_syntax;
 
 typedef enum byte_kind {
@@ -25,7 +27,8 @@ typedef enum byte_kind {
     BYTE_SEPARATOR,
     BYTE_SYMBOL,
     BYTE_COMMENT,
-    BYTE_QUOTE
+    BYTE_QUOTE,
+    BYTE_PLAIN_QUOTE
 } byte_kind;
 
 typedef struct scanner {

@@ -1,4 +1,4 @@
-/* lpmap: a referee for MAP-inference solvers. This header includes all the others.
+/* lpmap: a referee for MAP-inference solvers. This header includes all the others but learn.h.
  *
  * The library never prints, exits or aborts, and has no mutable global state. A finished model is
  * read-only, so threads may share it. Indices passed to accessors must be in range. */

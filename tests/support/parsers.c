@@ -1,8 +1,11 @@
 #include "parsers.h"
 
+#include <lpmap/learn.h>
 #include <math.h>
+
 #include <stdio.h>
 #include <string.h>
+#include <zlib.h>
 
 /* Three variables with 2, 3 and 2 labels, on a cycle, with one forbidden entry. */
 static const char host_text[] = "MARKOV 3 2 3 2 4 1 0 2 0 1 2 1 2 2 0 2 "
@@ -163,6 +166,71 @@ static parse_result parse_certificate(const char *path) {
     return (parse_result){true, is_true ? NULL : "a false statement is accepted"};
 }
 
+/* Whatever is accepted must be fit to train on. */
+static parse_result load_dataset(lpmap_task task, const char *path, lpmap_data_options options) {
+    lpmap_dataset *data;
+    lpmap_predictor *predictor;
+    lpmap_error error;
+    if (lpmap_read_dataset(task, path, &options, &data, &error) != LPMAP_OK)
+        return refusal(&error, options.label_file ? options.label_file : path);
+    const lpmap_train_options brief = {LPMAP_KIND_DEEPSTRUCT, data,        .hidden = 2,
+                                       .epochs = 1,           .rate = 0.1, .decay = -1};
+    const lpmap_status status = lpmap_train(data, &brief, &predictor, NULL, NULL);
+    lpmap_predictor_free(predictor);
+    lpmap_dataset_free(data);
+    return (parse_result){true, status == LPMAP_OK ? NULL : "the data cannot be trained on"};
+}
+
+static parse_result parse_letters(const char *path) {
+    return load_dataset(LPMAP_TASK_WORDS, path, (lpmap_data_options){0});
+}
+
+static parse_result parse_arff(const char *path) {
+    return load_dataset(LPMAP_TASK_MULTILABEL, path, (lpmap_data_options){0});
+}
+
+static parse_result parse_label_file(const char *path) {
+    static const char rows[] = "@attribute f real\n@attribute a {0,1}\n@attribute b {0,1}\n"
+                               "@data\n0.5,0,1\n";
+    const parse_result result = load_dataset(
+        LPMAP_TASK_MULTILABEL, save("host.arff", rows, strlen(rows)) ? "host.arff" : "",
+        (lpmap_data_options){.label_file = path});
+    return result.accepted ? result : (parse_result){false, NULL}; /* either file may be named */
+}
+
+static size_t file_bytes(const char *path, unsigned char *bytes, size_t capacity) {
+    FILE *file = fopen(path, "r");
+    const size_t size = file ? fread(bytes, 1, capacity, file) : 0;
+    return file && fclose(file) == 0 ? size : 0;
+}
+
+static parse_result load_weights(const char *path) {
+    lpmap_predictor *predictor;
+    lpmap_error error;
+    if (lpmap_read_weights(path, &predictor, &error) != LPMAP_OK)
+        return refusal(&error, path);
+    const lpmap_status status = lpmap_write_weights(predictor, "copy.weights", NULL);
+    lpmap_predictor_free(predictor);
+    return (parse_result){true, status == LPMAP_OK ? NULL : "the weights cannot be written"};
+}
+
+/* As it is, and then with its checksum mended, or no fuzzer would get past that. */
+static parse_result parse_weights(const char *path) {
+    unsigned char bytes[4096], copy[sizeof bytes];
+    const parse_result as_it_is = load_weights(path);
+    const size_t size = file_bytes(path, bytes, sizeof bytes);
+    if (as_it_is.fault || size < 8)
+        return as_it_is;
+    const uint64_t checksum = crc32_z(0, bytes, size - 8);
+    for (size_t k = 0; k < 8; k++)
+        bytes[size - 8 + k] = (unsigned char)(checksum >> 8 * k);
+    parse_result mended = load_weights(save(path, bytes, size) ? path : "");
+    if (mended.accepted && bytes[0] == 'l' &&
+        (file_bytes("copy.weights", copy, sizeof copy) != size || memcmp(bytes, copy, size) != 0))
+        mended.fault = "the weights are not the same once read and written";
+    return (parse_result){as_it_is.accepted, mended.fault};
+}
+
 const parser_target parser_targets[] = {{"uai", "input.uai", parse_uai_both_ways},
                                         {"wcsp", "input.wcsp", parse_with_whole_units_too},
                                         {"cfn", "input.cfn", parse_with_whole_units_too},
@@ -172,6 +240,10 @@ const parser_target parser_targets[] = {{"uai", "input.uai", parse_uai_both_ways
                                         {"trace", "input.trace", parse_trace},
                                         {"labeling", "input.sol", parse_labeling},
                                         {"certificate", "input.cert", parse_certificate},
+                                        {"letters", "input.data", parse_letters},
+                                        {"arff", "input.arff", parse_arff},
+                                        {"mulan", "input.xml", parse_label_file},
+                                        {"weights", "input.weights", parse_weights},
                                         {0}};
 
 parse_result feed_parser(const parser_target *target, const void *bytes, size_t size) {

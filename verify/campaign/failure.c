@@ -1,5 +1,6 @@
 #include "verify/campaign/failure.h"
 
+#include "io/output.h"
 #include "model/error.h"
 #include "model/model.h"
 #include "verify/campaign/shrink.h"
@@ -13,21 +14,6 @@
 
 enum { TRIES_FOR_A_TRACE = 3 }; /* a solver with its own randomness does not fail every time */
 #define SHRINK_SECONDS 60.0
-
-static lpmap_status make_folders(const char *path, lpmap_error *error) {
-    char *prefix = strdup(path);
-    if (!prefix)
-        return FAIL_MEMORY(error);
-    for (char *slash = strchr(prefix, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(prefix, 0777);
-        *slash = '/';
-    }
-    free(prefix);
-    return mkdir(path, 0777) == 0 || errno == EEXIST
-               ? LPMAP_OK
-               : FAIL_SYSTEM(error, errno, path, "cannot create");
-}
 
 static char *path_for(const trial *job, const lpmap_failure *failure, const char *suffix) {
     const char *folder = job->options->output;

@@ -1,0 +1,38 @@
+#include "cli/learning.h"
+
+#include <string.h>
+
+static exit_code run(const command *self, char **arguments) {
+    const char *name = NULL, *output = NULL;
+    size_t count = 0, seed = 0;
+    bool json = false;
+    const option table[] = {
+        {"output", "PATH", "the file to write; for segmentation, a folder", 'o', .text = &output},
+        {"count", "N", "examples (300, or 60 images)", .count = &count, .least = 1, .most = 1e6},
+        {"seed", "S", "of the examples (0)", .count = &seed, .most = 1.8e19},
+        {"json", NULL, "print one JSON object", .flag = &json},
+        {0}};
+    exit_code code;
+    if (!parse_command(self, arguments, table, &name, 1, &code))
+        return code;
+    const int task = find_choice(lpmap_task_names, name);
+    if (task < 0)
+        return complain("the task must be words, multilabel, tagging or segmentation, not '%s'",
+                        name);
+    if (!output)
+        return complain("dataset needs -o PATH; see 'lpmap dataset --help'");
+    if (strcmp(output, "-") == 0 && (json || task == LPMAP_TASK_SEGMENTATION))
+        return complain("-o - serves neither --json nor a folder of images");
+    lpmap_error error;
+    if (lpmap_write_synthetic_data((lpmap_task)task, output, count, seed, &error) != LPMAP_OK)
+        return complain_of(&error);
+    return json ? print_json(json_pack("{ss so}", "task", lpmap_task_names[task], "output",
+                                       json_text(output)),
+                             EXIT_DONE)
+                : EXIT_DONE;
+}
+
+const command dataset_command = {
+    "dataset", "TASK", "Write a small synthetic data set for train and predict",
+    "The tasks are words, multilabel, tagging and segmentation. Another seed gives test data.",
+    run};
