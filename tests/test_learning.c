@@ -20,7 +20,6 @@ static outcome train(const char *task, const char *options) {
 static double predicted(const char *arguments, const char *group, const char *key) {
     json_t *object = json_of(shell("lpmap predict %s --json", arguments), 0);
     const double value = number_at(group ? json_object_get(object, group) : object, key);
-    json_decref(object);
     return value;
 }
 
@@ -58,7 +57,7 @@ TEST(every_kind_learns_every_task) {
         const char *task = cases[k].task;
         synthesize(task, cases[k].count);
         for (size_t kind = 0; lpmap_kind_names[kind]; kind++) {
-            const char *stage = kind == 0   ? "--epochs 8 --hidden 12"
+            const char *stage = kind == 0   ? "--epochs 15 --hidden 24"
                                 : kind == 1 ? "--epochs 1 --from unary"
                                             : "--epochs 1 --from deepstruct";
             const char *name = lpmap_kind_names[kind];
@@ -97,7 +96,6 @@ TEST(choices_are_made_on_the_validation_data) {
         kept, 0);
     for (const char *at = result.err; (at = strstr(at, "validation ")); at++)
         assert_true(strtod(at + strlen("validation "), NULL) <= kept + 1e-4);
-    json_decref(object);
 
     assert_int_equal(train("multilabel", "--model nltop -o w --time-limit 1e-9").code, 3);
     assert_near(predicted("w --data multilabel.test", NULL, "examples"), 60, 0);
