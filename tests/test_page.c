@@ -91,6 +91,7 @@ TEST(a_page_opens_at_a_failure_among_sound_solvers) {
     put_file("bad.trace",
              "lpmap-trace 1\nphi 0 1 : 0 0\nstep\nphi 0 1 : 5 0\nstep\nphi 1 0 : nan 0\n");
     open_page(instance("pair.LG", "--solver trws --trace bad.trace"), 1);
+    assert_string_equal(shown("#conclusion"), "trace FAILED monotone at step 2.");
     assert_string_equal(shown("#bound"), "−3");
     assert_string_equal(shown(".changed p"), "min 0 → 2 min 0 → −5");
     browser_press(KEY_END);

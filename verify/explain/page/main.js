@@ -11,10 +11,11 @@ function showHeader() {
   replace("title", data.title);
   replace("size", `${counted(data.variables, "variable")} with ${labels}, `,
     counted(data.factors, data.arity > 2 ? "factor" : "edge"));
-  replace("conclusion",
-    data.runs.filter((run) => run.violations.length > 0).map(({ name, violations: [first] }) =>
-      element("span", { class: "failed" }, `${name} FAILED ${first.check} at step ${first.step}. `)),
-    inGreek(data.best.conclusion));
+  const failures = data.runs.filter((run) => run.violations.length > 0).map(({ name, violations: [first] }) =>
+    element("span", { class: "failed" }, `${name} FAILED ${first.check} at step ${first.step}. `));
+  // Beside a failure, praise of the best known labeling would read as praise of that solver.
+  replace("conclusion", failures);
+  byId(failures.length > 0 ? "picture-note" : "conclusion").prepend(inGreek(data.best.conclusion), " ");
 }
 
 function goToFrame(index) {
@@ -47,8 +48,8 @@ function choose(k) {
 }
 
 function start() {
-  showHeader();
   showPicture();
+  showHeader();
   showSolution();
   if (data.runs.length === 0) {
     byId("runs-section").hidden = byId("steps-section").hidden = true;
