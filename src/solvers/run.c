@@ -33,7 +33,7 @@ static bool allocate_state(lpmap_run *run) {
 static void start_from(lpmap_run *run, const double *phi) {
     const lpmap_model *model = run->model;
     /* TRW-S sums a node's costs before it reads them, and on packed phi never touches them. */
-    if (run->solver != &trws_solver)
+    if (run->solver != &trws_solver && model->variable_count > 0)
         memcpy(run->node_costs, model->unary, total_labels(model) * sizeof *run->node_costs);
     for (size_t k = 0; model->dead_count > 0 && k < total_labels(model); k++)
         if (model->dead[k]) {
