@@ -13,10 +13,11 @@ static void fill_randomly(double *values, size_t count, double size, rng *random
 
 typedef double objective(void *context);
 
-/* Checks about `samples` of the slopes. Returns how many of those were not 0. */
+/* Checks about `samples` of the slopes, and returns how many of those were not 0. A top of words
+ * sums to thousands, whose rounding sets the tolerance. */
 static size_t check_slopes(objective *value, void *context, double *point, const double *slopes,
                            size_t count, size_t samples) {
-    const double step = 1e-6;
+    const double step = 2e-6;
     size_t nonzero = 0;
     for (size_t k = 0; k < count; k += 1 + count / samples) {
         const double middle = point[k];
@@ -25,7 +26,7 @@ static size_t check_slopes(objective *value, void *context, double *point, const
         point[k] = middle - step;
         const double below = value(context);
         point[k] = middle;
-        assert_near(slopes[k], (above - below) / (2 * step), 2e-6 * (1 + fabs(slopes[k])));
+        assert_near(slopes[k], (above - below) / (2 * step), 1e-5 * (1 + fabs(slopes[k])));
         nonzero += fabs(slopes[k]) > 1e-4;
     }
     return nonzero;

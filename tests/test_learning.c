@@ -71,6 +71,12 @@ TEST(every_kind_learns_every_task) {
     }
 }
 
+TEST(an_oracle_learns_to_use_the_truth) {
+    synthesize("tagging", 200);
+    assert_int_equal(train("tagging", "--model oracle --hidden 8 --epochs 8 -o w").code, 0);
+    assert_true(predicted("w --data tagging.test", "metrics", "label_accuracy") > 0.93);
+}
+
 TEST(training_repeats_from_its_seed_and_from_a_stage) {
     synthesize("tagging", 40);
     const char *const runs[] = {"nltop --transform -o a", "unary -o u",
@@ -99,6 +105,8 @@ TEST(choices_are_made_on_the_validation_data) {
 
     assert_int_equal(train("multilabel", "--model nltop -o w --time-limit 1e-9").code, 3);
     assert_near(predicted("w --data multilabel.test", NULL, "examples"), 60, 0);
+    assert_int_equal(
+        shell("lpmap predict w --data multilabel.test --verify --time-limit 1e-9").code, 3);
 }
 
 TEST(each_inference_method_is_audited) {
@@ -216,7 +224,7 @@ TEST(wrong_calls_are_refused_before_any_work) {
 }
 
 RUN_TESTS(T(edges_help_to_read_words), T(every_kind_learns_every_task),
-          T(training_repeats_from_its_seed_and_from_a_stage),
+          T(an_oracle_learns_to_use_the_truth), T(training_repeats_from_its_seed_and_from_a_stage),
           T(choices_are_made_on_the_validation_data), T(each_inference_method_is_audited),
           T(the_audit_credits_the_lp_only_with_what_it_proves),
           T(weights_read_back_exactly_and_damage_is_refused),

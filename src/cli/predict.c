@@ -66,9 +66,8 @@ static exit_code report_json(const predict_call *call, exit_code code) {
     return print_json(
         json_pack("{ss ss ss so sb so so so so so}", "task", lpmap_task_names[call->task], "model",
                   lpmap_kind_names[lpmap_kind_of(call->predictor)], "inference", method_name(found),
-                  "examples", json_size(found->examples), "complete",
-                  found->examples == lpmap_example_count(call->data), "metrics", metrics,
-                  "wrong_labels_per_example", json_number(found->metrics.wrong_labels),
+                  "examples", json_size(found->examples), "complete", found->complete, "metrics",
+                  metrics, "wrong_labels_per_example", json_number(found->metrics.wrong_labels),
                   "inner_maps", json_size(found->inner_maps), "audit",
                   call->options.verify ? json_audit(found) : json_null(), "seconds",
                   json_number(found->seconds)),
@@ -107,8 +106,9 @@ static void report_text(const predict_call *call) {
     print_field("model", "%s for %s, inference by %s",
                 lpmap_kind_names[lpmap_kind_of(call->predictor)], lpmap_task_names[call->task],
                 method_name(found));
-    if (found->examples < all)
-        print_field("stopped", "before the last %zu of %zu examples", all - found->examples, all);
+    if (!found->complete)
+        print_field("stopped", "after %zu of %zu examples%s", found->examples, all,
+                    call->options.verify ? "; an LP that was cut short proves nothing" : "");
     print_field("examples", "%zu, with %.3f wrong labels each; %.2f s", found->examples,
                 found->metrics.wrong_labels, found->seconds);
     named_metric list[METRICS];
@@ -145,8 +145,8 @@ static exit_code predict(predict_call *call) {
         lpmap_write_prediction(call->data, &call->found, call->output, &error) != LPMAP_OK)
         return complain_of(&error);
     const exit_code code = call->found.audit.false_claims > 0 ? EXIT_CHECK_FAILED
-                           : call->found.examples < lpmap_example_count(call->data) ? EXIT_LIMIT
-                                                                                    : EXIT_DONE;
+                           : !call->found.complete            ? EXIT_LIMIT
+                                                              : EXIT_DONE;
     if (call->input.json)
         return report_json(call, code);
     if (!call->output || strcmp(call->output, "-") != 0)

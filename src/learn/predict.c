@@ -117,6 +117,7 @@ static lpmap_status predict_all(prediction_job *job, const lpmap_predictor *pred
         TRY(predict_batch(job, result->examples, count, error));
         job->work.progress.iteration = result->examples += count;
     } while (result->examples < job->data->count && stage_continues(&job->work));
+    result->complete = !job->work.interrupted && !job->work.timed_out;
     result->method = job->how.options.method;
     result->metrics = tally_metrics(&job->tally, job->data->shape.task);
     result->inner_maps = job->how.maps;

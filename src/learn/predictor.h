@@ -13,6 +13,9 @@ enum { CELL = 4 };
  * down, the colours, and for an oracle 10 more for the true labeling's marks. */
 enum { SLOT_PLANES = 10, TOP_PLANES = SLOT_PLANES + COLOURS };
 
+/* How an oracle's top sees a slot of the true labeling: large, so that it learns from it soon. */
+#define TRUE_MARK 10.0
+
 /* With the data's shape and the pairs of tags, this fixes every layer and edge. */
 typedef struct blueprint {
     lpmap_predictor_kind kind;

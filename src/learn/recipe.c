@@ -60,6 +60,11 @@ recipe recipe_for(const lpmap_predictor *predictor, size_t examples,
     /* All of a nonlinear top's units add to each slot's slope. */
     if (kind_is_nonlinear(kind))
         plan.pace[PART_TOP] /= (double)predictor->top.layers[0].channels;
+    /* An oracle has further to go from the sum. */
+    if (kind == LPMAP_KIND_ORACLE && task_has_tags(predictor->shape.task)) {
+        plan.pace[PART_EDGES] *= 10;
+        plan.pace[PART_TOP] *= 10;
+    }
     list_choices(&plan, kind == LPMAP_KIND_UNARY, options);
     return plan;
 }

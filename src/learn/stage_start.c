@@ -94,13 +94,17 @@ lpmap_status survey_potentials(lpmap_predictor *predictor, const example_set *ex
     return status;
 }
 
-/* Words and tagging: a unit for each slot, with W = I and a = 1. */
-static void start_square_top(lpmap_predictor *predictor) {
+/* Words and tagging: a unit for each slot, with W = I and a = 1. The true marks get random weights,
+ * since they have no gradient until they push some units out of their linear range. */
+static void start_square_top(lpmap_predictor *predictor, rng *random) {
     const layer *layers = predictor->top.layers;
     double *weights = part_weights(predictor, PART_TOP);
     const size_t units = layers[0].channels;
     for (size_t k = 0; k < units; k++)
         weights[k * units + k] = weights[layers[2].first_weight + k] = 1;
+    const double spread = 1 / (TRUE_MARK * sqrt((double)mark_count(&predictor->graph)));
+    for (size_t k = units * units; k < layer_fan_in(&layers[0]) * units; k++)
+        weights[k] = spread * (2 * random_unit(random) - 1);
     if (layers[1].type == LAYER_SIGMOID)
         predictor->top_gain *= 4;
 }
@@ -151,7 +155,7 @@ static lpmap_status start_nonlinear_top(lpmap_predictor *predictor, const exampl
     else if (task == LPMAP_TASK_MULTILABEL)
         start_narrow_top(predictor, random);
     else
-        start_square_top(predictor);
+        start_square_top(predictor, random);
     return LPMAP_OK;
 }
 

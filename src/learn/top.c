@@ -45,7 +45,7 @@ static void load_true_marks(const example_batch *batch, size_t member, double *i
     inputs += in_planes ? TOP_PLANES : batch->width;
     for (size_t mark = 0; mark < mark_count(graph); mark++) {
         const size_t slot = marked_slot(graph, truth_of(batch, member), mark);
-        inputs[slot_input(predictor, in_planes, slot)] = 1;
+        inputs[slot_input(predictor, in_planes, slot)] = TRUE_MARK;
     }
 }
 

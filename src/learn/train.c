@@ -36,6 +36,7 @@ static lpmap_status check_layout_options(lpmap_task task, const lpmap_train_opti
 static lpmap_status check_earlier_stage(const lpmap_dataset *data,
                                         const lpmap_train_options *options, lpmap_error *error) {
     const blueprint *plan = &options->from->plan;
+    const size_t tags = data->shape.tags.count;
     const bool has_graph = plan->kind == LPMAP_KIND_DEEPSTRUCT;
     if (kind_has_top(plan->kind) || plan->kind >= options->kind)
         return FAIL(error, LPMAP_ERROR_INPUT,
@@ -43,7 +44,8 @@ static lpmap_status check_earlier_stage(const lpmap_dataset *data,
                     lpmap_kind_names[plan->kind], lpmap_kind_names[options->kind]);
     if ((options->hidden && options->hidden != plan->hidden) ||
         (has_graph && options->second_order && !plan->second_order) ||
-        (has_graph && options->pairs && options->pairs < plan->pair_count))
+        (has_graph && options->pairs &&
+         min_size(options->pairs, tags * (tags - 1) / 2) != plan->pair_count))
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "the earlier stage has other hidden units or edges than the options ask for");
     return predictor_check_data(options->from, data, error);

@@ -199,7 +199,8 @@ typedef struct lpmap_predict_options {
 } lpmap_predict_options;
 
 typedef struct lpmap_prediction {
-    size_t examples; /* those that were done: all, unless a limit ended it */
+    bool complete;   /* no limit cut the examples or their audit short */
+    size_t examples; /* those that were done */
     size_t *labels;  /* of their nodes, one example after another; from SPEN's first start */
     lpmap_inference_method method; /* the one used; DEFAULT where one MAP was enough */
     lpmap_metrics metrics;
