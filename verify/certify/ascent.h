@@ -11,7 +11,11 @@ void ascend(relaxation *self, size_t sweeps, double least_share);
 /* Diffusion with soft minima and momentum, which does not stall, at `temperature`. */
 void ascend_softly(relaxation *self, size_t sweeps, double temperature);
 
-/* Labels the variables one by one, improves on that locally, and offers the result. */
+/* Labels the variables one by one, and improves on that locally. Returns positions among the labels
+ * left, in `memory`, or NULL if that ran out. */
+size_t *round_costs(const relaxation *costs, bool forward, pool *memory);
+
+/* Offers such a labeling to the prover. */
 void offer_rounding(const relaxation *costs, bool forward);
 
 #endif

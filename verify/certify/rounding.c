@@ -52,24 +52,30 @@ static bool choose_label(const rounder *self, size_t variable) {
     return best != old;
 }
 
-void offer_rounding(const relaxation *costs, bool forward) {
+size_t *round_costs(const relaxation *costs, bool forward, pool *memory) {
     const problem *exact = costs->exact;
     const size_t count = exact->variable_count;
-    pool memory = {0};
     rounder self = {.costs = costs};
-    POOL_ARRAY(&memory, self.labels, count);
-    POOL_ARRAY(&memory, self.scores, exact->owner->model->max_labels);
-    POOL_ARRAY(&memory, self.offsets, costs->largest_region);
-    if (prover_needs(exact->owner, !memory.failed)) {
-        for (size_t i = 0; i < count; i++)
-            self.labels[i] = LPMAP_NONE;
-        bool changed = true;
-        for (size_t pass = 0; changed && pass <= IMPROVING_PASSES; pass++) {
-            changed = false;
-            for (size_t k = 0; k < count; k++)
-                changed |= choose_label(&self, forward ? k : count - 1 - k);
-        }
-        trail_offer(exact, self.labels);
+    POOL_ARRAY(memory, self.labels, count);
+    POOL_ARRAY(memory, self.scores, exact->owner->model->max_labels);
+    POOL_ARRAY(memory, self.offsets, costs->largest_region);
+    if (!prover_needs(exact->owner, !memory->failed))
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        self.labels[i] = LPMAP_NONE;
+    bool changed = true;
+    for (size_t pass = 0; changed && pass <= IMPROVING_PASSES; pass++) {
+        changed = false;
+        for (size_t k = 0; k < count; k++)
+            changed |= choose_label(&self, forward ? k : count - 1 - k);
     }
+    return self.labels;
+}
+
+void offer_rounding(const relaxation *costs, bool forward) {
+    pool memory = {0};
+    const size_t *labels = round_costs(costs, forward, &memory);
+    if (labels)
+        trail_offer(costs->exact, labels);
     pool_free(&memory);
 }

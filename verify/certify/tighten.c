@@ -1,22 +1,26 @@
 #include "verify/certify/tighten.h"
 
-#include "verify/certify/relaxation.h"
+#include "verify/certify/ascent.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { LONGEST_CYCLE = 4, SEARCH_WORK_PER_ENTRY = 256 };
+#define TROUBLE_WEIGHT 0.01 /* beside a gain that is certain */
 
 typedef struct cycle {
     size_t length;
     size_t variables[LONGEST_CYCLE]; /* in the order of the cycle, the least first */
-    size_t size, found;
-    double promise; /* what joining its edges would add to the bound at once, for each entry */
+    size_t size;                     /* of its new terms */
+    size_t chord; /* the position from which one splits it into triangles, or LPMAP_NONE */
+    size_t found;
+    double promise; /* for each of those entries */
 } cycle;
 
 typedef struct finder {
     problem *exact;
     relaxation costs;
+    double *trouble; /* by variable: the slack of a good labeling in its terms */
     size_t size_limit, work_limit;
     size_t *first_neighbour, *neighbours; /* two variables are neighbours if they share a term */
     size_t neighbour_capacity;
@@ -81,26 +85,42 @@ static size_t count_wholes(const problem *exact, scope part) {
     return count;
 }
 
-/* The least sum of the cycle's pair terms. */
+/* The least sum of the cycle's pair terms, which joining them would add to the bound at once. */
 static double least_around(const finder *self, const cycle *loop, scope over) {
     const problem *exact = self->exact;
-    double *sums = prover_scratch(exact->owner, 2 * loop->size * sizeof *sums), least = INFINITY;
-    for (size_t k = 0; sums && k < loop->size; k++)
+    const size_t size = scope_size(exact, over);
+    double *sums = prover_scratch(exact->owner, 2 * size * sizeof *sums), least = INFINITY;
+    for (size_t k = 0; sums && k < size; k++)
         sums[k] = 0;
     for (size_t k = 0, pair[2]; sums && k < loop->length; k++) {
         const table *edge = problem_find_term(exact, edge_of(loop, k, pair));
         if (!edge)
             continue;
         const double *costs = self->costs.regions[edge->mark].costs;
-        const projection view = project(exact, over, edge->over, (uint32_t *)(sums + loop->size));
+        const projection view = project(exact, over, edge->over, (uint32_t *)(sums + size));
         for (size_t r = 0; r < view.rows; r++)
             for (size_t c = 0; c < view.columns; c++)
                 sums[view.row_offsets[r] + view.column_offsets[c]] += costs[c];
     }
-    for (size_t k = 0; sums && k < loop->size; k++)
+    for (size_t k = 0; sums && k < size; k++)
         least = smaller(sums[k], least);
-    exact->owner->work += 6 * loop->size + 128;
+    exact->owner->work += 6 * size + 128;
     return least;
+}
+
+/* Two triangles bound a cycle of four as well as one table does, and with many labels are smaller.
+ */
+static void choose_chord(const problem *exact, cycle *loop) {
+    const size_t whole = loop->size;
+    for (size_t k = 0; loop->length == LONGEST_CYCLE && k < 2; k++) {
+        const size_t left = exact->variables[loop->variables[k + 1]].count;
+        const size_t right = exact->variables[loop->variables[(k + 3) % LONGEST_CYCLE]].count;
+        const size_t size = whole / left + whole / right + whole / left / right;
+        if (size < loop->size) {
+            loop->size = size;
+            loop->chord = k;
+        }
+    }
 }
 
 static void consider(finder *self, cycle loop) {
@@ -111,7 +131,12 @@ static void consider(finder *self, cycle loop) {
         count_wholes(self->exact, over) > 0)
         return;
     loop.size = scope_size(self->exact, over);
-    loop.promise = least_around(self, &loop, over) / (double)loop.size;
+    loop.chord = LPMAP_NONE;
+    choose_chord(self->exact, &loop);
+    double trouble = 0;
+    for (size_t k = 0; k < loop.length; k++)
+        trouble += self->trouble[loop.variables[k]];
+    loop.promise = (least_around(self, &loop, over) + TROUBLE_WEIGHT * trouble) / (double)loop.size;
     loop.found = self->cycle_count;
     if (prover_needs(self->exact->owner,
                      RESERVE(self->cycles, self->cycle_capacity, self->cycle_count + 1)))
@@ -163,15 +188,40 @@ static void add_shared_pairs(const finder *self, size_t most_entries) {
         }
 }
 
+static void add_ring(problem *exact, const cycle *loop) {
+    size_t variables[LONGEST_CYCLE];
+    problem_term(exact, scope_of(loop, variables));
+    for (size_t k = 0; k < loop->length; k++)
+        problem_term(exact, edge_of(loop, k, variables));
+}
+
 static void add_cycles(finder *self, size_t most_entries) {
     if (self->cycle_count > 0)
         qsort(self->cycles, self->cycle_count, sizeof *self->cycles, compare_cycles);
     for (size_t c = 0; c < self->cycle_count && self->exact->entries < most_entries; c++) {
-        size_t variables[LONGEST_CYCLE];
-        problem_term(self->exact, scope_of(&self->cycles[c], variables));
-        for (size_t k = 0; k < self->cycles[c].length; k++)
-            problem_term(self->exact, edge_of(&self->cycles[c], k, variables));
+        const cycle *loop = &self->cycles[c];
+        if (loop->chord == LPMAP_NONE) {
+            add_ring(self->exact, loop);
+            continue;
+        }
+        const size_t from = loop->variables[loop->chord], to = loop->variables[loop->chord + 2];
+        for (size_t k = 1 - loop->chord; k < LONGEST_CYCLE; k += 2)
+            add_ring(self->exact, &(cycle){3, {from, loop->variables[k], to}, .size = 0});
     }
+}
+
+static bool locate_trouble(finder *self, pool *memory) {
+    const problem *exact = self->exact;
+    const size_t *labels = round_costs(&self->costs, true, memory);
+    if (!labels)
+        return false;
+    FOR_EACH_TERM (item, exact) {
+        const scope over = item->term->over;
+        const double *costs = self->costs.regions[item->term->mark].costs;
+        for (size_t k = 0; k < over.arity; k++)
+            self->trouble[over.variables[k]] += costs[scope_entry(exact, over, labels)];
+    }
+    return true;
 }
 
 void tighten(problem *self, size_t allowance) {
@@ -180,14 +230,17 @@ void tighten(problem *self, size_t allowance) {
     finder search = {.exact = self,
                      .size_limit = allowance / 4,
                      .work_limit = owner->work + SEARCH_WORK_PER_ENTRY * most_entries};
-    search.first_neighbour = prover_allocate(owner, self->variable_count + 1, sizeof(size_t));
-    if (relaxation_init(&search.costs, self) && prover_needs(owner, list_neighbours(&search))) {
+    pool memory = {0};
+    POOL_ARRAY(&memory, search.first_neighbour, self->variable_count + 1);
+    POOL_ARRAY(&memory, search.trouble, self->variable_count);
+    if (relaxation_init(&search.costs, self) && locate_trouble(&search, &memory) &&
+        prover_needs(owner, list_neighbours(&search))) {
         find_cycles(&search);
         add_shared_pairs(&search, most_entries);
         add_cycles(&search, most_entries);
     }
     relaxation_free(&search.costs);
-    free(search.first_neighbour);
+    pool_free(&memory);
     free(search.neighbours);
     free(search.cycles);
 }
