@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shlex
 import shutil
 import signal
@@ -16,6 +17,7 @@ from typing import Any
 
 LPMAP = os.environ.get("LPMAP", "build/lpmap")
 SHARED = Path(__file__).resolve().parents[3] / "shared"
+STOPPED = (-signal.SIGKILL, -signal.SIGXCPU)
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,18 @@ def run(command: Sequence[object], limit: float = 600) -> Run:
         output.seek(0)
         code = None if seconds >= limit else child.returncode
         return Run(code, seconds, usage.ru_maxrss / 1024, output.read())
+
+
+def timed(command: Sequence[object], most_seconds: int) -> tuple[Run, float]:
+    """A run and its seconds of CPU. Its code is in STOPPED if it took `most_seconds` of them."""
+
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = spent()
+    result = run(["sh", "-c", f'ulimit -t {most_seconds}; exec "$@"', "sh", *command])
+    return result, spent() - before
 
 
 def lpmap(*arguments: object, limit: float = 600) -> Run:

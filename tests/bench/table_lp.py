@@ -8,16 +8,12 @@ import csv
 import math
 import os
 import re
-import resource
-import signal
-from collections.abc import Sequence
 from pathlib import Path
 
-from measure import LPMAP, SHARED, Run, heading, lpmap, peer, row, run
+from measure import LPMAP, SHARED, STOPPED, Run, heading, lpmap, peer, row, timed
 
 PEER_SECONDS = int(os.environ.get("LP_PEER_SECONDS", "10"))
 GRIDS = (("potts", 4, 1), ("potts", 8, 1), ("potts", 8, 0.3), ("dense", 4, 1), ("spin-glass", 2, 1))
-STOPPED = (-signal.SIGKILL, -signal.SIGXCPU)
 NUMBER = r"(-?\d[\d.e+-]*)"
 
 # Each peer's default command, and how it prints an optimum.
@@ -28,16 +24,6 @@ PEERS = {
 }
 
 Commands = dict[str, list[str] | None]
-
-
-def timed(command: Sequence[object], most_seconds: int) -> tuple[Run, float]:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = spent()
-    result = run(["sh", "-c", f'ulimit -t {most_seconds}; exec "$@"', "sh", *command])
-    return result, spent() - before
 
 
 def peer_cell(name: str, command: list[str] | None, mps: Path, optimum: float) -> object:
