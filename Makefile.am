@@ -166,20 +166,20 @@ EXTRA_DIST = \
     instances/tied-tree.LG instances/triangle.LG \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
     tests/bench/table_images.py tests/bench/table_learning.py tests/bench/table_lp.py \
-    tests/bench/table_reading.py tests/bench/table_smooth.py tests/bench/table_solvers.py \
-    tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk tests/fuzz/inputs/arff/seed-dense \
-    tests/fuzz/inputs/arff/seed-sparse tests/fuzz/inputs/certificate/seed-branches \
-    tests/fuzz/inputs/certificate/seed-elimination tests/fuzz/inputs/cfn/seed-bare \
-    tests/fuzz/inputs/cfn/seed-json tests/fuzz/inputs/edges/seed-from-one \
-    tests/fuzz/inputs/edges/seed-square tests/fuzz/inputs/evidence/seed-plain \
-    tests/fuzz/inputs/evidence/seed-sample tests/fuzz/inputs/fg/seed-gaps \
-    tests/fuzz/inputs/labeling/seed-mpe tests/fuzz/inputs/labeling/seed-sol \
-    tests/fuzz/inputs/letters/seed-words tests/fuzz/inputs/mulan/seed-nested \
-    tests/fuzz/inputs/trace/seed-claims tests/fuzz/inputs/trace/seed-phi \
-    tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts \
-    tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/inputs/weights/seed-nltop \
-    tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh tests/installed.sh \
-    tests/second_checker.py tests/tap.sh
+    tests/bench/table_proofs.py tests/bench/table_reading.py tests/bench/table_smooth.py \
+    tests/bench/table_solvers.py tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk \
+    tests/fuzz/inputs/arff/seed-dense tests/fuzz/inputs/arff/seed-sparse \
+    tests/fuzz/inputs/certificate/seed-branches tests/fuzz/inputs/certificate/seed-elimination \
+    tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-json \
+    tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
+    tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
+    tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \
+    tests/fuzz/inputs/labeling/seed-sol tests/fuzz/inputs/letters/seed-words \
+    tests/fuzz/inputs/mulan/seed-nested tests/fuzz/inputs/trace/seed-claims \
+    tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-mixed \
+    tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcsp/seed-shared \
+    tests/fuzz/inputs/weights/seed-nltop tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh \
+    tests/installed.sh tests/second_checker.py tests/tap.sh
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la

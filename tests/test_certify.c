@@ -211,6 +211,14 @@ TEST(a_spin_glass_too_wide_to_eliminate_gets_the_same_proof_each_time) {
     lpmap_model_free(model);
 }
 
+TEST(a_tight_relaxation_needs_one_leaf_for_viprchk) {
+    lpmap_model *model = recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_SUBMODULAR, 6, 4, 1);
+    lpmap_proof_verdict verdict = proved(model, (lpmap_certify_options){.model_terms_only = true});
+    assert_int_equal(verdict.branches, 0);
+    lpmap_proof_verdict_free(&verdict);
+    lpmap_model_free(model);
+}
+
 /* ---- Stopping ---- */
 
 typedef struct watch {
@@ -221,7 +229,8 @@ typedef struct watch {
 static bool stop_after_reports(void *context, const lpmap_progress *progress) {
     watch *seen = context;
     assert_true(progress->bound <= progress->energy);
-    seen->last = *progress;
+    if (seen->reports_left > 0)
+        seen->last = *progress;
     return seen->reports_left > 0 && --seen->reports_left > 0;
 }
 
@@ -254,7 +263,7 @@ static void assert_bounded_as_checked(outcome certified, const char *stop) {
 }
 
 TEST(a_time_limit_or_an_interrupt_leaves_a_valid_proof) {
-    lpmap_model *model = recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_SPIN_GLASS, 80, 2, 1);
+    lpmap_model *model = recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_SPIN_GLASS, 60, 2, 1);
     assert_ok(lpmap_write_model(model, "hard.LG", LPMAP_VALUES_AUTO, &test_error));
     lpmap_model_free(model);
     const char *certify = "lpmap certify hard.LG -o hard.cert --json";
@@ -306,6 +315,7 @@ RUN_TESTS(T(seeded_models_equal_enumeration),
           T(the_petersen_graph_has_no_hamiltonian_cycle_and_the_cube_has_one),
           T(the_gaps_of_independent_parts_add),
           T(a_spin_glass_too_wide_to_eliminate_gets_the_same_proof_each_time),
+          T(a_tight_relaxation_needs_one_leaf_for_viprchk),
           T(a_search_stopped_at_any_point_proves_the_bounds_that_it_showed),
           T(a_time_limit_or_an_interrupt_leaves_a_valid_proof),
           T(decimal_costs_are_proved_and_reported_on_the_scale_of_their_file),

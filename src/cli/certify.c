@@ -26,7 +26,7 @@ static void print_text(const model_input *input, const lpmap_certify_options *op
     static const char *const endings[] = {[LPMAP_CERTIFY_TIME] = "at the time limit",
                                           [LPMAP_CERTIFY_INTERRUPTED] = "interrupted",
                                           [LPMAP_CERTIFY_SIZE] =
-                                              "a proof of more would take too much memory"};
+                                              "a proof of more would be too large"};
     const lpmap_proof_verdict *verdict = &result->verdict;
     const lpmap_summary summary = lpmap_summarize(input->model);
     print_model_heading(input, &summary);

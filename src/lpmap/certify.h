@@ -9,6 +9,9 @@ LPMAP_BEGIN_DECLS
 /* Of all the model's terms, shared tables counted each time. */
 #define LPMAP_CERTIFY_MAX_ENTRIES ((size_t)1 << 26)
 
+/* A proof for viprchk has all the model's entries in each leaf. The search ends at this many. */
+#define LPMAP_CERTIFY_MAX_VIPR_ENTRIES ((size_t)1 << 27)
+
 /* Zero is the default for every field. */
 typedef struct lpmap_certify_options {
     const char *path;      /* where to keep the certificate, if anywhere */
@@ -25,7 +28,7 @@ typedef enum lpmap_certify_stop {
     LPMAP_CERTIFY_FINISHED,
     LPMAP_CERTIFY_TIME,
     LPMAP_CERTIFY_INTERRUPTED, /* by the monitor */
-    LPMAP_CERTIFY_SIZE         /* every way to go on would take too much memory */
+    LPMAP_CERTIFY_SIZE         /* every way to go on would make too large a proof */
 } lpmap_certify_stop;
 
 typedef struct lpmap_certify_result {

@@ -41,6 +41,8 @@ static lpmap_status find_draft(const lpmap_model *model, lpmap_certify_options *
     prover search;
     if (prover_init(&search, model, stage_begin("relaxing", options->time_limit, monitor))) {
         search.model_terms_only = options->model_terms_only || options->vipr_path;
+        if (options->vipr_path)
+            search.most_branches = LPMAP_CERTIFY_MAX_VIPR_ENTRIES / (model_entry_count(model) + 1);
         run_portfolio(&search);
     }
     const lpmap_status status =
@@ -53,7 +55,8 @@ static lpmap_status find_draft(const lpmap_model *model, lpmap_certify_options *
 
 static lpmap_status check_draft(const lpmap_model *model, const lpmap_certify_options *options,
                                 FILE *draft, lpmap_certify_result *result, lpmap_error *error) {
-    const stage clock = stage_begin("check", 0, (lpmap_monitor){0});
+    stage clock = stage_begin("checking", 0, options->monitor);
+    stage_continues(&clock); /* only to say so: a proof is of no use half checked */
     char name[32];
     snprintf(name, sizeof name, "/dev/fd/%d", fileno(draft));
     lpmap_proof_verdict *verdict = &result->verdict;

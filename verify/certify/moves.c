@@ -149,6 +149,7 @@ void record_branch(const problem *self, size_t variable, const bool *chosen, boo
         if (chosen[a] == first)
             labels[count++] = split->labels[a];
     script_add_branch(self->proof, split->name, labels, count);
+    self->owner->branches++;
 }
 
 static void keep_entries(problem *self, table *term, size_t variable, const bool *chosen,

@@ -127,6 +127,8 @@ void run_portfolio(prover *owner) {
     base *plain = &self.plain, *tight = &self.tight;
     plain->buckets_are_spent = tight->buckets_are_spent = owner->model_terms_only;
     plain->root = warm_problem(owner, &plain->proof);
+    if (plain->root && owner->model_terms_only) /* viprchk pays dearly for each pruning */
+        spread_slack(plain->root);
     if (plain->root)
         narrow_gap(plain->root);
     if (plain->root && refresh(plain)) {

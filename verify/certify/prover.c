@@ -45,6 +45,7 @@ static fixed granularity_of(const lpmap_model *model, const fixed_scale *scale) 
 bool prover_init(prover *self, const lpmap_model *model, stage clock) {
     *self = (prover){
         .model = model, .scale = fixed_scale_of(model), .proved = -INFINITY, .clock = clock};
+    self->most_branches = SIZE_MAX;
     self->granularity = granularity_of(model, &self->scale);
     fixed_set_infinite(self->scale.width, self->upper.limbs);
     self->goal = self->upper;
@@ -62,7 +63,8 @@ void prover_free(prover *self) {
 }
 
 bool prover_continues(prover *self) {
-    if (self->complete || self->out_of_memory || self->clock.timed_out || self->clock.interrupted)
+    if (self->complete || self->out_of_memory || self->branches >= self->most_branches ||
+        self->clock.timed_out || self->clock.interrupted)
         return false;
     if (self->work < self->next_report)
         return true;

@@ -27,6 +27,7 @@ typedef struct prover {
 
     /* Effort is counted in table entries visited, so that no choice depends on the clock. */
     size_t work, next_report;
+    size_t branches, most_branches; /* of all attempts together; the search ends at the limit */
     stage clock;
     bool out_of_memory;
 

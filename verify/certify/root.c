@@ -8,11 +8,13 @@
 #include <math.h>
 
 enum { WARM_ITERATIONS = 1000, SWEEPS = 100, MOST_ROUNDS = 40, COOLINGS = 8 };
+enum { SPREADING_ROUNDS = 3, SPREADING_SWEEPS = 30 };
 #define WARM_PRECISION 0x1p-24 /* of a fine cost */
 #define LEAST_SHARE 1e-3       /* of the gap, for a sweep to gain */
 #define QUICK_NARROWING 0.7    /* the gap after a round, as a share of the gap before */
 #define FIRST_TEMPERATURE 1.0  /* as a multiple of the gap's share for one term */
 #define COOLING 0.5
+#define FROZEN 1e-9 /* a temperature at which soft minima are minima, as a share of the gap */
 
 static bool hear_solver(void *context, const lpmap_progress *progress) {
     prover *owner = context;
@@ -64,6 +66,18 @@ static void finish_round(relaxation *messages) {
     offer_rounding(messages, false);
     relaxation_commit(messages, 0);
     prover_show_bound(messages->exact->owner, problem_bound(messages->exact));
+}
+
+void spread_slack(problem *self) {
+    for (size_t round = 0; round < SPREADING_ROUNDS && !problem_is_closed(self); round++) {
+        relaxation messages;
+        if (relaxation_init(&messages, self)) {
+            ascend_softly(&messages, SPREADING_SWEEPS, FROZEN * messages.scale);
+            offer_rounding(&messages, true);
+            relaxation_commit(&messages, 0);
+        }
+        relaxation_free(&messages);
+    }
 }
 
 void narrow_gap(problem *self) {

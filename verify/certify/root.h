@@ -7,6 +7,10 @@
 /* The model after the messages of TRW-S, whose labeling is offered. NULL if memory ran out. */
 problem *warm_problem(prover *owner, script *proof);
 
+/* Spreads the slack over all terms. Where the LP's optimum is one labeling, that closes the problem
+ * without a branch, since the labeling then has the strictly least entry of every term. */
+void spread_slack(problem *self);
+
 /* Passes messages and settles, for as long as that narrows the gap quickly. */
 void narrow_gap(problem *self);
 
