@@ -140,8 +140,9 @@ lpmap_SOURCES = \
     src/cli/json.h src/cli/json_model.c src/cli/learning.c src/cli/learning.h src/cli/lp.c \
     src/cli/main.c src/cli/options.c src/cli/options.h src/cli/predict.c src/cli/progress.c \
     src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c \
-    src/cli/saving.c src/cli/saving.h src/cli/solve.c src/cli/subjects.c src/cli/subjects.h \
-    src/cli/text.c src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+    src/cli/saving.c src/cli/saving.h src/cli/solve.c src/cli/startup.c src/cli/subjects.c \
+    src/cli/subjects.h src/cli/text.c src/cli/train.c src/cli/verdict.c src/cli/verdict.h \
+    src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1

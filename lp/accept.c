@@ -45,17 +45,17 @@ static double worse(double residual, double miss) {
 }
 
 /* Adds the table's marginal to `sums`, for a variable that has `outer` combinations of labels
- * before it and `inner` after it. */
+ * before it and `inner` after it. OpenBLAS's dgemv would ask for a buffer of 128 MB, and near a
+ * memory limit go on asking for ever. */
 static void add_marginal(acceptor *check, size_t outer, size_t labels, size_t inner) {
-    if (inner == 1) {
-        cblas_dgemv(CblasRowMajor, CblasTrans, (int)outer, (int)labels, 1, check->table,
-                    (int)labels, check->ones, 1, 1, check->sums, 1);
-        return;
+    for (size_t block = 0; block < outer; block++) {
+        const double *rows = check->table + block * labels * inner;
+        if (inner == 1)
+            cblas_daxpy((int)labels, 1, rows, 1, check->sums, 1);
+        else
+            for (size_t a = 0; a < labels; a++)
+                check->sums[a] += cblas_ddot((int)inner, rows + a * inner, 1, check->ones, 1);
     }
-    for (size_t block = 0; block < outer; block++)
-        cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)labels, (int)inner, 1,
-                    check->table + block * labels * inner, (int)inner, check->ones, 1, 1,
-                    check->sums, 1);
 }
 
 static double factor_residual(acceptor *check, size_t factor) {

@@ -148,10 +148,23 @@ TEST(generate_makes_every_family) {
                 0);
 }
 
+/* Under this cap there is no room for even one of OpenBLAS's buffers. */
+TEST(a_tight_memory_cap_leaves_no_command_waiting) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* it reserves more address space than any cap allows */
+#endif
+    assert_int_equal(shell("lpmap generate dense --size 1x2 --labels 300 -o wide.LG").code, 0);
+    const char *const solve = "timeout 10 lpmap lp - --values log --json < wide.LG";
+    const json_t *capped =
+        json_of(shell("unset OPENBLAS_NUM_THREADS; ulimit -v 170000; %s", solve), 0);
+    assert_near(number_at(capped, "optimum"), number_at(json_of(shell("%s", solve), 0), "optimum"),
+                0);
+}
+
 RUN_TESTS(T(every_command_has_help_and_a_place_in_the_manual),
           T(wrong_calls_get_exit_2_and_a_reason),
           T(solve_reports_in_json_with_numbers_that_read_back), T(lp_solves_both_polytopes),
           T(verify_says_in_words_what_happened),
           T(a_model_without_variables_or_without_labelings_has_an_answer),
           T(a_limit_gives_exit_3_and_what_is_known), T(ctrl_c_prints_what_is_known),
-          T(generate_makes_every_family))
+          T(generate_makes_every_family), T(a_tight_memory_cap_leaves_no_command_waiting))
