@@ -55,7 +55,7 @@ static void assert_optima(lpmap_model *model, lpmap_polytope polytope, peer *opt
     lpmap_lp_solution lp;
     assert_ok(lpmap_solve_lp(model, &(lpmap_lp_options){.polytope = polytope}, &lp, &test_error));
     const double map = naive_optimum(model);
-    const double tolerance = optimum_of == cbc_optimum ? 1e-5 : 1e-9; /* cbc perturbs the costs */
+    const double tolerance = optimum_of == cbc_optimum ? 1e-8 : 1e-9; /* cbc prints 8 decimals */
     for (size_t k = 0; k < formats; k++)
         for (int problem = LPMAP_EXPORT_PRIMAL; problem <= LPMAP_EXPORT_INTEGER; problem++) {
             const char *path = formatted("m.%s", suffixes[k]);
@@ -142,6 +142,9 @@ TEST(glpsol_finds_our_optima_in_all_nine) {
 TEST(cbc_finds_our_optima_in_lp_and_mps) {
     require("cbc");
     assert_all_optima(cbc_optimum, 2);
+    for (uint64_t seed = 1; seed <= 4; seed++)
+        assert_optima(recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_DENSE, 5, 3, seed),
+                      LPMAP_POLYTOPE_LOCAL, cbc_optimum, 2);
 }
 
 TEST(glpsol_finds_our_optima_on_campaign_cases) {

@@ -62,7 +62,7 @@ static void write_domains(FILE *file, const program *lp) {
     FOR_EACH_LINE (variable, variables_of(lp)) {
         write_pairing(file, " \\", lp, variable);
         write_name(file, " ", lp, variable);
-        fputs(is_dual(lp) ? " free\n" : "\n", file);
+        fputs(!is_dual(lp) ? "\n" : variable->is_implied ? " = 0\n" : " free\n", file);
     }
 }
 

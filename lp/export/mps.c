@@ -50,8 +50,10 @@ static void write_right_hand_sides(FILE *file, const program *lp) {
 static void write_bounds(FILE *file, const program *lp) {
     fputs("BOUNDS\n", file);
     FOR_EACH_LINE (variable, variables_of(lp)) {
-        write_name(file, is_dual(lp) ? " FR bounds " : " UP bounds ", lp, variable);
-        fputs(is_dual(lp) ? "\n" : " 1\n", file);
+        const char *kind = !is_dual(lp) ? "UP" : variable->is_implied ? "FX" : "FR";
+        fprintf(file, " %s bounds", kind);
+        write_name(file, " ", lp, variable);
+        fputs(!is_dual(lp) ? " 1\n" : variable->is_implied ? " 0\n" : "\n", file);
     }
 }
 

@@ -104,7 +104,7 @@ static void set_row(program *lp, size_t row, line_kind kind, const char *text, d
 
 static void add_column(program *lp, line_kind kind, const char *text, double cost) {
     lp->columns.lines[lp->columns.count++] =
-        (line){kind, keep_place(lp, text), cost, lp->columns.nonzero_count, 0};
+        (line){kind, false, keep_place(lp, text), cost, lp->columns.nonzero_count, 0};
 }
 
 /* To the last column. */
@@ -160,11 +160,16 @@ static void add_variable_rows(program *lp, const polytope *local, size_t variabl
     add_item(&name, variable_tag(&lp->tags, variable), NULL);
     close_list(&name);
     set_row(lp, variable, ROW_SUM, name.text, 1);
-    FOR_EACH_LINK (link, lp->model, variable)
+    FOR_EACH_LINK (link, lp->model, variable) {
+        bool is_implied = link->position > 0; /* the first variable's rows give the factor's sum */
         FOR_EACH_ENTRY (label, lp->model, variable) {
+            const size_t row = local->row_of_phi[link->offset + label->index];
             name = link_place(&lp->tags, link, label->index);
-            set_row(lp, local->row_of_phi[link->offset + label->index], ROW_AGREE, name.text, 0);
+            set_row(lp, row, ROW_AGREE, name.text, 0);
+            lp->rows.lines[row].is_implied = is_implied;
+            is_implied = false;
         }
+    }
 }
 
 static void add_entry(void *context, const lp_column *column) {

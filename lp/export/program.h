@@ -27,6 +27,9 @@ typedef struct nonzero {
 /* A row or a column. */
 typedef struct line {
     line_kind kind;
+    /* The other rows imply this one, so its dual variable may be held at 0. Left free, such
+     * variables drift to Clp's artificial bounds of 1e10, and its optimum loses digits. */
+    bool is_implied;
     size_t place; /* where its name's second part, such as "(x0.1,x1.0)", starts in `places` */
     double value; /* a row's right-hand side, or a column's cost */
     size_t first, count; /* of its nonzeros */

@@ -77,6 +77,11 @@ void write_key(FILE *file, const char *comment, const program *lp) {
         explain(file, comment, lp, &words[ROW_CONSTANT]);
         explain(file, comment, lp, &words[COLUMN_CONSTANT]);
     }
+    if (is_dual(lp) && !is_marginal(lp) && lp->model->factor_count > 0)
+        fprintf(file,
+                "%s Each variable of a factor but the first has one phi held at 0, at no loss:\n"
+                "%s the primal's other rows imply that phi's row.\n",
+                comment, comment);
     if (memchr(lp->places, '#', lp->places_size))
         fprintf(file, "%s Where a name would be too long, %s.\n", comment,
                 is_marginal(lp) ? "#n is the n-th finite labeling, counted from 0"
