@@ -10,7 +10,7 @@ LPMAP_BEGIN_DECLS
 #define LPMAP_CERTIFY_MAX_ENTRIES ((size_t)1 << 26)
 
 /* A proof for viprchk has all the model's entries in each leaf. The search ends at this many. */
-#define LPMAP_CERTIFY_MAX_VIPR_ENTRIES ((size_t)1 << 27)
+#define LPMAP_CERTIFY_MAX_VIPR_ENTRIES ((size_t)1 << 26)
 
 /* Zero is the default for every field. */
 typedef struct lpmap_certify_options {
