@@ -1,5 +1,7 @@
 #include "cli/failing_step.h"
 
+#include "cli/explain.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,40 +44,10 @@ typedef struct term_table {
     double costs[MOST_ENTRIES];
 } term_table;
 
-static term_table node_table(const lpmap_model *model, const double *phi, size_t i) {
-    term_table table = {lpmap_label_count(model, i), lpmap_label_count(model, i), {0}};
-    for (size_t a = 0; a < table.size; a++) {
-        double cost = lpmap_unary_costs(model, i)[a];
-        for (size_t k = 0; k < lpmap_degree(model, i); k++)
-            cost += phi[lpmap_variable_link(model, i, k)->offset + a];
-        table.costs[a] = lpmap_label_is_dead(model, i, a) ? INFINITY : cost;
-    }
-    return table;
-}
-
-static term_table factor_table(const lpmap_model *model, const double *phi, size_t factor) {
-    const size_t arity = lpmap_factor_arity(model, factor);
-    const size_t *scope = lpmap_factor_scope(model, factor);
-    term_table table = {1, lpmap_label_count(model, scope[arity - 1]), {0}};
-    for (size_t k = 0; k < arity; k++)
-        table.size *= lpmap_label_count(model, scope[k]);
-    for (size_t entry = 0; entry < table.size; entry++) {
-        size_t labels[LPMAP_MAX_ARITY], rest = entry;
-        double moved = 0;
-        for (size_t k = arity; k-- > 0; rest /= lpmap_label_count(model, scope[k])) {
-            labels[k] = rest % lpmap_label_count(model, scope[k]);
-            moved += lpmap_label_is_dead(model, scope[k], labels[k])
-                         ? -INFINITY
-                         : phi[lpmap_factor_link(model, factor, k)->offset + labels[k]];
-        }
-        table.costs[entry] = lpmap_factor_cost(model, factor, labels) - moved;
-    }
-    return table;
-}
-
 static term_table table_of(const lpmap_model *model, const double *phi, size_t term) {
-    const size_t nodes = lpmap_variable_count(model);
-    return term < nodes ? node_table(model, phi, term) : factor_table(model, phi, term - nodes);
+    term_table table = {lpmap_table_size(model, term), table_columns(model, term), {0}};
+    lpmap_reparametrize(model, phi, term, table.costs);
+    return table;
 }
 
 static void print_table(const char *name, const char *when, const term_table *table) {
