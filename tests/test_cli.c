@@ -159,6 +159,10 @@ TEST(a_tight_memory_cap_leaves_no_command_waiting) {
         json_of(shell("unset OPENBLAS_NUM_THREADS; ulimit -v 170000; %s", solve), 0);
     assert_near(number_at(capped, "optimum"), number_at(json_of(shell("%s", solve), 0), "optimum"),
                 0);
+    put_file("potts.LG", "MARKOV 2 2000 2000 1  2 0 1  -1 -1");
+    const outcome refusal = shell("ulimit -v 170000; timeout 10 lpmap export potts.LG -o p.mps");
+    assert_int_equal(refusal.code, 2);
+    assert_contains(refusal.err, "4004000 columns and needs about 577 MB, but only 174 MB");
 }
 
 RUN_TESTS(T(every_command_has_help_and_a_place_in_the_manual),

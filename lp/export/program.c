@@ -1,5 +1,6 @@
 #include "lp/export/program.h"
 
+#include "lp/engine.h"
 #include "lp/polytope.h"
 #include "model/enumerate.h"
 #include "model/error.h"
@@ -79,6 +80,10 @@ static place labeling_place(const tag_list *tags, const size_t *labeling, size_t
 /* With room for the constant. */
 static lpmap_status make_room(program *lp, size_t rows, size_t columns, size_t nonzeros,
                               lpmap_error *error) {
+    enum { TYPICAL_PLACE = 40 }; /* bytes, with the spare room of a growing array */
+    const size_t bytes =
+        (rows + columns) * (sizeof(line) + TYPICAL_PLACE) + 2 * nonzeros * sizeof(nonzero);
+    TRY(engine_check_memory(columns, (double)bytes, error));
     POOL_ARRAY(&lp->memory, lp->rows.lines, rows + 1);
     POOL_ARRAY(&lp->memory, lp->columns.lines, columns + 1);
     POOL_ARRAY(&lp->memory, lp->rows.nonzeros, nonzeros + 1);
