@@ -25,23 +25,34 @@ static size_t alarms(const test_case *trial, const lpmap_solver *solver) {
     return !passed;
 }
 
-/* The cases of `lpmap campaign --seed S --with forbidden,higher-order`, each LP solved once. */
+/* A case of `lpmap campaign --seed S --with forbidden,higher-order`, with its LP solved once. */
+static size_t alarms_in_case(uint64_t seed, size_t index) {
+    size_t raised = 0;
+    test_case trial = {.index = index};
+    assert_ok(lpmap_generate_case(seed, index, LPMAP_TWISTS_ALL, &trial.model, &trial.twists,
+                                  &test_error));
+    assert_ok(lpmap_find_truth(trial.model, NULL, &trial.truth, &test_error));
+    for (size_t k = 0; lpmap_solver_at(k); k++)
+        raised += alarms(&trial, lpmap_solver_at(k));
+    for (size_t k = 0; k < sound_solver_count; k++)
+        if (!(trial.twists & ~(LPMAP_TWISTS_FINITE_PAIRWISE | sound_solvers[k].with)))
+            raised += alarms(&trial, &sound_solvers[k].solver);
+    lpmap_truth_free(&trial.truth);
+    lpmap_model_free(trial.model);
+    return raised;
+}
+
 TEST(no_built_in_or_sound_solver_raises_an_alarm) {
     size_t raised = 0;
-    for (size_t index = 0; index < case_count(200); index++) {
-        test_case trial = {.index = index};
-        assert_ok(lpmap_generate_case(test_seed(), index, LPMAP_TWISTS_ALL, &trial.model,
-                                      &trial.twists, &test_error));
-        assert_ok(lpmap_find_truth(trial.model, NULL, &trial.truth, &test_error));
-        for (size_t k = 0; lpmap_solver_at(k); k++)
-            raised += alarms(&trial, lpmap_solver_at(k));
-        for (size_t k = 0; k < sound_solver_count; k++)
-            if (!(trial.twists & ~(LPMAP_TWISTS_FINITE_PAIRWISE | sound_solvers[k].with)))
-                raised += alarms(&trial, &sound_solvers[k].solver);
-        lpmap_truth_free(&trial.truth);
-        lpmap_model_free(trial.model);
-    }
+    for (size_t index = 0; index < case_count(200); index++)
+        raised += alarms_in_case(test_seed(), index);
     assert_int_equal(raised, 0);
+}
+
+/* In these a huge message passes through a variable within one step. */
+TEST(the_rounding_of_a_hidden_message_is_no_alarm) {
+    assert_int_equal(alarms_in_case(1, 7915), 0);
+    assert_int_equal(alarms_in_case(1, 8381), 0);
 }
 
 static const lpmap_standing *standing_of(const lpmap_campaign *campaign, const char *name) {
@@ -90,5 +101,6 @@ TEST(a_solver_without_phi_is_compared_by_its_bounds) {
 }
 
 RUN_TESTS(T(no_built_in_or_sound_solver_raises_an_alarm),
+          T(the_rounding_of_a_hidden_message_is_no_alarm),
           T(the_slower_ones_pass_and_show_in_the_comparison),
           T(a_solver_without_phi_is_compared_by_its_bounds))

@@ -204,7 +204,7 @@ static void note_progress(lpmap_judge *judge) {
 
 static void end_step(lpmap_judge *judge, const lpmap_record *step) {
     if (judge_follows_phi(judge)) {
-        const step_change change = ledger_end_step(&judge->book);
+        const step_change change = ledger_end_step(&judge->book, !judge->traits.not_monotone);
         if (change.fell && !judge->traits.not_monotone)
             flag_fall(judge, step, change);
         judge->running_bound += change.amount;
@@ -219,7 +219,7 @@ static void end_step(lpmap_judge *judge, const lpmap_record *step) {
 static void see_start(lpmap_judge *judge) {
     if (judge->steps > 0 || judge->model->infeasible)
         return;
-    ledger_end_step(&judge->book);
+    ledger_end_step(&judge->book, false);
     judge->running_bound = ledger_bound(&judge->book).high;
 }
 

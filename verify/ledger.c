@@ -189,20 +189,32 @@ double ledger_bound_with_dead_labels(ledger *book) {
     return live_bound - drop * (1 + book->precision + ROUNDOFF * (double)term_count(book->model));
 }
 
-/* A solver may take a message and give it back within one step, so that phi never shows it. */
-static void allow_for_message(ledger *book, const lpmap_link *link) {
+/* A solver may take a message and give it back within one step, so that phi never shows it.
+ * Leaves the message's magnitudes in `column_shifts`. */
+static const range *measure_message(ledger *book, const lpmap_link *link) {
     const lpmap_model *model = book->model;
     const size_t labels = label_count(model, link->variable);
     range *least = book->column_shifts;
     for (size_t a = 0; a < labels; a++)
         least[a].low = INFINITY;
     FOR_EACH_ENTRY (entry, model, factor_term(model, link->factor)) {
+        double cost = entry->cost;
+        for (size_t k = 0; k < entry->arity && book->total_updates > 0; k++)
+            if (k != link->position)
+                cost -= book->phi[factor_link(model, link->factor, k)->offset + entry->labels[k]];
         const size_t a = entry->labels[link->position];
-        least[a].low = lesser(least[a].low, entry->cost);
+        least[a].low = lesser(least[a].low, cost);
     }
     for (size_t a = 0; a < labels; a++)
-        if (isfinite(least[a].low))
-            book->peak[model->first_label[link->variable] + a] += fabs(least[a].low);
+        least[a].high = isfinite(least[a].low) ? fabs(least[a].low) : 0;
+    return least;
+}
+
+static void allow_for_first_message(ledger *book, const lpmap_link *link) {
+    const range *message = measure_message(book, link);
+    double *peak = book->peak + book->model->first_label[link->variable];
+    for (size_t a = 0; a < label_count(book->model, link->variable); a++)
+        peak[a] += message[a].high;
 }
 
 lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precision, double noise,
@@ -232,7 +244,7 @@ lpmap_status ledger_init(ledger *book, const lpmap_model *model, double precisio
             book->peak[k] = book->magnitude[k] = fabs(model->unary[k]);
         }
     for (size_t k = 0; k < model->link_count; k++)
-        allow_for_message(book, &model->links[k]);
+        allow_for_first_message(book, &model->links[k]);
     for (size_t term = 0; term < terms; term++)
         evaluate(book, term);
     return LPMAP_OK;
@@ -268,7 +280,26 @@ void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values) 
     }
 }
 
-step_change ledger_end_step(ledger *book) {
+/* Too costly for every step, so this is done only before a fall is held against the solver. */
+static void allow_for_messages_now(ledger *book) {
+    const lpmap_model *model = book->model;
+    for (size_t k = 0; k < book->touched.count; k++) {
+        const size_t term = book->touched.terms[k];
+        set_add(&book->stale, term);
+        if (!term_is_node(model, term))
+            continue;
+        const size_t first = model->first_label[term];
+        FOR_EACH_LINK (link, model, term) {
+            if (!book->touched.contains[factor_term(model, link->factor)])
+                continue;
+            const range *message = measure_message(book, link);
+            for (size_t a = 0; a < label_count(model, term); a++)
+                book->peak[first + a] = greater(book->peak[first + a], message[a].high);
+        }
+    }
+}
+
+static step_change change_in_touched(ledger *book) {
     evaluate_stale(book);
     step_change change = {.worst_term = LPMAP_NONE};
     wide_sum at_most = {0, 0};
@@ -286,6 +317,15 @@ step_change ledger_end_step(ledger *book) {
     }
     change.doubt = sum_value(at_most) - change.amount;
     change.fell = !(sum_value(at_most) >= 0);
+    return change;
+}
+
+step_change ledger_end_step(ledger *book, bool must_rise) {
+    step_change change = change_in_touched(book);
+    if (change.fell && must_rise) {
+        allow_for_messages_now(book);
+        change.fell = change_in_touched(book).fell;
+    }
     set_clear(&book->touched);
     return change;
 }

@@ -68,7 +68,9 @@ void ledger_free(ledger *book);
 
 /* `values` must be finite on live labels. */
 void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values);
-step_change ledger_end_step(ledger *book);
+
+/* With `must_rise`, a fall is looked at more closely before it is reported. */
+step_change ledger_end_step(ledger *book, bool must_rise);
 
 /* The values that a sound solver could give for D(phi), the constant included. */
 range ledger_bound(ledger *book);
