@@ -47,7 +47,8 @@ TEST(only_a_true_zero_probability_forbids) {
     assert_near(energy_in("small.uai", LPMAP_VALUES_AUTO, 0, 0), INFINITY, 0);
     assert_near(energy_in("small.uai", LPMAP_VALUES_AUTO, 1, 0), 400 * log(10), 1e-12);
     assert_near(energy_in("small.uai", LPMAP_VALUES_AUTO, 2, 0), 320 * log(10), 1e-12);
-    assert_unreadable(put_file("smaller.uai", "MARKOV 1 1 1 1 0 1 1e-9999999999"), NULL, "too small");
+    assert_unreadable(put_file("smaller.uai", "MARKOV 1 1 1 1 0 1 1e-9999999999"), NULL,
+                      "too small");
 }
 
 TEST(files_as_people_save_them_read_alike) {

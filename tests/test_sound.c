@@ -53,6 +53,12 @@ TEST(no_built_in_or_sound_solver_raises_an_alarm) {
 TEST(the_rounding_of_a_hidden_message_is_no_alarm) {
     assert_int_equal(alarms_in_case(1, 7915), 0);
     assert_int_equal(alarms_in_case(1, 8381), 0);
+    assert_int_equal(alarms_in_case(1, 18085), 0);
+    assert_int_equal(alarms_in_case(1, 33122), 0);
+}
+
+TEST(smooth_shows_no_fall_that_a_huge_term_hides_from_its_total) {
+    assert_int_equal(alarms_in_case(1, 19454), 0);
 }
 
 static const lpmap_standing *standing_of(const lpmap_campaign *campaign, const char *name) {
@@ -102,5 +108,6 @@ TEST(a_solver_without_phi_is_compared_by_its_bounds) {
 
 RUN_TESTS(T(no_built_in_or_sound_solver_raises_an_alarm),
           T(the_rounding_of_a_hidden_message_is_no_alarm),
+          T(smooth_shows_no_fall_that_a_huge_term_hides_from_its_total),
           T(the_slower_ones_pass_and_show_in_the_comparison),
           T(a_solver_without_phi_is_compared_by_its_bounds))

@@ -21,14 +21,19 @@ double run_refresh_node(lpmap_run *run, size_t variable) {
 }
 
 static wide_sum node_minima(lpmap_run *run) {
-    wide_sum bound = {run->model->constant, 0};
+    wide_sum bound = {0, 0};
     for (size_t i = 0; i < run->model->variable_count; i++)
         sum_add(&bound, run_refresh_node(run, i));
     return bound;
 }
 
+static double with_constant(const lpmap_run *run, wide_sum minima) {
+    sum_add(&minima, run->model->constant);
+    return sum_value(minima);
+}
+
 void run_claim_node_minima(lpmap_run *run) {
-    lpmap_claim_bound(run, sum_value(node_minima(run)));
+    lpmap_claim_bound(run, with_constant(run, node_minima(run)));
 }
 
 const double *lpmap_node_costs(const lpmap_run *run, size_t variable) {
@@ -140,7 +145,7 @@ double least_of(const double *values, size_t count) {
     return least;
 }
 
-double run_compute_bound(lpmap_run *run) {
+wide_sum run_sum_minima(lpmap_run *run) {
     const lpmap_model *model = run->model;
     wide_sum bound = node_minima(run);
     for (size_t f = 0; f < model->factor_count; f++) {
@@ -148,5 +153,9 @@ double run_compute_bound(lpmap_run *run) {
         lpmap_message(run, link, run->minima);
         sum_add(&bound, least_of(run->minima, label_count(model, link->variable)));
     }
-    return sum_value(bound);
+    return bound;
+}
+
+double run_compute_bound(lpmap_run *run) {
+    return with_constant(run, run_sum_minima(run));
 }

@@ -88,7 +88,8 @@ void factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded,
 
 double least_of(const double *values, size_t count);
 
-/* D(phi), by the kernels. */
+/* D(phi) by the kernels, without the constant and with it. */
+wide_sum run_sum_minima(lpmap_run *run);
 double run_compute_bound(lpmap_run *run);
 
 #endif

@@ -29,6 +29,7 @@ typedef struct annealing {
     double streak;          /* of sweeps that raised D_T, which sets the momentum */
     double floor;           /* the sum of the tables' minima */
     double best, best_when_warmer;
+    wide_sum shown; /* `best` in full, so that one huge term hides no fall in the others */
 } annealing;
 
 static double sum_of_minima(lpmap_run *run) {
@@ -57,7 +58,8 @@ static void *start(lpmap_run *run) {
         return NULL;
     run->leaves_fixed_points = true;
     state->floor = sum_of_minima(run);
-    state->best = run_compute_bound(run) - model->constant - DBL_EPSILON * fabs(model->constant);
+    state->shown = run_sum_minima(run);
+    state->best = sum_value(state->shown);
     heat(state, FIRST_TEMPERATURE * model->typical_cost);
     return state;
 }
@@ -97,9 +99,10 @@ static void round_and_descend(lpmap_run *run) {
 }
 
 /* A phi that is not the best may still round best, so the run borrows it. */
-static void show(lpmap_run *run, annealing *state, double bound, bool rounds) {
-    if (bound >= state->best) {
-        state->best = bound;
+static void show(lpmap_run *run, annealing *state, wide_sum bound, bool rounds) {
+    if (sum_difference(bound, state->shown) >= 0) {
+        state->shown = bound;
+        state->best = sum_value(bound);
         soft_dual_copy_to(&state->dual, run);
         if (rounds)
             round_and_descend(run);
@@ -143,7 +146,7 @@ static void iterate(lpmap_run *run, void *memory) {
     const double noise = SOFT_PRECISION * terms * state->temperature + DBL_EPSILON * fabs(bound);
     const bool settled = fabs(gain) <= state->settled * softness + noise ||
                          ++state->iterations_here == MAX_ITERATIONS_AT_ONE_TEMPERATURE;
-    show(run, state, bound, settled || lpmap_run_iteration(run) % ROUNDING_INTERVAL == 0);
+    show(run, state, bounds.hard, settled || lpmap_run_iteration(run) % ROUNDING_INTERVAL == 0);
 
     const double rise = state->best - state->floor;
     const double gap =
