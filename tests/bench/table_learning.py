@@ -90,13 +90,15 @@ def train_kinds(name: str, bench: Benchmark, scratch: Path) -> None:
 
 
 def compare_methods(name: str, bench: Benchmark, scratch: Path) -> None:
+    # On scene, nltop keeps the sum that it starts as, so the oracle is the harder test.
+    kind = "oracle" if name == "scene" else "nltop"
     for method in ("relinearise", "saddle", "spen")[: 2 if bench.task == "words" else 3]:
-        predict = ("predict", scratch / f"{name}.nltop", "--data", *bench.test)
+        predict = ("predict", scratch / f"{name}.{kind}", "--data", *bench.test)
         options = ("--limit", bench.compared, "--inference", method)
         found, _ = timed(*predict, *options)
         milliseconds = f"{1000 * found['seconds'] / found['examples']:.2f}"
         best = audit(*predict, *options)[1] if name in ("scene", "yeast") else ""
-        row(name, bench.compared, method, *scores(bench, found), best, milliseconds)
+        row(f"{name}, {kind}", bench.compared, method, *scores(bench, found), best, milliseconds)
 
 
 def table(scratch: Path) -> None:
