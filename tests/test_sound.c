@@ -55,6 +55,7 @@ TEST(the_rounding_of_a_hidden_message_is_no_alarm) {
     assert_int_equal(alarms_in_case(1, 8381), 0);
     assert_int_equal(alarms_in_case(1, 18085), 0);
     assert_int_equal(alarms_in_case(1, 33122), 0);
+    assert_int_equal(alarms_in_case(1, 36251), 0);
 }
 
 TEST(smooth_shows_no_fall_that_a_huge_term_hides_from_its_total) {

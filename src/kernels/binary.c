@@ -26,7 +26,7 @@ INLINE double visit_node(const sweep_pass *pass, bool forward, const sweep_node 
                          node_degree degree) {
     const sweep_link *links = pass->links + node->first_link;
     vector *messages = (vector *)pass->messages;
-    fetch_ahead(pass, node, WIDTH);
+    fetch_ahead(pass, node, WIDTH, 1);
     vector costs = _mm_loadu_pd(pass->unary + node->first_label);
     PARTLY_UNROLLED
     for (size_t k = 0; k < degree.earlier + degree.later; k++)

@@ -142,11 +142,17 @@ static inline double sweep_weight(node_degree degree) {
     return most > 0 ? 1 / (double)most : 0;
 }
 
-/* The unary costs do not lie in the order of the visits, so the processor cannot foresee them. */
-static inline void fetch_ahead(const sweep_pass *pass, const sweep_node *node, size_t labels) {
-    const double *unary = pass->unary + node[pass->forward ? LOOK_AHEAD : -LOOK_AHEAD].first_label;
-    for (size_t a = 0; a < labels; a += KERNEL_ALIGNMENT / sizeof *unary)
+/* The processor cannot foresee a node's unary costs, which do not lie in the order of the visits,
+ * nor its first message, which in a grid may come from another strip. */
+static inline void fetch_ahead(const sweep_pass *pass, const sweep_node *node, size_t width,
+                               size_t vectors) {
+    const sweep_node *ahead = node + (pass->forward ? LOOK_AHEAD : -LOOK_AHEAD);
+    const double *unary = pass->unary + ahead->first_label;
+    const double *message = pass->messages + pass->links[ahead->first_link].message * width;
+    for (size_t a = 0; a < vectors * width; a += KERNEL_ALIGNMENT / sizeof *unary) {
         __builtin_prefetch(unary + a);
+        __builtin_prefetch(message + a);
+    }
 }
 
 /* In a banded table: the cost where the other end's label is greater by `distance`. */

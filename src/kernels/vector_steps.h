@@ -70,7 +70,7 @@ INLINE void send(const edge_table *table, workspace in, double *message) {
 INLINE double collect(const sweep_pass *pass, const sweep_node *node, node_degree degree,
                       workspace in, vector *share) {
     const sweep_link *links = pass->links + node->first_link;
-    fetch_ahead(pass, node, in.vectors * WIDTH);
+    fetch_ahead(pass, node, WIDTH, in.vectors);
     FOR_EACH_VECTOR(k, in.vectors)
     in.costs[k] = load_at(pass->unary + node->first_label, node->labels, k, in.vectors);
     PARTLY_UNROLLED

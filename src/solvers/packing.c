@@ -104,7 +104,7 @@ packing *pack_phi(lpmap_run *run) {
     const node_order order = order_by_level(model, memory);
     sweep_node *nodes = pool_allocate_vectors(
         memory, model->variable_count + 2 * (size_t)LOOK_AHEAD, sizeof *nodes);
-    sweep_link *links = pool_allocate_vectors(memory, model->link_count, sizeof *links);
+    sweep_link *links = pool_allocate_vectors(memory, model->link_count + 1, sizeof *links);
     POOL_ARRAY(memory, packed->message_of, model->factor_count);
     POOL_ARRAY(memory, packed->block_bounds, block_count(model));
     sweep_tables_init(&packed->tables, model, run->kernels, memory);
