@@ -154,8 +154,9 @@ bool close_frame(recorder *tape, const char *note) {
     lpmap_history *history = tape->history;
     if (!RESERVE(history->frames, tape->capacity, history->frame_count + 1))
         return false;
-    lpmap_frame *frame = &history->frames[history->frame_count++];
-    const lpmap_frame *previous = frame == history->frames ? NULL : frame - 1;
+    const size_t index = history->frame_count++;
+    lpmap_frame *frame = &history->frames[index];
+    const lpmap_frame *previous = index > 0 ? frame - 1 : NULL;
     update_bound(tape);
     *frame = (lpmap_frame){
         .first_step = previous ? min_size(previous->last_step + 1, tape->steps) : 0,
