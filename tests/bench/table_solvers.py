@@ -5,7 +5,6 @@ MRFENERGY and SRMP name drivers of your own around those libraries. A driver get
 prints the seconds for one iteration as its last line. It fails if it has no such solver.
 """
 
-import json
 import random
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,14 +38,13 @@ CASES = [
 ]
 
 
-def draw_shared_table(path: Path) -> None:
-    """Turns the one table of a Potts model into a random one."""
-    model = json.loads(path.read_text())
+def draw_shared_table(path: Path, labels: int) -> None:
+    """Turns the one table of a Potts model, which is its last function, into a random one."""
+    start, _, last = path.read_text().rpartition('"scope"')
     draw = random.Random(1)
-    for function in model["functions"].values():
-        if len(function["scope"]) == 2 and isinstance(function["costs"], list):
-            function["costs"] = [round(draw.random(), 3) for _ in function["costs"]]
-    path.write_text(json.dumps(model))
+    costs = [round(draw.random(), 4) for _ in range(labels * labels)]
+    scope = last[: last.index("]") + 1]
+    path.write_text(f'{start}"scope"{scope}, "costs": {costs}' + "}}}")
 
 
 def model_file(case: Case, scratch: Path) -> Path:
@@ -58,7 +56,7 @@ def model_file(case: Case, scratch: Path) -> Path:
         shape = ("--labels", case.labels, "--truncation", 4, "--decimals", 4)
         lpmap("generate", case.graph, *size, *costs, *shape, "-o", path)
         if case.costs == "shared":
-            draw_shared_table(path)
+            draw_shared_table(path, case.labels)
     return path
 
 

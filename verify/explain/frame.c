@@ -156,10 +156,9 @@ bool close_frame(recorder *tape, const char *note) {
         return false;
     const size_t index = history->frame_count++;
     lpmap_frame *frame = &history->frames[index];
-    const lpmap_frame *previous = index > 0 ? frame - 1 : NULL;
     update_bound(tape);
     *frame = (lpmap_frame){
-        .first_step = previous ? min_size(previous->last_step + 1, tape->steps) : 0,
+        .first_step = index > 0 ? min_size(frame[-1].last_step + 1, tape->steps) : 0,
         .last_step = tape->steps,
         .bound = without_rounding(tape->model, sum_value(tape->bound), tape->model->fine_cost),
         .claim = tape->ended.claim,
@@ -167,7 +166,7 @@ bool close_frame(recorder *tape, const char *note) {
         .changed_terms = tape->changed.count};
     if (frame->first_step == frame->last_step)
         snprintf(frame->note, sizeof frame->note, "%s", note);
-    if (tape->tiny && previous && frame->energy < previous->energy)
+    if (tape->tiny && index > 0 && frame->energy < frame[-1].energy)
         frame->labeling = keep_labeling(tape);
     keep_details(tape, frame);
     move_on(tape);
