@@ -45,7 +45,8 @@ libcore_la_SOURCES = \
     src/kernels/soft_avx2.c src/kernels/soft_avx512.c src/kernels/soft_lanes.h \
     src/kernels/vector_loops.h src/kernels/vector_steps.h \
     src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/diffusion.c \
-    src/solvers/dp.c src/solvers/edge_tables.c src/solvers/edge_tables.h src/solvers/levels.c \
+    src/solvers/dp.c src/solvers/edge_plan.c src/solvers/edge_plan.h \
+    src/solvers/edge_tables.c src/solvers/edge_tables.h src/solvers/levels.c \
     src/solvers/levels.h src/solvers/messages.c src/solvers/mplp.c src/solvers/packing.c \
     src/solvers/packing.h src/solvers/rounding.c src/solvers/rounding.h src/solvers/run.c \
     src/solvers/run.h src/solvers/schedule.h src/solvers/search.c src/solvers/smooth.c \

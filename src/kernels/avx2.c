@@ -87,7 +87,7 @@ const kernel_set avx2_kernels = {.name = "avx2",
                                  .column_minima = column_minima,
                                  .row_minima = row_minima,
                                  .add_rows = add_rows,
-                                 .edge_step = edge_step,
+                                 .step_on_edges = step_on_edges,
                                  .visit_nodes = visit_nodes};
 
 #endif

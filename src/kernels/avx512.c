@@ -89,7 +89,7 @@ const kernel_set avx512_kernels = {.name = "avx512",
                                    .column_minima = column_minima,
                                    .row_minima = row_minima,
                                    .add_rows = add_rows,
-                                   .edge_step = edge_step,
+                                   .step_on_edges = step_on_edges,
                                    .visit_nodes = visit_nodes};
 
 #endif

@@ -68,11 +68,10 @@ static void visit_nodes(const sweep_pass *pass, const sweep_node *nodes, size_t 
         visit_in_direction(*pass, false, nodes, count, minima);
 }
 
-static void edge_step(const edge_table *table, edge_end first, edge_end second, bool plus,
-                      double *scratch) {
-    (void)scratch;
-    const vector upper = _mm_loadu_pd(matrix_row(&table->matrix, 0));
-    const vector lower = _mm_loadu_pd(matrix_row(&table->matrix, 1));
+INLINE void step_on_edge(const edge_pass *pass, const planned_edge *edge, bool plus) {
+    const edge_end first = end_of(pass, edge, 0), second = end_of(pass, edge, 1);
+    const vector *rows = (const vector *)pass->binary_tables + 2 * (size_t)edge->table;
+    const vector upper = rows[0], lower = rows[1];
     vector first_phi = _mm_loadu_pd(first.phi) - _mm_loadu_pd(first.node_costs);
     vector second_phi = _mm_loadu_pd(second.phi) - _mm_loadu_pd(second.node_costs);
     vector first_costs = 0.5 * (send_from_columns(upper, lower, -second_phi) - first_phi);
@@ -93,6 +92,15 @@ static void edge_step(const edge_table *table, edge_end first, edge_end second, 
     _mm_storeu_pd(second.node_costs, second_costs);
 }
 
+static void step_on_edges(const edge_pass *pass, const planned_edge *edges, size_t count,
+                          bool plus) {
+    const edge_pass in_registers = *pass;
+    for (const planned_edge *edge = edges; edge < edges + count; edge++) {
+        fetch_edge_ahead(&in_registers, edge, WIDTH);
+        step_on_edge(&in_registers, edge, plus);
+    }
+}
+
 static double add_rows(const double *first, const cost_matrix *matrix, double *sums) {
     vector sum = _mm_loadu_pd(first);
     for (size_t row = 0; row < matrix->rows; row++)
@@ -106,7 +114,7 @@ const kernel_set binary_kernels = {.name = "binary",
                                    .column_minima = portable_column_minima,
                                    .row_minima = portable_row_minima,
                                    .add_rows = add_rows,
-                                   .edge_step = edge_step,
+                                   .step_on_edges = step_on_edges,
                                    .visit_nodes = visit_nodes,
                                    .binary = true};
 

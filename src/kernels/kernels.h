@@ -35,14 +35,22 @@ typedef struct edge_table {
     double diagonal, outside;
 } edge_table;
 
-/* One end of an edge without dead labels. */
-typedef struct edge_end {
-    double *phi, *node_costs;
-} edge_end;
+/* An edge without dead labels: where the vectors of its two ends start. The first picks the row. */
+typedef struct planned_edge {
+    uint32_t phi[2], first_label[2];
+    uint32_t table;
+} planned_edge;
 
-/* An MPLP step, or MPLP++ with `plus`. The first end picks the row. */
-typedef void edge_step_kernel(const edge_table *table, edge_end first, edge_end second, bool plus,
-                              double *scratch);
+typedef struct edge_pass {
+    double *phi, *node_costs;
+    const edge_table *seen_by[2]; /* each end */
+    const double *binary_tables;  /* in their place for `binary` kernels: 4 costs each, by rows */
+    double *scratch;
+} edge_pass;
+
+/* An MPLP step on each edge, or MPLP++ with `plus`. It may read EDGES_AHEAD edges past the end. */
+typedef void edge_step_kernel(const edge_pass *pass, const planned_edge *edges, size_t count,
+                              bool plus);
 
 /* In a sweep, an edge has room for one vector: the phi of the end that is visited next. */
 typedef struct sweep_link {
@@ -65,7 +73,7 @@ typedef struct sweep_pass {
     const sweep_link *links;
     const double *unary;         /* by label; INFINITY if dead */
     const edge_table *tables;    /* as the sending end sees them */
-    const double *binary_tables; /* in their place for `binary` kernels: 4 costs each, by rows */
+    const double *binary_tables; /* as in an edge_pass */
     double *messages;            /* aligned to KERNEL_ALIGNMENT */
 } sweep_pass;
 
@@ -74,7 +82,8 @@ typedef struct sweep_pass {
 typedef void sweep_kernel(const sweep_pass *pass, const sweep_node *nodes, size_t count,
                           double *minima, double *scratch);
 
-enum { KERNEL_ALIGNMENT = 64, KERNEL_SCRATCH_ROWS = 13, LOOK_AHEAD = 32, MAX_GROUP = 8 };
+enum { KERNEL_ALIGNMENT = 64, KERNEL_SCRATCH_ROWS = 13, MAX_GROUP = 8 };
+enum { LOOK_AHEAD = 32, EDGES_AHEAD = 16 };
 
 /* The doubles of aligned scratch that a whole step needs. */
 static inline size_t kernel_scratch_size(size_t max_labels) {
@@ -90,7 +99,7 @@ typedef struct kernel_set {
     min_plus_kernel *row_minima;    /* minima[a] = min over b of matrix[a][b] + added[b] */
     row_sum_kernel *add_rows;
     /* NULL in the portable set, with which the solvers take the elementary steps one by one. */
-    edge_step_kernel *edge_step;
+    edge_step_kernel *step_on_edges;
     sweep_kernel *visit_nodes;
     bool binary; /* its whole steps serve only variables with two labels */
 } kernel_set;
@@ -152,6 +161,25 @@ static inline void fetch_ahead(const sweep_pass *pass, const sweep_node *node, s
     for (size_t a = 0; a < vectors * width; a += KERNEL_ALIGNMENT / sizeof *unary) {
         __builtin_prefetch(unary + a);
         __builtin_prefetch(message + a);
+    }
+}
+
+typedef struct edge_end {
+    double *phi, *node_costs;
+} edge_end;
+
+static inline edge_end end_of(const edge_pass *pass, const planned_edge *edge, size_t end) {
+    return (edge_end){pass->phi + edge->phi[end], pass->node_costs + edge->first_label[end]};
+}
+
+static inline void fetch_edge_ahead(const edge_pass *pass, const planned_edge *edge,
+                                    size_t labels) {
+    const edge_end first = end_of(pass, edge + EDGES_AHEAD, 0);
+    const edge_end second = end_of(pass, edge + EDGES_AHEAD, 1);
+    for (size_t a = 0; a < labels; a += KERNEL_ALIGNMENT / sizeof(double)) {
+        __builtin_prefetch(first.phi + a);
+        __builtin_prefetch(second.phi + a);
+        __builtin_prefetch(second.node_costs + a);
     }
 }
 

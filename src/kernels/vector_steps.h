@@ -172,20 +172,22 @@ typedef struct edge_workspace {
     double *to_first, *to_second;
 } edge_workspace;
 
-INLINE void step_on_edge(const edge_table *table, edge_end first, edge_end second, bool plus,
+INLINE void step_on_edge(const edge_pass *pass, const planned_edge *edge, bool plus,
                          edge_workspace in) {
-    edge_table mirrored = *table;
-    mirrored.from_rows = false;
+    const edge_table *table = &pass->seen_by[0][edge->table];
+    const edge_table *mirrored = &pass->seen_by[1][edge->table];
+    const edge_end first = end_of(pass, edge, 0), second = end_of(pass, edge, 1);
+    fetch_edge_ahead(pass, edge, in.second.vectors * WIDTH);
     empty_node(first, table->matrix.rows, in.first);
     empty_node(second, table->matrix.columns, in.second);
     send(table, in.first, in.to_second);
-    send(&mirrored, in.second, in.to_first);
+    send(mirrored, in.second, in.to_first);
     receive(in.to_first, 0.5, in.first);
     receive(in.to_second, 0.5, in.second);
     if (plus) {
         send(table, in.first, in.to_second);
         receive(in.to_second, 1, in.second);
-        send(&mirrored, in.second, in.to_first);
+        send(mirrored, in.second, in.to_first);
         receive(in.to_first, 1, in.first);
     }
     store_end(first, table->matrix.rows, in.first);
@@ -201,18 +203,21 @@ INLINE edge_workspace edge_workspace_in(vector *rows, size_t first, size_t secon
                             scratch + length, scratch + 2 * length};
 }
 
-KERNEL void edge_step(const edge_table *table, edge_end first, edge_end second, bool plus,
-                      double *scratch) {
-    const size_t rows = vectors_for(table->matrix.rows);
-    const size_t columns = vectors_for(table->matrix.columns);
-    vector registers[2 * WORKSPACE_ROWS * 2];
-    vector *memory = (vector *)scratch + 3 * (rows > columns ? rows : columns);
-    if (rows == 1 && columns == 1)
-        step_on_edge(table, first, second, plus, edge_workspace_in(registers, 1, 1, scratch));
-    else if (rows == 2 && columns == 2)
-        step_on_edge(table, first, second, plus, edge_workspace_in(registers, 2, 2, scratch));
-    else
-        step_on_edge(table, first, second, plus, edge_workspace_in(memory, rows, columns, scratch));
+KERNEL void step_on_edges(const edge_pass *pass, const planned_edge *edges, size_t count,
+                          bool plus) {
+    double *scratch = pass->scratch;
+    for (const planned_edge *edge = edges; edge < edges + count; edge++) {
+        const cost_matrix *matrix = &pass->seen_by[0][edge->table].matrix;
+        const size_t rows = vectors_for(matrix->rows), columns = vectors_for(matrix->columns);
+        vector registers[2 * WORKSPACE_ROWS * 2];
+        vector *memory = (vector *)scratch + 3 * (rows > columns ? rows : columns);
+        if (rows == 1 && columns == 1)
+            step_on_edge(pass, edge, plus, edge_workspace_in(registers, 1, 1, scratch));
+        else if (rows == 2 && columns == 2)
+            step_on_edge(pass, edge, plus, edge_workspace_in(registers, 2, 2, scratch));
+        else
+            step_on_edge(pass, edge, plus, edge_workspace_in(memory, rows, columns, scratch));
+    }
 }
 
 #endif

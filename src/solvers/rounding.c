@@ -6,7 +6,13 @@
 #include <string.h>
 
 enum { MAX_LOCAL_SWEEPS = 10 };
+enum { PHI_PER_ITERATION_BETWEEN_ROUNDINGS = 4096, MAX_ROUNDING_INTERVAL = 100 };
 #define NOISE_OVER_GAP 16
+
+size_t rounding_interval(const lpmap_model *model) {
+    return min_size(1 + model->phi_size / PHI_PER_ITERATION_BETWEEN_ROUNDINGS,
+                    MAX_ROUNDING_INTERVAL);
+}
 
 /* The first of the cheapest labels that are not excluded. There must be one. */
 static size_t argmin(const double *scores, const bool *excluded, size_t labels) {

@@ -9,6 +9,10 @@
  * kept to its labels that are not `excluded`. */
 size_t cheapest_label(lpmap_run *run, size_t variable, const bool *excluded);
 
+/* Rounding costs more than an iteration by the kernels, so large models round only in every n-th.
+ */
+size_t rounding_interval(const lpmap_model *model);
+
 /* Takes the label of every variable away. */
 void clear_labeling(const lpmap_model *model, size_t *labeling);
 

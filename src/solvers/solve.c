@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { ROUNDING_INTERVAL = 5, MAX_NOISY_SWEEPS = 200, MAX_NOISY_WORK = 30000000 };
+enum { MIN_ROUNDING_INTERVAL = 5, MAX_NOISY_SWEEPS = 200, MAX_NOISY_WORK = 30000000 };
 
 typedef struct driver {
     lpmap_run run;
@@ -26,6 +26,13 @@ static void report_answer(lpmap_run *run, const char *note) {
     lpmap_end_step(run, note, LPMAP_NONE);
 }
 
+static bool is_time_to_round(const lpmap_model *model, size_t iteration) {
+    const size_t interval = rounding_interval(model);
+    if (interval > MIN_ROUNDING_INTERVAL)
+        return iteration == 1 || iteration % interval == 0;
+    return iteration < MIN_ROUNDING_INTERVAL || iteration % MIN_ROUNDING_INTERVAL == 0;
+}
+
 static void end_iteration(driver *drive) {
     lpmap_run *run = &drive->run;
     const size_t iteration = ++run->work.progress.iteration;
@@ -36,8 +43,7 @@ static void end_iteration(driver *drive) {
         lpmap_claim_bound(run, run_compute_bound(run));
     if (iteration == 1)
         drive->rounds_itself = run->has_labeling;
-    if (!drive->rounds_itself &&
-        (iteration < ROUNDING_INTERVAL || iteration % ROUNDING_INTERVAL == 0))
+    if (!drive->rounds_itself && is_time_to_round(run->model, iteration))
         round_in_order(run);
     report_answer(run, "end of an iteration");
     if (iteration == 1 && run->watcher.see && !run->work.timed_out && !run->work.interrupted &&

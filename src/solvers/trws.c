@@ -6,9 +6,6 @@
 #include "solvers/rounding.h"
 #include "solvers/schedule.h"
 
-/* Rounding costs more than a packed pass, so large models round in fewer iterations. */
-enum { PHI_PER_ITERATION_BETWEEN_ROUNDINGS = 4096, MAX_ROUNDING_INTERVAL = 100 };
-
 static void plan_step(const lpmap_model *model, size_t variable, bool forward, schedule *step) {
     const size_t degree = lpmap_degree(model, variable);
     size_t sends = 0;
@@ -61,8 +58,7 @@ static void *start(lpmap_run *run) {
 /* A pass changes no phi that its own rounding has yet to read, so the rounding can go first. */
 static void iterate(lpmap_run *run, void *step) {
     const lpmap_model *model = run->model;
-    const size_t interval =
-        min_size(1 + model->phi_size / PHI_PER_ITERATION_BETWEEN_ROUNDINGS, MAX_ROUNDING_INTERVAL);
+    const size_t interval = rounding_interval(model);
     const bool rounds = lpmap_run_iteration(run) % interval == 0;
     if (interval == 1)
         round_along(run, true);

@@ -1,0 +1,92 @@
+#include "solvers/edge_plan.h"
+
+#include "solvers/edge_tables.h"
+
+#include <string.h>
+
+/* Edges are reordered in windows, which hold a few rows of a large grid. */
+enum { WINDOW = 4096 };
+
+typedef struct planner {
+    const lpmap_model *model;
+    sweep_tables tables;
+    uint16_t *free_from;         /* by variable: one more than the level of its last edge */
+    uint16_t levels[WINDOW];     /* by edge of the window. Those of a level share no node. */
+    uint16_t starts[WINDOW + 1]; /* by level */
+} planner;
+
+static planned_edge describe_edge(planner *plan, size_t factor) {
+    const lpmap_model *model = plan->model;
+    planned_edge edge = {.table = sweep_table_number(&plan->tables, model->factors[factor].table)};
+    for (size_t end = 0; end < 2; end++) {
+        const lpmap_link *link = factor_link(model, factor, end);
+        edge.phi[end] = (uint32_t)link->offset;
+        edge.first_label[end] = (uint32_t)model->first_label[link->variable];
+    }
+    return edge;
+}
+
+static void find_levels(planner *plan, size_t first, size_t count) {
+    for (size_t k = 0; k < 2 * count; k++)
+        plan->free_from[factor_scope(plan->model, first + k / 2)[k % 2]] = 0;
+    for (size_t k = 0; k < count; k++) {
+        const size_t *ends = factor_scope(plan->model, first + k);
+        const size_t level = max_size(plan->free_from[ends[0]], plan->free_from[ends[1]]);
+        plan->levels[k] = (uint16_t)level;
+        plan->free_from[ends[0]] = plan->free_from[ends[1]] = (uint16_t)(level + 1);
+    }
+}
+
+/* A counting sort by level. */
+static void plan_window(planner *plan, size_t first, size_t count, planned_edge *edges) {
+    find_levels(plan, first, count);
+    memset(plan->starts, 0, (count + 1) * sizeof *plan->starts);
+    for (size_t k = 0; k < count; k++)
+        plan->starts[plan->levels[k] + 1]++;
+    for (size_t level = 0; level < count; level++)
+        plan->starts[level + 1] += plan->starts[level];
+    for (size_t k = 0; k < count; k++)
+        edges[first + plan->starts[plan->levels[k]]++] = describe_edge(plan, first + k);
+}
+
+static void lay_out(planner *plan, planned_edge *edges) {
+    const size_t count = plan->model->factor_count;
+    if (plan->model->max_arity == 2) {
+        for (size_t first = 0; first < count; first += WINDOW)
+            plan_window(plan, first, min_size(WINDOW, count - first), edges);
+        return;
+    }
+    for (size_t f = 0; f < count; f++)
+        if (factor_arity(plan->model, f) == 2)
+            edges[f] = describe_edge(plan, f);
+}
+
+static bool can_plan(const lpmap_run *run) {
+    return !run->watcher.see && run->kernels->step_on_edges && run->model->dead_count == 0 &&
+           run->model->phi_size < UINT32_MAX;
+}
+
+edge_plan *plan_edges(lpmap_run *run) {
+    const lpmap_model *model = run->model;
+    pool *memory = &run->memory;
+    if (!can_plan(run))
+        return NULL;
+    planner plan = {.model = model};
+    sweep_tables_init(&plan.tables, model, run->kernels, memory);
+    POOL_ARRAY(memory, plan.free_from, model->variable_count);
+    edge_plan *result = pool_allocate(memory, 1, sizeof *result);
+    planned_edge *edges =
+        pool_allocate_vectors(memory, model->factor_count + EDGES_AHEAD, sizeof *edges);
+    double *scratch =
+        pool_allocate_vectors(memory, kernel_scratch_size(model->max_labels), sizeof *scratch);
+    if (memory->failed)
+        return NULL;
+    lay_out(&plan, edges);
+    *result = (edge_plan){{.phi = run->phi,
+                           .node_costs = run->node_costs,
+                           .seen_by = {plan.tables.seen_by[true], plan.tables.seen_by[false]},
+                           .binary_tables = plan.tables.binary,
+                           .scratch = scratch},
+                          edges};
+    return memory->failed ? NULL : result;
+}
