@@ -4,15 +4,12 @@
 
 #include <string.h>
 
-/* Edges are reordered in windows, which hold a few rows of a large grid. */
-enum { WINDOW = 4096 };
-
 typedef struct planner {
     const lpmap_model *model;
     sweep_tables tables;
-    uint16_t *free_from;         /* by variable: one more than the level of its last edge */
-    uint16_t levels[WINDOW];     /* by edge of the window. Those of a level share no node. */
-    uint16_t starts[WINDOW + 1]; /* by level */
+    uint16_t *free_from;              /* by variable: one more than the level of its last edge */
+    uint16_t levels[EDGE_WINDOW];     /* by edge of the window. Those of a level share no node. */
+    uint16_t starts[EDGE_WINDOW + 1]; /* by level */
 } planner;
 
 static planned_edge describe_edge(planner *plan, size_t factor) {
@@ -52,13 +49,26 @@ static void plan_window(planner *plan, size_t first, size_t count, planned_edge 
 static void lay_out(planner *plan, planned_edge *edges) {
     const size_t count = plan->model->factor_count;
     if (plan->model->max_arity == 2) {
-        for (size_t first = 0; first < count; first += WINDOW)
-            plan_window(plan, first, min_size(WINDOW, count - first), edges);
+        for (size_t first = 0; first < count; first += EDGE_WINDOW)
+            plan_window(plan, first, min_size(EDGE_WINDOW, count - first), edges);
         return;
     }
     for (size_t f = 0; f < count; f++)
         if (factor_arity(plan->model, f) == 2)
             edges[f] = describe_edge(plan, f);
+}
+
+static size_t *find_open_nodes(const lpmap_model *model, pool *memory) {
+    const size_t windows = (model->factor_count + EDGE_WINDOW - 1) / EDGE_WINDOW;
+    size_t *first_open = pool_allocate(memory, windows + 1, sizeof *first_open);
+    if (!first_open)
+        return NULL;
+    size_t least = first_open[windows] = model->variable_count;
+    for (size_t f = model->factor_count; f-- > EDGE_WINDOW;) {
+        least = min_size(least, factor_scope(model, f)[0]);
+        first_open[f / EDGE_WINDOW] = least;
+    }
+    return first_open;
 }
 
 static bool can_plan(const lpmap_run *run) {
@@ -87,6 +97,7 @@ edge_plan *plan_edges(lpmap_run *run) {
                            .seen_by = {plan.tables.seen_by[true], plan.tables.seen_by[false]},
                            .binary_tables = plan.tables.binary,
                            .scratch = scratch},
-                          edges};
+                          edges,
+                          find_open_nodes(model, memory)};
     return memory->failed ? NULL : result;
 }

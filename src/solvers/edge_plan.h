@@ -4,12 +4,16 @@
 
 #include "solvers/run.h"
 
-/* In a pairwise model the edges are reordered, so that a step seldom waits for the one before.
- * Those of each node keep their order, and so no result changes. In any other model edges[f] is
- * factor f, if that is an edge. */
+enum { EDGE_WINDOW = 2048 }; /* a few rows of a large grid */
+
+/* In a pairwise model the edges of each window are reordered, so that a step seldom waits for the
+ * one before. Those of each node keep their order, and so no result changes. In any other model
+ * edges[f] is factor f, if that is an edge. */
 typedef struct edge_plan {
     edge_pass pass;
     planned_edge *edges;
+    size_t
+        *first_open; /* by window, and one more: the nodes before it have no edge from there on */
 } edge_plan;
 
 /* NULL if the run must take every step in its parts, or if memory runs out. */

@@ -2,29 +2,48 @@
 #include "solvers/edge_tables.h"
 #include "solvers/run.h"
 
-/* A variable's vectors of phi lie end to end. */
-double run_refresh_node(lpmap_run *run, size_t variable) {
+/* A variable's vectors of phi lie end to end, and the next variable's follow them. */
+static cost_matrix node_phi(const lpmap_model *model, size_t variable, const double *first) {
+    const size_t labels = label_count(model, variable);
+    return (cost_matrix){first, (ptrdiff_t)labels,
+                         model->first_link[variable + 1] - model->first_link[variable], labels};
+}
+
+static const double *first_phi(const lpmap_run *run, size_t variable) {
+    const size_t link = run->model->first_link[variable];
+    return run->phi + (link < run->model->link_count ? run->model->links[link].offset : 0);
+}
+
+static inline double refresh(lpmap_run *run, size_t variable, const cost_matrix *phi) {
     const lpmap_model *model = run->model;
-    const size_t first = model->first_label[variable], labels = label_count(model, variable);
-    const size_t link = model->first_link[variable];
-    const size_t degree = model->first_link[variable + 1] - link;
-    const cost_matrix phi = {run->phi + (degree > 0 ? model->links[link].offset : 0),
-                             (ptrdiff_t)labels, degree, labels};
+    const size_t first = model->first_label[variable];
     const double *unary = model->unary + first;
     double *costs = run->node_costs + first;
     if (model->dead_count > 0) {
-        for (size_t a = 0; a < labels; a++)
+        for (size_t a = 0; a < phi->columns; a++)
             costs[a] = model->dead[first + a] ? INFINITY : unary[a];
         unary = costs;
     }
-    return run->kernels->add_rows(unary, &phi, costs);
+    return run->kernels->add_rows(unary, phi, costs);
+}
+
+double run_refresh_node(lpmap_run *run, size_t variable) {
+    const cost_matrix phi = node_phi(run->model, variable, first_phi(run, variable));
+    return refresh(run, variable, &phi);
+}
+
+wide_sum run_add_node_minima(lpmap_run *run, size_t first, size_t end, wide_sum minima) {
+    const double *next = first_phi(run, first);
+    for (size_t i = first; i < end; i++) {
+        const cost_matrix phi = node_phi(run->model, i, next);
+        sum_add(&minima, refresh(run, i, &phi));
+        next += phi.rows * phi.columns;
+    }
+    return minima;
 }
 
 static wide_sum node_minima(lpmap_run *run) {
-    wide_sum bound = {0, 0};
-    for (size_t i = 0; i < run->model->variable_count; i++)
-        sum_add(&bound, run_refresh_node(run, i));
-    return bound;
+    return run_add_node_minima(run, 0, run->model->variable_count, (wide_sum){0, 0});
 }
 
 static double with_constant(const lpmap_run *run, wide_sum minima) {
@@ -32,8 +51,12 @@ static double with_constant(const lpmap_run *run, wide_sum minima) {
     return sum_value(minima);
 }
 
+void run_claim_minima(lpmap_run *run, wide_sum minima) {
+    lpmap_claim_bound(run, with_constant(run, minima));
+}
+
 void run_claim_node_minima(lpmap_run *run) {
-    lpmap_claim_bound(run, with_constant(run, node_minima(run)));
+    run_claim_minima(run, node_minima(run));
 }
 
 const double *lpmap_node_costs(const lpmap_run *run, size_t variable) {

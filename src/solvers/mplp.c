@@ -13,15 +13,28 @@ static void step_factor_by_factor(lpmap_run *run, bool plus, const edge_plan *pl
         else
             (plus ? lpmap_mplp_plus_step : lpmap_mplp_step)(run, f);
     }
+    run_claim_node_minima(run);
+}
+
+/* A node's minimum is taken soon after its last edge, while its phi is still in the cache. */
+static void step_window_by_window(lpmap_run *run, bool plus, const edge_plan *plan) {
+    const size_t edges = run->model->factor_count;
+    wide_sum minima = {0, 0};
+    for (size_t first = 0, window = 0; first < edges; first += EDGE_WINDOW, window++) {
+        run->kernels->step_on_edges(&plan->pass, plan->edges + first,
+                                    min_size(EDGE_WINDOW, edges - first), plus);
+        minima = run_add_node_minima(run, plan->first_open[window], plan->first_open[window + 1],
+                                     minima);
+    }
+    run_claim_minima(run, minima);
 }
 
 /* A step leaves its factor's minimum at 0, so the nodes' minima sum to D(phi). */
 static void step_on_each_factor(lpmap_run *run, bool plus, const edge_plan *plan) {
     if (plan && run->model->max_arity == 2)
-        run->kernels->step_on_edges(&plan->pass, plan->edges, run->model->factor_count, plus);
+        step_window_by_window(run, plus, plan);
     else
         step_factor_by_factor(run, plus, plan);
-    run_claim_node_minima(run);
 }
 
 static void iterate(lpmap_run *run, void *plan) {

@@ -82,6 +82,10 @@ double run_refresh_node(lpmap_run *run, size_t variable);
 /* Claims the bound where every factor's minimum is known to be 0. */
 void run_claim_node_minima(lpmap_run *run);
 
+/* The same in parts: refresh a range of nodes and add their minima, then claim the whole sum. */
+wide_sum run_add_node_minima(lpmap_run *run, size_t first, size_t end, wide_sum minima);
+void run_claim_minima(lpmap_run *run, wide_sum minima);
+
 /* The message to the link's variable before its own phi is taken off: the minimum of theta_f less
  * the other variables' phi, over their labels that are not `excluded`. */
 void factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded, double *minima);
