@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "model/random.h"
+#include "solvers/edge_plan.h"
 
 static const char *const ascent[] = {"trws", "mplp", "mplp++", "diffusion"};
 
@@ -245,6 +246,39 @@ TEST(threads_change_no_bit) {
     }
 }
 
+/* Edges in no order, between nodes with 2 to 10 labels. The first node and the last have none. */
+static lpmap_model *scattered_edges(size_t nodes, size_t edges, rng *random) {
+    lpmap_builder *builder;
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    double costs[10 * 10];
+    for (size_t k = 0; k < nodes + edges; k++) {
+        for (size_t entry = 0; entry < COUNT_OF(costs); entry++)
+            costs[entry] = random_unit(random);
+        const size_t i = 1 + random_below(random, nodes - 2);
+        const size_t scope[] = {i, 1 + (i + random_below(random, 5)) % (nodes - 2)};
+        if (k < nodes)
+            assert_ok(lpmap_builder_add_variables(builder, 1, 2 + k % 9, &test_error));
+        assert_ok(lpmap_builder_add_costs(builder, k < nodes ? 1 : 2, k < nodes ? &k : scope, costs,
+                                          &test_error));
+    }
+    lpmap_model *model;
+    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+    return model;
+}
+
+TEST(reordered_edges_change_no_bit) {
+    rng random = {1};
+    lpmap_model *models[] = {recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_SPIN_GLASS, 50, 2, 1),
+                             recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_POTTS, 47, 9, 1),
+                             scattered_edges(3000, 5500, &random), NULL};
+    for (size_t k = 0; models[k]; k++) {
+        assert_true(lpmap_factor_count(models[k]) > 2 * (size_t)EDGE_WINDOW);
+        assert_every_way_agrees(models[k], "mplp", 3);
+        assert_every_way_agrees(models[k], "mplp++", 3);
+        lpmap_model_free(models[k]);
+    }
+}
+
 static bool stop_at_three(void *context, const lpmap_progress *progress) {
     (void)context;
     return progress->iteration < 3;
@@ -334,6 +368,7 @@ RUN_TESTS(T(bounds_and_labelings_agree_with_brute_force), T(one_trws_iteration_s
           T(the_greatest_labels_of_a_tied_submodular_fixed_point_are_optimal),
           T(every_part_of_a_step_is_monotone_for_any_valid_r_and_omega),
           T(watching_and_kernels_change_no_bit), T(bands_give_the_bound_of_the_full_table),
-          T(threads_change_no_bit), T(an_interrupted_run_gives_the_phi_of_its_bound),
+          T(threads_change_no_bit), T(reordered_edges_change_no_bit),
+          T(an_interrupted_run_gives_the_phi_of_its_bound),
           T(a_warm_start_goes_on_where_phi_left_off), T(a_run_says_why_it_ended),
           T(neither_an_offset_nor_a_huge_phi_closes_an_open_gap))

@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from typing import Any
 
 LPMAP = os.environ.get("LPMAP", "build/lpmap")
 SHARED = Path(__file__).resolve().parents[3] / "shared"
-STOPPED = (-signal.SIGKILL, -signal.SIGXCPU)
+STOPPED = (128 + signal.SIGKILL, 128 + signal.SIGXCPU)
 
 
 @dataclass(frozen=True)
@@ -34,18 +33,15 @@ class Run:
 
 
 def run(command: Sequence[object], limit: float = 600) -> Run:
-    with tempfile.TemporaryFile("w+", errors="replace") as output:
+    """GNU time measures the peak memory, since a child of ours would inherit our own."""
+    with tempfile.NamedTemporaryFile("r") as kilobytes:
+        measured = ["time", "-q", "-f", "%M", "-o", kilobytes.name, "timeout", "--foreground"]
+        words = [*measured, str(limit), *map(str, command)]
         began = time.perf_counter()
-        child = subprocess.Popen([str(word) for word in command], stdout=output)
-        timer = threading.Timer(limit, os.kill, (child.pid, signal.SIGKILL))
-        timer.start()
-        _, status, usage = os.wait4(child.pid, 0)
+        child = subprocess.run(words, stdout=subprocess.PIPE, errors="replace", check=False)
         seconds = time.perf_counter() - began
-        timer.cancel()
-        child.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
         code = None if seconds >= limit else child.returncode
-        return Run(code, seconds, usage.ru_maxrss / 1024, output.read())
+        return Run(code, seconds, int(kilobytes.read()) / 1024, child.stdout)
 
 
 def timed(command: Sequence[object], most_seconds: int) -> tuple[Run, float]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measure import heading, lpmap, peer, row, run
 
-FEW, MANY, REPEATS = 5, 55, 3
+FEW, MANY, REPEATS = 5, 55, 5
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Case:
     size: int
     labels: int
     costs: str
+    coupling: float = 1
 
     def __str__(self) -> str:
         graph = f"{self.size}×{self.size}" if self.graph == "grid" else f"complete {self.size}"
@@ -27,6 +28,7 @@ class Case:
 
 
 POTTS = Case("grid", 256, 16, "potts")
+LOOSE_POTTS = replace(POTTS, coupling=0.3)  # its gap stays open at any size
 DENSE = Case("grid", 64, 16, "dense")
 CASES = [
     POTTS,
@@ -48,13 +50,15 @@ def draw_shared_table(path: Path, labels: int) -> None:
 
 
 def model_file(case: Case, scratch: Path) -> Path:
-    path = scratch / f"{case.graph}-{case.size}-{case.labels}-{case.costs}.cfn"
+    path = scratch / f"{case.graph}-{case.size}-{case.labels}-{case.costs}-{case.coupling}.cfn"
     if not path.exists():
         square = f"{case.size}x{case.size}"
         size = ("--size", square) if case.graph == "grid" else ("--nodes", case.size)
         costs = ("--costs", "potts" if case.costs == "shared" else case.costs)
         shape = ("--labels", case.labels, "--truncation", 4, "--decimals", 4)
-        lpmap("generate", case.graph, *size, *costs, *shape, "-o", path)
+        lpmap(
+            "generate", case.graph, *size, *costs, *shape, "--coupling", case.coupling, "-o", path
+        )
         if case.costs == "shared":
             draw_shared_table(path, case.labels)
     return path
@@ -113,8 +117,8 @@ def compare(solver: str, peers: dict[str, list[str] | None], scratch: Path) -> N
 
 def growth(scratch: Path) -> None:
     heading("trws by size and label count", "model", "ms an iteration", "MB")
-    cases = [replace(POTTS, size=size) for size in (160, 506)]
-    cases += [replace(POTTS, size=160, labels=labels) for labels in (15, 17)]
+    cases = [replace(LOOSE_POTTS, size=size) for size in (160, 506)]
+    cases += [replace(LOOSE_POTTS, size=160, labels=labels) for labels in (15, 17)]
     cases += [replace(DENSE, labels=labels) for labels in (15, 16, 17)]
     for case in cases:
         timing = time_lpmap(model_file(case, scratch), "trws")
@@ -122,20 +126,22 @@ def growth(scratch: Path) -> None:
 
 
 def time_checking(path: Path) -> float:
-    """Milliseconds for each further iteration. The LP and the final checks cancel."""
+    """Milliseconds for each further iteration, so that the first and the final checks cancel."""
     command = ("verify", path, "--json", "--solver", "trws", "--iterations")
-    runs = [[lpmap(*command, count) for count in (FEW, 4 * MANY)] for _ in range(REPEATS)]
-    few, many = (min(pair[k].seconds for pair in runs) for k in (0, 1))
-    first, last = (result.json()["solvers"][0]["steps"] for result in runs[0])
-    return float(1000 * (many - few) / (FEW * (last - first) / first))
+    runs = [
+        [lpmap(*command, count).json()["solvers"][0] for count in (FEW, MANY)]
+        for _ in range(REPEATS)
+    ]
+    few, many = (min(pair[k]["seconds"] for pair in runs) for k in (0, 1))
+    return float(1000 * (many - few) / (runs[0][1]["iterations"] - FEW))
 
 
 def checking(scratch: Path) -> None:
     heading("Checking every step of trws, ms an iteration", "model", "portable", "checked", "ratio")
     for case in (
-        replace(POTTS, size=100),
-        Case("grid", 20, 4, "dense"),
-        replace(CASES[5], size=50),
+        replace(LOOSE_POTTS, size=50, labels=8),
+        Case("grid", 50, 4, "dense"),
+        Case("grid", 100, 2, "spin-glass"),
     ):
         path = model_file(case, scratch)
         plain = time_lpmap(path, "trws", "--kernels", "portable").milliseconds
