@@ -81,7 +81,7 @@ static void read_term(const lpmap_explanation *whole, const lpmap_account *accou
                tables->size * sizeof(double));
         tables->selected = account->labeling ? account->labeling[term] : LPMAP_NONE;
     }
-    for (size_t k = 0; k < lp->mu_count; k++)
+    for (size_t k = 0; lp->mu && k < lp->mu_count; k++)
         if (lp->mu[k].term == term)
             tables->blocks[MU][lp->mu[k].entry] = lp->mu[k].weight;
     tables->least = lpmap_reparametrize(model, account->phi, term, tables->blocks[MOVED]);

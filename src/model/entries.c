@@ -69,10 +69,11 @@ void entry_labels(const lpmap_model *model, size_t term, size_t index, size_t *l
 bool entry_has_dead_label(const lpmap_model *model, size_t term, size_t index) {
     if (model->dead_count == 0)
         return false;
-    size_t labels[LPMAP_MAX_ARITY];
-    entry_labels(model, term, index, labels);
-    for (size_t k = 0; k < term_arity(model, term); k++)
-        if (dead_labels(model, term_variable(model, term, k))[labels[k]])
+    for (size_t k = term_arity(model, term); k-- > 0;) {
+        const size_t variable = term_variable(model, term, k);
+        if (dead_labels(model, variable)[index % label_count(model, variable)])
             return true;
+        index /= label_count(model, variable);
+    }
     return false;
 }

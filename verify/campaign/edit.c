@@ -65,7 +65,7 @@ static double edited_cost(editor *tool, size_t term) {
 
 /* The new scope of a term, and where each old variable stands in it (LPMAP_NONE if nowhere). */
 typedef struct new_scope {
-    size_t arity, size;
+    size_t old_arity, arity, size;
     size_t variables[LPMAP_MAX_ARITY], place[LPMAP_MAX_ARITY];
 } new_scope;
 
@@ -73,7 +73,8 @@ static void find_scope(const editor *tool, const lpmap_model *built, size_t term
                        new_scope *scope) {
     scope->arity = 0;
     scope->size = 1;
-    for (size_t k = 0; k < term_arity(tool->model, term); k++) {
+    scope->old_arity = term_arity(tool->model, term);
+    for (size_t k = 0; k < scope->old_arity; k++) {
         const size_t variable = successor(tool, term_variable(tool->model, term, k));
         size_t place = 0;
         while (place < scope->arity && scope->variables[place] != variable)
@@ -91,7 +92,7 @@ static void select_entry(editor *tool, const lpmap_model *built, size_t term,
     size_t labels[LPMAP_MAX_ARITY];
     for (size_t k = scope->arity; k-- > 0; entry /= label_count(built, scope->variables[k]))
         labels[k] = entry % label_count(built, scope->variables[k]);
-    for (size_t k = 0; k < term_arity(tool->model, term); k++) {
+    for (size_t k = 0; k < scope->old_arity; k++) {
         const size_t variable = term_variable(tool->model, term, k);
         const size_t label =
             scope->place[k] < scope->arity ? labels[scope->place[k]] : tool->edit.detail;
