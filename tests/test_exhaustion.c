@@ -5,8 +5,6 @@
 
 #include <lpmap/learn.h>
 
-#include "io/source.h"
-
 #include <archive.h>
 #include <errno.h>
 #include <glob.h>
@@ -500,22 +498,6 @@ TEST(commands_report_a_full_disk) {
     }
 }
 
-/* ---- Stated limits ---- */
-
-TEST(a_small_file_cannot_unfold_without_end) {
-    shell("head -c 4000000 /dev/zero | gzip > part; for k in $(seq 251); do echo part; done | "
-          "xargs cat > bomb.gz");
-    static char buffer[1 << 16];
-    source *input;
-    assert_ok(source_open("bomb.gz", &input, &test_error));
-    lpmap_status status = LPMAP_OK;
-    for (size_t size = 1; status == LPMAP_OK && size > 0;)
-        status = source_read(input, buffer, sizeof buffer, &size, &test_error);
-    source_close(input);
-    assert_refused(status, LPMAP_ERROR_LIMIT, "bomb.gz: it decompresses to 10000");
-    assert_contains(test_error.message, "past the limit of 1000000000");
-}
-
 RUN_TESTS(T(reading_and_building_survive_each_failed_allocation),
           T(reading_hdf5_survives_each_failed_allocation),
           T(solving_and_judging_survive_each_failed_allocation),
@@ -524,4 +506,4 @@ RUN_TESTS(T(reading_and_building_survive_each_failed_allocation),
           T(checking_proofs_survives_each_failed_allocation),
           T(certifying_survives_each_failed_allocation), T(writing_survives_each_failed_allocation),
           T(learning_survives_each_failed_allocation), T(a_full_disk_leaves_the_old_file_whole),
-          T(commands_report_a_full_disk), T(a_small_file_cannot_unfold_without_end))
+          T(commands_report_a_full_disk))

@@ -1,6 +1,8 @@
 /* Reading and writing UAI files, evidence and edge lists. */
 #include "support/support.h"
 
+#include "io/source.h"
+
 #include <sys/stat.h>
 
 /* One table over (1, 0) that is neither square nor symmetric. */
@@ -182,8 +184,22 @@ TEST(edge_lists_count_from_zero_or_one) {
                    LPMAP_ERROR_INPUT, "has more");
 }
 
-RUN_TESTS(T(the_three_readings_and_the_index_order), T(only_a_true_zero_probability_forbids),
-          T(files_as_people_save_them_read_alike),
+TEST(a_small_file_cannot_unfold_without_end) {
+    shell("head -c 4000000 /dev/zero | gzip > part; for k in $(seq 251); do echo part; done | "
+          "xargs cat > bomb.gz");
+    static char buffer[1 << 16];
+    source *input;
+    assert_ok(source_open("bomb.gz", &input, &test_error));
+    lpmap_status status = LPMAP_OK;
+    for (size_t size = 1; status == LPMAP_OK && size > 0;)
+        status = source_read(input, buffer, sizeof buffer, &size, &test_error);
+    source_close(input);
+    assert_refused(status, LPMAP_ERROR_LIMIT, "bomb.gz: it decompresses to 10000");
+    assert_contains(test_error.message, "past the limit of 1000000000");
+}
+
+RUN_TESTS(T(a_small_file_cannot_unfold_without_end), T(the_three_readings_and_the_index_order),
+          T(only_a_true_zero_probability_forbids), T(files_as_people_save_them_read_alike),
           T(compressed_files_read_alike_and_damage_is_noticed),
           T(bad_files_name_the_line_and_the_cause), T(tokens_after_the_last_table_get_a_warning),
           T(both_forms_of_evidence_fix_variables), T(logs_read_back_bit_for_bit),

@@ -1,5 +1,7 @@
 #include "model/entries.h"
 
+#include <string.h>
+
 /* The first label from `label` on that is not excluded, or the label count. */
 static size_t first_allowed(const entry_cursor *cursor, size_t position, size_t label) {
     while (label < cursor->table->shape[position] && cursor->excluded[position][label])
@@ -69,11 +71,12 @@ void entry_labels(const lpmap_model *model, size_t term, size_t index, size_t *l
 bool entry_has_dead_label(const lpmap_model *model, size_t term, size_t index) {
     if (model->dead_count == 0)
         return false;
-    for (size_t k = term_arity(model, term); k-- > 0;) {
-        const size_t variable = term_variable(model, term, k);
-        if (dead_labels(model, variable)[index % label_count(model, variable)])
+    const size_t arity = term_arity(model, term);
+    size_t labels[LPMAP_MAX_ARITY];
+    memset(labels, 0, arity * sizeof *labels); /* the analyser cannot see that all get set */
+    entry_labels(model, term, index, labels);
+    for (size_t k = 0; k < arity; k++)
+        if (dead_labels(model, term_variable(model, term, k))[labels[k]])
             return true;
-        index /= label_count(model, variable);
-    }
     return false;
 }

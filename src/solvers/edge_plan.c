@@ -1,15 +1,13 @@
 #include "solvers/edge_plan.h"
 
 #include "solvers/edge_tables.h"
-
-#include <string.h>
+#include "solvers/levels.h"
 
 typedef struct planner {
     const lpmap_model *model;
     sweep_tables tables;
-    uint16_t *free_from;              /* by variable: one more than the level of its last edge */
-    uint16_t levels[EDGE_WINDOW];     /* by edge of the window. Those of a level share no node. */
-    uint16_t starts[EDGE_WINDOW + 1]; /* by level */
+    uint32_t *free_from;          /* by variable: one more than the level of its last edge */
+    uint32_t levels[EDGE_WINDOW]; /* by edge of the window. Those of a level share no node. */
 } planner;
 
 static planned_edge describe_edge(planner *plan, size_t factor) {
@@ -29,21 +27,17 @@ static void find_levels(planner *plan, size_t first, size_t count) {
     for (size_t k = 0; k < count; k++) {
         const size_t *ends = factor_scope(plan->model, first + k);
         const size_t level = max_size(plan->free_from[ends[0]], plan->free_from[ends[1]]);
-        plan->levels[k] = (uint16_t)level;
-        plan->free_from[ends[0]] = plan->free_from[ends[1]] = (uint16_t)(level + 1);
+        plan->levels[k] = (uint32_t)level;
+        plan->free_from[ends[0]] = plan->free_from[ends[1]] = (uint32_t)(level + 1);
     }
 }
 
-/* A counting sort by level. */
 static void plan_window(planner *plan, size_t first, size_t count, planned_edge *edges) {
+    uint32_t starts[EDGE_WINDOW + 1], sorted[EDGE_WINDOW];
     find_levels(plan, first, count);
-    memset(plan->starts, 0, (count + 1) * sizeof *plan->starts);
+    sort_by_level(plan->levels, count, starts, sorted);
     for (size_t k = 0; k < count; k++)
-        plan->starts[plan->levels[k] + 1]++;
-    for (size_t level = 0; level < count; level++)
-        plan->starts[level + 1] += plan->starts[level];
-    for (size_t k = 0; k < count; k++)
-        edges[first + plan->starts[plan->levels[k]]++] = describe_edge(plan, first + k);
+        edges[first + k] = describe_edge(plan, first + sorted[k]);
 }
 
 static void lay_out(planner *plan, planned_edge *edges) {

@@ -12,8 +12,8 @@ enum { EDGE_WINDOW = 2048 }; /* a few rows of a large grid */
 typedef struct edge_plan {
     edge_pass pass;
     planned_edge *edges;
-    size_t
-        *first_open; /* by window, and one more: the nodes before it have no edge from there on */
+    /* By window, and one more: the nodes before this one have no edge from that window on. */
+    size_t *first_open;
 } edge_plan;
 
 /* NULL if the run must take every step in its parts, or if memory runs out. */

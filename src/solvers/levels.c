@@ -25,19 +25,25 @@ static void find_levels(const lpmap_model *model, size_t first, size_t count, ui
     }
 }
 
-/* A counting sort. */
-static void sort_strip(size_t first, size_t count, const uint32_t *levels, uint32_t *starts,
-                       node_order order) {
+void sort_by_level(const uint32_t *levels, size_t count, uint32_t *starts, uint32_t *sorted) {
     for (size_t level = 0; level <= count; level++)
         starts[level] = 0;
     for (size_t k = 0; k < count; k++)
         starts[levels[k] + 1]++;
-    for (size_t level = 0; starts[level] < count; level++) {
-        order.starts_level[first + starts[level]] = true;
+    for (size_t level = 0; starts[level] < count; level++)
         starts[level + 1] += starts[level];
-    }
     for (size_t k = 0; k < count; k++)
-        order.variables[first + starts[levels[k]]++] = (uint32_t)(first + k);
+        sorted[starts[levels[k]]++] = (uint32_t)k;
+}
+
+static void sort_strip(size_t first, size_t count, const uint32_t *levels, uint32_t *starts,
+                       node_order order) {
+    uint32_t *sorted = order.variables + first;
+    sort_by_level(levels, count, starts, sorted);
+    for (size_t k = 0; k < count; k++)
+        order.starts_level[first + k] = k == 0 || levels[sorted[k]] != levels[sorted[k - 1]];
+    for (size_t k = 0; k < count; k++)
+        sorted[k] += (uint32_t)first;
 }
 
 node_order order_by_level(const lpmap_model *model, pool *memory) {

@@ -17,6 +17,10 @@ typedef struct node_order {
 /* Sets memory->failed if memory runs out. */
 node_order order_by_level(const lpmap_model *model, pool *memory);
 
+/* A stable counting sort of the numbers below `count`. Every level is below `count` too, and
+ * `starts` is scratch for one more than that. */
+void sort_by_level(const uint32_t *levels, size_t count, uint32_t *starts, uint32_t *sorted);
+
 static inline size_t block_count(const lpmap_model *model) {
     return (model->variable_count + BLOCK_NODES - 1) / BLOCK_NODES;
 }

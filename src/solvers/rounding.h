@@ -9,8 +9,7 @@
  * kept to its labels that are not `excluded`. */
 size_t cheapest_label(lpmap_run *run, size_t variable, const bool *excluded);
 
-/* Rounding costs more than an iteration by the kernels, so large models round only in every n-th.
- */
+/* Iterations between roundings. One costs more than an iteration, so large models wait longer. */
 size_t rounding_interval(const lpmap_model *model);
 
 /* Takes the label of every variable away. */
