@@ -20,14 +20,14 @@ libcore_la_CFLAGS = $(STRICT_CFLAGS)
 libcore_la_LIBADD = $(CORE_LIBS)
 libcore_la_SOURCES = \
     src/model/builder.c src/model/builder.h src/model/complete.c src/model/conflict.c \
-    src/model/domains.c src/model/domains.h src/model/dual.c src/model/entries.c \
-    src/model/entries.h src/model/enumerate.c src/model/enumerate.h src/model/error.c \
-    src/model/error.h src/model/grey.h src/model/grid.c src/model/hash_index.c \
-    src/model/hash_index.h src/model/memory.c src/model/memory.h src/model/model.c \
-    src/model/model.h src/model/names.c src/model/names.h src/model/permutations.c \
-    src/model/permutations.h src/model/random.h src/model/scale.c src/model/slack.c \
-    src/model/slack.h src/model/stage.c src/model/stage.h src/model/structure.c src/model/sum.h \
-    src/model/table.c src/model/table.h \
+    src/model/digits.c src/model/domains.c src/model/domains.h src/model/dual.c \
+    src/model/entries.c src/model/entries.h src/model/enumerate.c src/model/enumerate.h \
+    src/model/error.c src/model/error.h src/model/exact_sum.c src/model/exact_sum.h \
+    src/model/grey.h src/model/grid.c src/model/hash_index.c src/model/hash_index.h \
+    src/model/memory.c src/model/memory.h src/model/model.c src/model/model.h src/model/names.c \
+    src/model/names.h src/model/permutations.c src/model/permutations.h src/model/random.h \
+    src/model/scale.c src/model/slack.c src/model/slack.h src/model/stage.c src/model/stage.h \
+    src/model/structure.c src/model/sum.h src/model/table.c src/model/table.h \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_write.c \
     src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
     src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c src/io/evidence.c src/io/fg_read.c \
@@ -45,16 +45,18 @@ libcore_la_SOURCES = \
     src/kernels/soft_avx2.c src/kernels/soft_avx512.c src/kernels/soft_lanes.h \
     src/kernels/vector_loops.h src/kernels/vector_steps.h \
     src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/diffusion.c \
-    src/solvers/dp.c src/solvers/edge_plan.c src/solvers/edge_plan.h \
-    src/solvers/edge_tables.c src/solvers/edge_tables.h src/solvers/levels.c \
-    src/solvers/levels.h src/solvers/messages.c src/solvers/mplp.c src/solvers/packing.c \
-    src/solvers/packing.h src/solvers/rounding.c src/solvers/rounding.h src/solvers/run.c \
-    src/solvers/run.h src/solvers/schedule.h src/solvers/search.c src/solvers/smooth.c \
-    src/solvers/smooth_sweep.c src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c \
-    src/solvers/stopping.c src/solvers/stopping.h src/solvers/team.c src/solvers/team.h \
-    src/solvers/trws.c \
+    src/solvers/dp.c src/solvers/driver.c src/solvers/driver.h src/solvers/edge_plan.c \
+    src/solvers/edge_plan.h src/solvers/edge_tables.c src/solvers/edge_tables.h \
+    src/solvers/hardened_run.c src/solvers/hardened_run.h src/solvers/hardening.c \
+    src/solvers/hardening.h src/solvers/levels.c src/solvers/levels.h src/solvers/messages.c \
+    src/solvers/mplp.c src/solvers/packing.c src/solvers/packing.h src/solvers/rounding.c \
+    src/solvers/rounding.h src/solvers/run.c src/solvers/run.h src/solvers/schedule.h \
+    src/solvers/search.c src/solvers/smooth.c src/solvers/smooth_sweep.c \
+    src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
+    src/solvers/stopping.h src/solvers/team.c src/solvers/team.h src/solvers/trws.c \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
-    lp/marginal.c lp/polytope.c lp/polytope.h lp/routes.h lp/solution.c lp/sparse.h \
+    lp/marginal.c lp/polytope.c lp/polytope.h lp/refine.c lp/refine.h lp/routes.h lp/solution.c \
+    lp/sparse.h \
     lp/export/cplex.c lp/export/export.c lp/export/latex.c lp/export/mathprog.c lp/export/mps.c \
     lp/export/program.c lp/export/program.h lp/export/tags.c lp/export/tags.h lp/export/words.c \
     lp/export/writers.h \
@@ -63,9 +65,17 @@ libcore_la_SOURCES = \
     lp/warm/piece.c lp/warm/piece.h lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c \
     lp/warm/restriction.h lp/warm/rounds.c lp/warm/rounds.h lp/warm/side.c lp/warm/side.h \
     lp/warm/warm.c \
-    verify/answer.c verify/bounds.c verify/ending.c verify/final.h verify/judge.c verify/judge.h \
-    verify/labelings.c verify/ledger.c verify/ledger.h verify/promises.c verify/slackness.c \
-    verify/truth.c verify/truth.h verify/verify.c \
+    verify/judge/answer.c verify/judge/bounds.c verify/judge/consistency.c \
+    verify/judge/consistency.h verify/judge/costs.c verify/judge/docket.c verify/judge/docket.h \
+    verify/judge/ending.c verify/judge/enumeration.c verify/judge/enumeration.h \
+    verify/judge/evidence.c verify/judge/evidence.h verify/judge/final.h verify/judge/gap.c \
+    verify/judge/gap.h verify/judge/judge.c verify/judge/judge.h verify/judge/labelings.c \
+    verify/judge/ledger.c verify/judge/ledger.h verify/judge/minima.c verify/judge/minima.h \
+    verify/judge/names.c verify/judge/optimality.c verify/judge/optimality.h \
+    verify/judge/outcome.c verify/judge/promises.c verify/judge/readings.c verify/judge/readings.h \
+    verify/judge/rulings.c verify/judge/rulings.h verify/judge/slackness.c \
+    verify/judge/tolerance.c verify/judge/tolerance.h verify/judge/truth.c verify/judge/truth.h \
+    verify/judge/verify.c \
     verify/campaign/campaign.c verify/campaign/edit.c verify/campaign/edit.h \
     verify/campaign/failure.c verify/campaign/failure.h verify/campaign/junit.c \
     verify/campaign/pool.c verify/campaign/shrink.c verify/campaign/shrink.h \
@@ -134,16 +144,16 @@ lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/campaign.c src/cli/certify.c src/cli/check.c src/cli/cli.h src/cli/convert.c \
-    src/cli/dataset.c src/cli/explain.c src/cli/explain.h src/cli/explain_account.c \
-    src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c src/cli/failing_step.c \
-    src/cli/failing_step.h src/cli/generate.c src/cli/info.c src/cli/input.c src/cli/json.c \
-    src/cli/json.h src/cli/json_model.c src/cli/learning.c src/cli/learning.h src/cli/lp.c \
-    src/cli/main.c src/cli/options.c src/cli/options.h src/cli/predict.c src/cli/progress.c \
-    src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c \
-    src/cli/saving.c src/cli/saving.h src/cli/solve.c src/cli/startup.c src/cli/subjects.c \
-    src/cli/subjects.h src/cli/text.c src/cli/train.c src/cli/verdict.c src/cli/verdict.h \
-    src/cli/verify.c
+    src/cli/campaign.c src/cli/certify.c src/cli/check.c src/cli/cli.h src/cli/conclusion.c \
+    src/cli/conclusion.h src/cli/convert.c src/cli/dataset.c src/cli/explain.c src/cli/explain.h \
+    src/cli/explain_account.c src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c \
+    src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c src/cli/info.c \
+    src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/learning.c \
+    src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
+    src/cli/predict.c src/cli/progress.c src/cli/report.h src/cli/report_json.c \
+    src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c src/cli/saving.h \
+    src/cli/solve.c src/cli/startup.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
+    src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1
@@ -193,13 +203,14 @@ tests_libsupport_la_SOURCES = \
     tests/support/support.c tests/support/support.h tests/support/verdicts.c \
     tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_cli \
-    tests/test_convert tests/test_datasets tests/test_exhaustion tests/test_explain \
-    tests/test_export tests/test_external tests/test_faults tests/test_formats tests/test_fuzz \
-    tests/test_generate tests/test_gradients tests/test_images tests/test_instances tests/test_io \
-    tests/test_kernels tests/test_labelings tests/test_learning tests/test_lp tests/test_lp_warm \
-    tests/test_model tests/test_opengm tests/test_page tests/test_smooth tests/test_solvers \
-    tests/test_sound tests/test_traces tests/test_vipr
+    tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_claims \
+    tests/test_cli tests/test_convert tests/test_datasets tests/test_exhaustion tests/test_explain \
+    tests/test_export tests/test_external tests/test_falsified tests/test_faults \
+    tests/test_formats tests/test_fuzz tests/test_generate tests/test_gradients \
+    tests/test_huge_costs tests/test_images tests/test_instances tests/test_io tests/test_kernels \
+    tests/test_labelings tests/test_learning tests/test_lp tests/test_lp_warm tests/test_model \
+    tests/test_opengm tests/test_page tests/test_smooth tests/test_solvers tests/test_sound \
+    tests/test_traces tests/test_vipr tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -46,15 +46,19 @@ void attempt_load(attempt *state, engine *glpk) {
     polytope_visit_columns(state->lp, load_column, glpk);
 }
 
+void attempt_keep_latest_if_best(attempt *state) {
+    slacks_update(&state->latest.view, state->latest.phi);
+    if (sum_difference(state->latest.view.bound, state->best.view.bound) > 0)
+        dual_point_copy(&state->best, state->latest.phi);
+}
+
 void attempt_take_duals(attempt *state, double scale) {
     for (size_t k = 0; k < state->lp->model->phi_size; k++) {
         const size_t row = state->lp->row_of_phi[k];
         const double moved = row == LPMAP_NONE ? 0 : scale * engine_dual(state->glpk, row);
         state->latest.phi[k] = state->base.phi[k] + (isfinite(moved) ? moved : 0);
     }
-    slacks_update(&state->latest.view, state->latest.phi);
-    if (sum_difference(state->latest.view.bound, state->best.view.bound) > 0)
-        dual_point_copy(&state->best, state->latest.phi);
+    attempt_keep_latest_if_best(state);
 }
 
 static void take_weight(void *context, const lp_column *column) {
@@ -65,18 +69,19 @@ static void take_weight(void *context, const lp_column *column) {
         mu->weights[mu->count++] = (lpmap_weight){column->term, column->entry->index, weight};
 }
 
-static void take_primal(attempt *state, bool even_if_no_better) {
+bool attempt_take_primal(attempt *state, bool even_if_no_better) {
     const support *mu = &state->latest_mu;
     state->latest_mu.count = 0;
     polytope_visit_columns(state->lp, take_weight, state);
     if (primal_residual(&state->check, mu) > MAX_RESIDUAL)
-        return;
+        return false;
     if (state->has_mu && !even_if_no_better &&
         weighted_slack(mu, &state->best.view) >= weighted_slack(&state->best_mu, &state->best.view))
-        return;
+        return true;
     memcpy(state->best_mu.weights, mu->weights, mu->count * sizeof *mu->weights);
     state->best_mu.count = mu->count;
     state->has_mu = true;
+    return true;
 }
 
 typedef struct costing {
@@ -99,7 +104,7 @@ engine_answer attempt_solve_scaled(attempt *state, double cap) {
     const engine_answer answer = engine_simplex(state->glpk);
     if (answer == ENGINE_OPTIMAL) {
         attempt_take_duals(state, cap / ENGINE_LARGEST_COST);
-        take_primal(state, false);
+        attempt_take_primal(state, false);
     }
     return answer;
 }
@@ -120,7 +125,8 @@ static void set_integer_cost(void *context, const lp_column *column) {
 }
 
 /* GLPK rounds a cost that is not an integer to ten digits, so a power of two makes them all
- * integers. Only costs that span over 290 decimal digits lose any. */
+ * integers. Only costs that span over 290 decimal digits lose any, and refinement makes up for it.
+ */
 engine_answer attempt_solve_exactly(attempt *state) {
     enum { HIGHEST_SAFE_BIT = 970 };
     costing costs = {.state = state};
@@ -133,7 +139,7 @@ engine_answer attempt_solve_exactly(attempt *state) {
     if (answer == ENGINE_OPTIMAL) {
         dual_point_copy(&state->base, NULL);
         attempt_take_duals(state, ldexp(1, -costs.shift));
-        take_primal(state, true);
+        attempt_take_primal(state, true);
     }
     return answer;
 }

@@ -33,6 +33,12 @@ void attempt_load(attempt *state, engine *glpk);
 /* Sets `latest` to `base` plus `scale` times GLPK's duals, and keeps it if it is the best. */
 void attempt_take_duals(attempt *state, double scale);
 
+/* To be called after writing to the phi of `latest`. */
+void attempt_keep_latest_if_best(attempt *state);
+
+/* Reads GLPK's mu, and returns whether it is feasible. If so it may become `best_mu`. */
+bool attempt_take_primal(attempt *state, bool even_if_no_better);
+
 /* Solves with the slacks under `base` as costs, cut off at `cap`. */
 engine_answer attempt_solve_scaled(attempt *state, double cap);
 

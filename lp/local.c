@@ -3,8 +3,8 @@
  * GLPK resolves costs only to about 1e-10 of the largest. So it never sees the model's costs, but
  * their slacks, cut off at a cap: an entry far dearer than the whole gap is unused, whatever it
  * costs. If the answer is too coarse, the cap moves to the gap's scale, or the slacks are taken
- * again under the phi just found. The rational simplex is the last resort. */
-#include "lp/attempt.h"
+ * again under the phi just found. What doubles cannot settle is refined in exact sums. */
+#include "lp/refine.h"
 #include "lp/routes.h"
 #include "model/error.h"
 
@@ -17,6 +17,8 @@ typedef struct local_job {
     attempt state;
     lpmap_lp_status status;
     const char *route;
+    bool is_refined;
+    double refined_optimum;
 } local_job;
 
 static double first_cap(const attempt *state) {
@@ -64,8 +66,16 @@ static engine_answer solve_in_rounds(local_job *job) {
     return ENGINE_OPTIMAL;
 }
 
-static bool is_accepted(attempt *state) {
-    return state->has_mu && answer_is_acceptable(&state->check, &state->best_mu, &state->best.view);
+static bool is_accepted_in_doubles(attempt *state) {
+    const support *mu = &state->best_mu;
+    const slacks *view = &state->best.view;
+    return state->has_mu && answer_is_acceptable(&state->check, mu, view) &&
+           gap_resolves_optimum(mu, view) && gap_is_negligible(mu, view);
+}
+
+static bool refine(local_job *job) {
+    job->is_refined = job->state.has_mu && refine_exactly(&job->state, &job->refined_optimum);
+    return job->is_refined;
 }
 
 static void run_glpk(engine *glpk, void *context) {
@@ -74,12 +84,13 @@ static void run_glpk(engine *glpk, void *context) {
     const bool exact = job->request->exact;
     attempt_load(state, glpk);
     engine_answer answer = solve_in_rounds(job);
-    bool accepted =
-        !exact && is_accepted(state) && gap_resolves_optimum(&state->best_mu, &state->best.view);
+    bool accepted = !exact && (is_accepted_in_doubles(state) || refine(job));
+    if (job->is_refined)
+        job->route = "refined";
     if (!accepted && (exact || answer != ENGINE_INFEASIBLE)) {
         job->route = "exact";
         answer = attempt_solve_exactly(state);
-        accepted = answer == ENGINE_OPTIMAL && is_accepted(state);
+        accepted = answer == ENGINE_OPTIMAL && refine(job);
     }
     if (accepted)
         job->status = LPMAP_LP_OPTIMAL;
@@ -95,7 +106,13 @@ static lpmap_status conclude(const local_job *job, lpmap_lp_solution *solution,
         return LPMAP_OK; /* the warm start came further */
     solution->status = job->status;
     solution->route = job->route;
-    return take_answer(&proof->view, state->has_mu ? &state->best_mu : NULL, solution, error);
+    TRY(take_answer(&proof->view, state->has_mu ? &state->best_mu : NULL, solution, error));
+    solution->exact = job->is_refined;
+    if (job->is_refined) {
+        const double optimum = solution->integral ? solution->optimum : job->refined_optimum;
+        solution->optimum = solution->lower = solution->upper = optimum;
+    }
+    return LPMAP_OK;
 }
 
 static lpmap_status solve_polytope(lp_request *request, const polytope *lp,
@@ -105,7 +122,7 @@ static lpmap_status solve_polytope(lp_request *request, const polytope *lp,
     if (status == LPMAP_OK)
         status = engine_run(run_glpk, &job, &request->work, request->failure, error);
     if (status == LPMAP_OK)
-        status = conclude(&job, solution, error);
+        status = job.state.memory.failed ? FAIL_MEMORY(error) : conclude(&job, solution, error);
     attempt_free(&job.state);
     return status;
 }

@@ -1,5 +1,6 @@
 /* The LP over the marginal polytope: a weight for each finite labeling, and one row that sums them
- * to 1. An answer is accepted when no column has a negative reduced cost in wide arithmetic. */
+ * to 1. GLPK solves until no column has a negative reduced cost in wide arithmetic. The columns
+ * that such sums cannot tell from its answer are then priced exactly. */
 #include "lp/routes.h"
 #include "model/enumerate.h"
 #include "model/error.h"
@@ -16,6 +17,7 @@ typedef struct marginal_job {
     bool accepted;
     const char *route;
     size_t *labeling;
+    double blur; /* the most by which a wide energy can be off */
 } marginal_job;
 
 static void note_energy(void *context, const size_t *labeling, wide_sum energy) {
@@ -33,6 +35,15 @@ static void note_chosen_labeling(void *context, const size_t *labeling, wide_sum
 
 static double reduced_cost(const marginal_job *job, size_t column) {
     return sum_difference(job->energies[column], job->energies[job->chosen]);
+}
+
+static void price_exactly(void *context, const size_t *labeling, wide_sum energy) {
+    (void)energy;
+    marginal_job *job = context;
+    const lpmap_model *model = job->request->model;
+    if (reduced_cost(job, job->count++) <= 2 * job->blur &&
+        energy_difference(model, labeling, job->labeling, NULL) < 0)
+        memcpy(job->labeling, labeling, model->variable_count * sizeof *labeling);
 }
 
 static double least_reduced_cost(const marginal_job *job) {
@@ -64,12 +75,18 @@ static void run_glpk(engine *glpk, void *context) {
         for (size_t column = 0; column < job->count; column++)
             if (engine_primal(glpk, column) > 0.5)
                 job->chosen = column;
-        job->accepted = least_reduced_cost(job) >= 0;
+        job->accepted = least_reduced_cost(job) >= -2 * job->blur;
     }
 }
 
 static bool was_cut_short(const lp_request *request) {
     return request->work.timed_out || request->work.interrupted;
+}
+
+static lpmap_status visit_again(lp_request *request, labeling_visitor *visit, marginal_job *job,
+                                lpmap_error *error) {
+    job->count = 0;
+    return enumerate_labelings(request->model, &request->work, visit, job, error);
 }
 
 static lpmap_status solve(lp_request *request, marginal_job *job, lpmap_lp_solution *solution,
@@ -81,16 +98,21 @@ static lpmap_status solve(lp_request *request, marginal_job *job, lpmap_lp_solut
     solution->columns = job->count;
     if (job->count == 0) {
         solution->status = LPMAP_LP_INFEASIBLE;
+        solution->route = "enumeration";
         return LPMAP_OK;
     }
+    double magnitude;
+    model_energy_ceiling(request->model, &magnitude);
+    job->blur = wide_sum_error(term_count(request->model), magnitude);
     TRY(engine_run(run_glpk, job, &request->work, request->failure, error));
     if (!job->accepted)
         return LPMAP_OK;
     solution->route = job->route;
-    job->count = 0;
-    stage unlimited = stage_begin("LP", 0, (lpmap_monitor){0});
-    TRY(enumerate_labelings(request->model, &unlimited, note_chosen_labeling, job, error));
-    return set_integral_optimum(request->model, job->labeling, solution, error);
+    TRY(visit_again(request, note_chosen_labeling, job, error));
+    TRY(visit_again(request, price_exactly, job, error));
+    return was_cut_short(request)
+               ? LPMAP_OK
+               : set_integral_optimum(request->model, job->labeling, solution, error);
 }
 
 lpmap_status solve_marginal_lp(lp_request *request, lpmap_lp_solution *solution,

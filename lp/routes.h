@@ -13,6 +13,7 @@ typedef struct lp_request {
     bool exact, cold;
     const double *warm_start;
     stage work;
+    bool glpk_solved_a_piece; /* of the restricted LP */
     char failure[ENGINE_FAILURE_SIZE];
 } lp_request;
 
@@ -28,7 +29,7 @@ lpmap_status solve_warm_lp(lp_request *request, lpmap_lp_solution *solution, lpm
 lpmap_status take_answer(const slacks *view, const support *mu, lpmap_lp_solution *solution,
                          lpmap_error *error);
 
-/* Makes the solution optimal, with all of mu on this labeling. */
+/* Makes the solution optimal, with all of mu on a labeling that no other beats. */
 lpmap_status set_integral_optimum(const lpmap_model *model, const size_t *labeling,
                                   lpmap_lp_solution *solution, lpmap_error *error);
 

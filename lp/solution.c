@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 lpmap_status set_integral_optimum(const lpmap_model *model, const size_t *labeling,
                                   lpmap_lp_solution *solution, lpmap_error *error) {
@@ -18,7 +19,7 @@ lpmap_status set_integral_optimum(const lpmap_model *model, const size_t *labeli
         solution->mu[solution->mu_count++] =
             (lpmap_weight){term, term_entry(model, term, labeling), 1};
     solution->status = LPMAP_LP_OPTIMAL;
-    solution->integral = true;
+    solution->integral = solution->exact = true;
     solution->optimum = solution->lower = solution->upper = lpmap_energy(model, labeling);
     return LPMAP_OK;
 }
@@ -110,6 +111,20 @@ void lpmap_lp_solution_free(lpmap_lp_solution *solution) {
     solution->mu_count = 0;
     solution->labeling = NULL;
     solution->phi = NULL;
+}
+
+const char *lpmap_lp_source(const lpmap_lp_solution *solution) {
+    static const char *const sources[][2] = {{"restricted", "GLPK on the labels that matter"},
+                                             {"exact", "GLPK's rational simplex"},
+                                             {"refined", "GLPK's simplex with exact refinement"},
+                                             {"flow", "a maximum flow"},
+                                             {"closed-gap", "an ascent that closed its gap"},
+                                             {"propagation", "propagation"},
+                                             {"enumeration", "enumeration"}};
+    for (size_t k = 0; k < sizeof sources / sizeof *sources; k++)
+        if (strcmp(solution->route, sources[k][0]) == 0)
+            return sources[k][1];
+    return "GLPK's simplex";
 }
 
 const char *lpmap_lp_status_name(lpmap_lp_status status) {

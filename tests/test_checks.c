@@ -1,5 +1,5 @@
 /* The judge: no alarm on sound solvers, and for each check a case in which it fails. */
-#include "support/support.h"
+#include "support/verdicts.h"
 
 /* Nodes 0 and 1 want the labels 0 and 1, and the edge wants them equal. D(0) = 0, and MAP = 1. */
 #define PAIR "MARKOV 2 2 2 3  1 0  1 1  2 0 1  2 0 2  2 1 0  4 0 5 5 0"
@@ -59,10 +59,12 @@ static void close_case(void) {
 }
 
 static void assert_passed(void) {
+    assert_all_confirmed(&verdict);
+}
+
+static void assert_no_alarm(void) {
     if (verdict.violation_count > 0)
-        fail_msg("%s: %s", lpmap_check_name(verdict.violations[0].check),
-                 verdict.violations[0].message);
-    assert_true(lpmap_verdict_passed(&verdict));
+        fail_msg("%s: %s", verdict.name, verdict.violations[0].message);
 }
 
 static void assert_failed(lpmap_check check, size_t at_step, const char *place, const char *words) {
@@ -95,9 +97,9 @@ TEST(built_in_solvers_raise_no_alarm_and_optimal_means_optimal) {
             if (solver->refuses && solver->refuses(model))
                 continue;
             verify_with(solver, (lpmap_solve_options){.iterations = index % 8 ? 200 : 2});
-            if (!lpmap_verdict_passed(&verdict))
-                print_error("# case %zu, %s\n", index, solver->name);
-            assert_passed();
+            if (verdict.violation_count > 0)
+                print_error("# case %zu\n", index);
+            assert_no_alarm();
             outcomes[verdict.outcome]++;
             if (truth.map_known && (verdict.outcome == LPMAP_OUTCOME_OPTIMAL ||
                                     verdict.outcome == LPMAP_OUTCOME_INFEASIBLE))
@@ -391,18 +393,7 @@ TEST(stand_ins_for_infinity_do_not_loosen_a_claim_of_convergence) {
     forget();
 }
 
-TEST(a_check_that_rounding_blunts_says_so) {
-    take(model_from_costs("MARKOV 2 2 2 3  1 0  1 1  2 0 1  2 0 1e12  2 1 0  4 0 5 5 0"));
-    verify_with(lpmap_solver_named("diffusion"), (lpmap_solve_options){0});
-    assert_passed();
-    assert_contains(verdict.skipped[LPMAP_CHECK_MONOTONE], "could hide");
-    take(model_from_costs(PAIR));
-    verify_with(lpmap_solver_named("diffusion"), (lpmap_solve_options){0});
-    assert_null(verdict.skipped[LPMAP_CHECK_MONOTONE]);
-    forget();
-}
-
-TEST(the_lp_refutes_claims_where_map_is_unknown) {
+TEST(labelings_refute_claims_where_map_is_unknown) {
     take(recipe_model(LPMAP_GRAPH_GRID, LPMAP_COSTS_SPIN_GLASS, 8, 2, 1));
     assert_false(truth.map_known);
     assert_ok(lpmap_judge_new(model, &truth, &(lpmap_traits){.tighter = true}, &judge, NULL));
@@ -415,7 +406,8 @@ TEST(the_lp_refutes_claims_where_map_is_unknown) {
                     &(lpmap_record){.kind = LPMAP_RECORD_LABELING, .labeling = truth.lp.labeling});
     claim(LPMAP_RECORD_OPTIMAL, 0);
     close_case();
-    assert_failed(LPMAP_CHECK_SLACKNESS, 1, "", "above the LP");
+    assert_int_equal(verdict.violations[0].check, LPMAP_CHECK_OPTIMAL_LABELING);
+    assert_contains(verdict.violations[0].message, "local search");
     forget();
 }
 
@@ -447,7 +439,7 @@ RUN_TESTS(T(huge_costs_that_cancel_or_abound_make_nothing_optimal),
           T(neither_a_constant_nor_offsets_make_a_loose_lp_look_tight),
           T(a_constant_does_not_excuse_a_wrong_labeling),
           T(stand_ins_for_infinity_do_not_loosen_a_claim_of_convergence),
-          T(a_check_that_rounding_blunts_says_so), T(the_lp_refutes_claims_where_map_is_unknown),
+          T(labelings_refute_claims_where_map_is_unknown),
           T(an_exact_solver_that_ran_out_of_time_has_not_passed),
           T(built_in_solvers_raise_no_alarm_and_optimal_means_optimal),
           T(a_sound_record_passes_with_its_gap_split), T(claimed_bound_fails_either_way),

@@ -321,7 +321,7 @@ TEST(toulbar2_finds_the_optimum) {
 TEST(the_guide_does_what_it_says) {
     need_program("python3");
     const char *guide = source_path("docs/guide.md");
-    const char *verdicts = "grep -Eo '^(PASSED:|FAILED:|INCOMPLETE:|.*FAILED [a-z-]+)'";
+    const char *verdicts = "grep -Eo '^(PASSED:|FAILED:|INCONCLUSIVE:|.*FAILED [a-z-]+)'";
     shell("mkdir -p checkout; ln -s '%s' '%s' checkout; sed -n 's/^[$] //p' '%s' >guide.sh",
           source_path("src"), source_path("docs"), guide);
     const outcome ran =

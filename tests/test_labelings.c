@@ -164,7 +164,7 @@ TEST(verify_says_where_the_slack_sits_and_fails_a_forbidden_labeling) {
     assert_int_equal(result.code, 0);
     assert_contains(result.out, "suboptimal: the best labeling costs 7 less");
     assert_contains(result.out, "7 above the LP");
-    assert_contains(result.out, "dear.sol is not proved optimal");
+    assert_contains(result.out, "dear.sol is not optimal");
     assert_contains(result.out, "\nslack ");
     assert_null(strstr(result.out, "trws"));
     result = shell("lpmap verify m.uai --values cost --labeling forbidden.sol --solver trws");

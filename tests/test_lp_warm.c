@@ -80,7 +80,8 @@ static bool agrees_with_cold(const lpmap_model *model, const lpmap_lp_solution *
         assert_true(proves_infeasible(model, warm.phi));
     }
     const bool was_warm = warm.status == LPMAP_LP_INFEASIBLE ||
-                          strcmp(warm.route, "restricted") == 0 || strcmp(warm.route, "flow") == 0;
+                          strcmp(warm.route, "restricted") == 0 ||
+                          strcmp(warm.route, "closed-gap") == 0 || strcmp(warm.route, "flow") == 0;
     lpmap_lp_solution_free(&warm);
     return was_warm;
 }

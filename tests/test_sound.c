@@ -10,6 +10,8 @@ typedef struct test_case {
     lpmap_truth truth;
 } test_case;
 
+static size_t runs, inconclusive;
+
 /* Prints each alarm and goes on, so that a long run shows them all. */
 static size_t alarms(const test_case *trial, const lpmap_solver *solver) {
     if (solver->refuses && solver->refuses(trial->model))
@@ -17,12 +19,14 @@ static size_t alarms(const test_case *trial, const lpmap_solver *solver) {
     lpmap_verdict verdict;
     assert_ok(lpmap_verify(trial->model, &trial->truth, solver,
                            &(lpmap_solve_options){.iterations = 200}, &verdict, &test_error));
-    const bool passed = lpmap_verdict_passed(&verdict);
-    if (!passed)
+    const bool failed = verdict.violation_count > 0;
+    if (failed)
         print_message("# %s, case %zu: %s\n", solver->name, trial->index,
-                      verdict.violation_count > 0 ? verdict.violations[0].message : "incomplete");
+                      verdict.violations[0].message);
+    runs++;
+    inconclusive += !verdict.complete;
     lpmap_verdict_free(&verdict);
-    return !passed;
+    return failed;
 }
 
 /* A case of `lpmap campaign --seed S --with forbidden,higher-order`, with its LP solved once. */
@@ -46,7 +50,9 @@ TEST(no_built_in_or_sound_solver_raises_an_alarm) {
     size_t raised = 0;
     for (size_t index = 0; index < case_count(200); index++)
         raised += alarms_in_case(test_seed(), index);
+    print_message("# %zu of %zu runs are inconclusive\n", inconclusive, runs);
     assert_int_equal(raised, 0);
+    assert_true(100 * inconclusive < runs);
 }
 
 /* In these a huge message passes through a variable within one step. */

@@ -19,8 +19,8 @@ static const json_t *judged(const char *records, const char *options, int code) 
 }
 
 static void assert_same_verdict(const json_t *a, const json_t *b) {
-    static const char *const keys[] = {"passed", "outcome", "bound",   "energy", "labeling",
-                                       "steps",  "epsilon", "skipped", "lp_gap"};
+    static const char *const keys[] = {"passed",   "outcome", "bound",   "energy",
+                                       "labeling", "steps",   "epsilon", "lp_gap"};
     for (size_t k = 0; k < COUNT_OF(keys); k++)
         if (!json_equal(json_object_get(a, keys[k]), json_object_get(b, keys[k])))
             fail_msg("%s and its trace differ in '%s'", text_at(a, "name"), keys[k]);
@@ -59,7 +59,8 @@ static void assert_round_trip_of_case(size_t index) {
     assert_ok(lpmap_find_truth(model, NULL, &truth, &test_error));
     assert_ok(lpmap_verify_subject(model, &truth, &solver, &options, "t", &live, &test_error));
     assert_ok(lpmap_verify_subject(model, &truth, &trace, NULL, NULL, &read, &test_error));
-    assert_true(lpmap_verdict_passed(&read));
+    assert_int_equal(read.violation_count, 0);
+    assert_int_equal(read.complete, live.complete);
     assert_string_equal(read.name, live.name);
     assert_int_equal(read.steps, live.steps);
     assert_int_equal(read.outcome, live.outcome);
@@ -127,18 +128,19 @@ TEST(without_phi_convergence_is_held_to_what_the_theory_promises) {
     violation_of(judged("bound 0.99\nstep\nconverged\n", "", 1), "converged");
     judged("bound 0.99\nstep\nconverged 0.01\n", "", 0);
     judged("bound 0.9999999\nstep\nconverged\n", "", 0);
-    judged("labeling 0 1\nstep\nconverged\n", "", 0);
+    assert_string_equal(state_of(judged("labeling 0 1\nconverged\n", "", 3), "converged"),
+                        "undecided");
     put_file("t", FIRST "bound 21\nstep\nconverged\n");
-    verdict_of(formatted("'%s' --trace t", source_path("instances/stall.LG")), 0);
+    verdict_of(formatted("'%s' --trace t", source_path("instances/stall.LG")), 3);
 }
 
-TEST(a_bound_before_the_first_phi_is_checked_or_listed) {
+TEST(a_bound_before_the_first_phi_is_checked_as_without_phi) {
     violation_of(judged("bound 0.5\nphi 0 1 : 0 -1\nstep\n", "", 1), "claimed-bound");
     judged("bound 1\nphi 0 1 : 0 -1\nstep\n", "", 0);
-    const json_t *skipped = json_object_get(judged("bound 0\nstep\n" SOLVED, "", 0), "skipped");
-    assert_null(json_object_get(skipped, "claimed-bound"));
-    skipped = json_object_get(judged("bound 0.5\nstep\n" SOLVED, "", 0), "skipped");
-    assert_contains(text_at(skipped, "claimed-bound"), "before");
+    judged("bound 0\nstep\n" SOLVED, "", 0);
+    judged("bound 0.5\nstep\n" SOLVED, "", 0);
+    violation_of(judged("bound 1.5\nstep\n" SOLVED, "", 1), "weak-duality");
+    violation_of(judged("bound 0.5\nstep\nphi 0 1 : 0 0\nbound 0\n", "", 1), "monotone");
 }
 
 TEST(rounding_may_add_up_in_a_long_run) {
@@ -180,7 +182,8 @@ TEST(without_phi_the_report_says_what_was_not_checked) {
     const json_t *verdict = judged("bound 0.5\nstep\nbound 1\nlabeling 0 0\nstep\n", "", 0);
     assert_string_equal(text_at(verdict, "outcome"), "optimal");
     assert_contains(text_at(json_object_get(verdict, "skipped"), "claimed-bound"), "no phi");
-    assert_contains(shell("lpmap verify pair.LG --trace t").out, "weaker without phi");
+    assert_null(json_object_get(json_object_get(verdict, "skipped"), "weak-duality"));
+    assert_string_equal(state_of(verdict, "weak-duality"), "confirmed");
     verdict = judged("labeling 0 1\nstep\n", "", 0);
     assert_contains(text_at(json_object_get(verdict, "skipped"), "weak-duality"), "no bound");
     violation_of(judged("bound 1\nstep\nbound 0.5\nstep\n", "", 1), "monotone");
@@ -286,7 +289,7 @@ RUN_TESTS(T(a_trace_is_read_as_a_stream), T(a_written_trace_gets_the_verdict_of_
           T(phi_names_its_variable_first_in_a_larger_factor), T(a_false_claim_of_convergence_fails),
           T(a_huge_phi_does_not_make_a_fixed_point),
           T(without_phi_convergence_is_held_to_what_the_theory_promises),
-          T(a_bound_before_the_first_phi_is_checked_or_listed),
+          T(a_bound_before_the_first_phi_is_checked_as_without_phi),
           T(rounding_may_add_up_in_a_long_run), T(a_false_bound_has_not_reached_the_lp),
           T(each_declaration_is_a_record_and_an_option),
           T(without_phi_the_report_says_what_was_not_checked),

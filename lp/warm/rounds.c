@@ -85,6 +85,7 @@ static bool load_piece(rounds_job *job, engine *glpk) {
 static void solve_piece(rounds_job *job, engine *glpk, double miss) {
     if (!note_memory(job, load_piece(job, glpk)))
         return;
+    job->request->glpk_solved_a_piece = true;
     for (size_t pass = 0; pass < MAX_REFINEMENTS; pass++) {
         const double cap = miss > 0 ? CAP_OVER_MISS * miss : job->guess.cost_scale;
         const engine_answer answer = engine_solve_capped(glpk, &job->one.lp, cap);

@@ -88,14 +88,14 @@ static lpmap_status start_natively(proposal *offer, lpmap_error *error) {
     TRY(solve_natively(model, &offer->request->work, &offer->native, error));
     set_phi(offer, offer->native.phi);
     if (offer->native.stop == LPMAP_STOP_INFEASIBLE)
-        return submit(offer, "restricted", error);
+        return submit(offer, "closed-gap", error);
     const size_t *labeling = finite_labeling(offer);
     if (offer->native.stop != LPMAP_STOP_GAP_CLOSED || !labeling)
         return LPMAP_OK;
     for (size_t term = 0; term < term_count(model); term++)
         if (!support_add(&offer->mu, (lpmap_weight){term, term_entry(model, term, labeling), 1}))
             return FAIL_MEMORY(error);
-    return submit(offer, "restricted", error);
+    return submit(offer, "closed-gap", error);
 }
 
 static lpmap_status start(proposal *offer, lpmap_error *error) {
@@ -117,7 +117,7 @@ static lpmap_status fall_back_on_native(proposal *offer, lpmap_error *error) {
     lpmap_lp_solution *solution = offer->solution;
     if (offer->native.bound > solution->lower) {
         set_phi(offer, offer->native.phi);
-        TRY(submit(offer, "restricted", error));
+        TRY(submit(offer, "closed-gap", error));
     }
     solution->upper = greater(solution->lower, offer->native.energy);
     return LPMAP_OK;
@@ -128,7 +128,8 @@ static lpmap_status propose(proposal *offer, lpmap_error *error) {
     if (is_open(offer) && stage_continues(&offer->request->work)) {
         TRY(solve_restricted(offer->request, finite_labeling(offer), offer->phi, &offer->mu,
                              error));
-        TRY(submit(offer, "restricted", error));
+        TRY(submit(offer, offer->request->glpk_solved_a_piece ? "restricted" : "closed-gap",
+                   error));
     }
     return is_open(offer) && offer->native.phi ? fall_back_on_native(offer, error) : LPMAP_OK;
 }

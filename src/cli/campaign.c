@@ -1,3 +1,4 @@
+#include "cli/conclusion.h"
 #include "cli/failing_step.h"
 #include "cli/report.h"
 
@@ -53,6 +54,24 @@ static json_t *standing_as_json(const lpmap_standing *standing) {
     /* clang-format on */
 }
 
+static json_t *undecided_as_json(const lpmap_campaign *campaign) {
+    json_t *list = json_array();
+    for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++) {
+        const lpmap_claim_tally *cases = &campaign->claims[check];
+        if (cases->undecided == 0)
+            continue;
+        /* clang-format off */
+        list = json_with_item(list, json_pack("{ss so so so ss}",
+                                              "claim", lpmap_check_name(check),
+                                              "count", json_size(cases->undecided),
+                                              "case", json_size(cases->first_case),
+                                              "reason", json_text(cases->first.reason),
+                                              "remedy", lpmap_need_text(cases->first.need)));
+        /* clang-format on */
+    }
+    return list;
+}
+
 static json_t *as_json(const lpmap_campaign *campaign) {
     const exit_code code = campaign_exit_code(campaign);
     json_t *failures = json_array(), *comparison = json_array(), *skipped = json_array();
@@ -64,13 +83,15 @@ static json_t *as_json(const lpmap_campaign *campaign) {
         if (campaign->skipped[check] > 0)
             skipped = json_with_item(skipped, json_string(lpmap_check_name(check)));
     /* clang-format off */
-    return json_pack("{so so so so so so so so so sb}",
+    return json_pack("{so so so so so so so so so so so sb}",
                      "name", json_text(campaign->name),
                      "passed", code == EXIT_LIMIT ? json_null() : json_boolean(code == EXIT_DONE),
                      "cases", json_size(campaign->cases),
                      "failures", failures,
                      "unsuited", json_size(campaign->unsuited),
                      "incomplete", json_size(campaign->incomplete),
+                     "inconclusive", json_size(campaign->inconclusive),
+                     "undecided", undecided_as_json(campaign),
                      "skipped", skipped,
                      "comparison", comparison,
                      "seconds", json_number(campaign->seconds),
@@ -163,19 +184,54 @@ static void print_skipped_checks(const lpmap_campaign *campaign) {
     print_skipped("some cases", sometimes);
 }
 
+static findings print_undecided_claims(const lpmap_campaign *campaign) {
+    findings found = {0};
+    for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++) {
+        const lpmap_claim_tally *cases = &campaign->claims[check];
+        if (cases->confirmed > 0)
+            add_finding(&found, check, &(lpmap_claim){.state = LPMAP_CLAIM_CONFIRMED});
+        if (cases->undecided == 0)
+            continue;
+        add_finding(&found, check, &cases->first);
+        printf("Undecided: %s in %zu case%s, first in case %zu:\n", lpmap_check_name(check),
+               cases->undecided, plural(cases->undecided), cases->first_case);
+        print_indented(cases->first.reason);
+    }
+    return found;
+}
+
+/* For a campaign in which nothing failed. */
+static void print_conclusion(const lpmap_campaign *campaign) {
+    const size_t judged = campaign->cases - campaign->unsuited;
+    print_skipped_checks(campaign);
+    const findings found = print_undecided_claims(campaign);
+    char extent[96] = "";
+    if (lpmap_campaign_passed(campaign)) {
+        if (campaign->inconclusive > 0)
+            snprintf(extent, sizeof extent, " in %zu of %zu cases", judged - campaign->inconclusive,
+                     judged);
+        print_passed(found, extent);
+    } else if (judged == 0) {
+        print_inconclusive(found, "the solver was tried on no case");
+    } else {
+        snprintf(extent, sizeof extent, "%zu of %zu cases are inconclusive", campaign->inconclusive,
+                 judged);
+        print_inconclusive(found, campaign->cut_short ? "the campaign was cut short" : extent);
+    }
+}
+
 static void print_text(const lpmap_campaign_options *options, const lpmap_campaign *campaign) {
-    const exit_code code = campaign_exit_code(campaign);
     print_heading(options, campaign);
     for (size_t k = 0; k < campaign->failure_count; k++)
         print_failure(&campaign->failures[k]);
     if (campaign->standing_count > 0)
         print_comparison(campaign);
     putchar('\n');
-    if (code != EXIT_CHECK_FAILED)
-        print_skipped_checks(campaign);
-    if (campaign->cases == campaign->unsuited)
-        puts("The solver was tried on no case.");
-    print_conclusion(code);
+    if (campaign->failure_count > 0)
+        print_failed();
+    else
+        print_conclusion(campaign);
+    putchar('\n');
 }
 
 /* ---- Options ---- */
@@ -273,6 +329,7 @@ static exit_code run(const command *self, char **arguments) {
          .least = 1, .most = 1e15},
         {"time-limit", "S", "for each case (default 10; 60 with --models)",
          .number = &options.time_limit, .least = 1e-3, .most = 1e9},
+        proof_time_option(&options.proof_seconds),
         {"output", "DIR", "for the shrunk failures (default lpmap-failures)", 'o',
          .text = &options.output},
         {"junit", "FILE", "also write the result as JUnit XML", .text = &junit},
@@ -282,6 +339,8 @@ static exit_code run(const command *self, char **arguments) {
     if (!parse_command(self, arguments, own, NULL, 0, &code))
         return code;
     options.seed = seed;
+    if (options.proof_seconds == 0)
+        options.proof_seconds = options.time_limit;
     if (!choose_subject(&given, &with, &options) || !parse_shard(shard, &options))
         return EXIT_BAD_INPUT;
     return conduct(&options, junit, json);

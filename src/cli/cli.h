@@ -91,6 +91,9 @@ bool was_interrupted(void);
 /* A line with a left column of names. */
 void print_field(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void print_indented(const char *lines);
+
+/* The labels, each after a space; and the same as a field. */
+void print_labels(const lpmap_model *model, const size_t *labeling);
 void print_labeling(const lpmap_model *model, const size_t *labeling);
 
 /* " node 1, edge 1-2 and 7 more": at most `most` of the `count` terms are read. */

@@ -12,7 +12,7 @@ typedef struct explain_request {
     const char *page;
     size_t step, steps; /* `steps` is SIZE_MAX if not given */
     size_t iterations;
-    double time_limit;
+    double time_limit, proof_time;
 } explain_request;
 
 static bool prints_page(const explain_request *request) {
@@ -55,6 +55,7 @@ static lpmap_status work_out(const lpmap_model *model, explain_request *request,
         .solving = {.iterations = request->iterations,
                     .time_limit = request->count ? request->time_limit / (double)request->count : 0,
                     .monitor = monitor},
+        .proof_seconds = request->proof_time > 0 ? request->proof_time : request->time_limit,
         .step = request->step,
         .steps = request->page ? 0 : steps_to_print(request)};
     return lpmap_explain(model, truth, request->subjects, request->count, &options, whole, error);
@@ -89,6 +90,8 @@ static void print_overview(const lpmap_explanation *whole, bool with_tables) {
 static void print_text(const model_input *input, const explain_request *request,
                        const lpmap_explanation *whole) {
     print_model_heading(input, &whole->truth->summary);
+    if (whole->truth->lp.status != LPMAP_LP_LIMIT)
+        print_field("LP by", "%s", lpmap_lp_source(&whole->truth->lp));
     if (request->page || !request->named)
         print_overview(whole, !request->page);
     else
@@ -178,6 +181,7 @@ static exit_code run(const command *self, char **arguments) {
                            .least = 1, .most = 1e15},
                           {"time-limit", "S", "as for verify", .number = &request.time_limit,
                            .least = 1e-9, .most = 1e9},
+                          proof_time_option(&request.proof_time),
                           {0}};
     model_input input;
     exit_code code;

@@ -30,6 +30,7 @@ static bool follow_trace(const char *path, step_view *view) {
     lpmap_verdict verdict;
     if (lpmap_find_truth(view->model, NULL, &truth, NULL) != LPMAP_OK)
         return false;
+    truth.pooled = true; /* only phi is wanted, so nothing is searched for */
     const lpmap_solve_options options = {.watcher = {follow, view}};
     const lpmap_status status = lpmap_verify_subject(
         view->model, &truth, &(lpmap_subject){.trace = path}, &options, NULL, &verdict, NULL);

@@ -53,10 +53,11 @@ json_t *json_labeling(const lpmap_model *model, const size_t *labeling) {
 json_t *json_lp(const lpmap_model *model, const lpmap_lp_solution *lp) {
     const bool limit = lp->status == LPMAP_LP_LIMIT;
     /* clang-format off */
-    return json_pack("{ss so so so so so so so so so so}",
+    return json_pack("{ss so so sb so so so so so so so so}",
                      "status", lpmap_lp_status_name(lp->status),
                      "optimum", json_number(lp->optimum),
                      "integral", limit ? json_null() : json_boolean(lp->integral),
+                     "exact", lp->exact,
                      "seconds", json_number(lp->seconds),
                      "lower", json_number(lp->lower),
                      "upper", json_number(lp->upper),

@@ -28,8 +28,11 @@ static size_t count_fractional(const lpmap_model *model, const lpmap_lp_solution
 
 static void print_optimum(const lpmap_model *model, const lpmap_lp_solution *lp) {
     print_field("optimum", "%.12g", lp->optimum);
-    print_field("checked", "mu is feasible, and the duals bound it to within %.2g",
-                lp->upper - lp->lower);
+    if (lp->exact)
+        print_field("checked", "mu is feasible, and in exact arithmetic the duals leave no gap");
+    else
+        print_field("checked", "mu is feasible, and the duals bound it to within %.2g",
+                    lp->upper - lp->lower);
     if (lp->integral) {
         print_field("mu", "integral, so the labeling is optimal");
         print_labeling(model, lp->labeling);
@@ -43,16 +46,19 @@ static void print_text(const model_input *input, const char *polytope,
                        const lpmap_lp_solution *lp) {
     const lpmap_summary summary = lpmap_summarize(input->model);
     print_model_heading(input, &summary);
-    print_field("LP", "%s polytope, %zu row%s and %zu column%s; %.3f s (%s)", polytope, lp->rows,
-                plural(lp->rows), lp->columns, plural(lp->columns), lp->seconds, lp->route);
+    print_field("LP", "%s polytope, %zu row%s and %zu column%s; %.3f s", polytope, lp->rows,
+                plural(lp->rows), lp->columns, plural(lp->columns), lp->seconds);
+    if (lp->status != LPMAP_LP_LIMIT)
+        print_field("route", "%s: %s", lp->route, lpmap_lp_source(lp));
     if (lp->status == LPMAP_LP_OPTIMAL)
         print_optimum(input->model, lp);
     else if (lp->status == LPMAP_LP_INFEASIBLE)
         print_field("optimum", "inf: the LP is infeasible, so no labeling is finite");
     else
         print_field("optimum", "no ground truth: %s", lp->reason);
+    const int digits = lpmap_digits_apart(lp->lower, lp->upper, 12);
     if (lp->status == LPMAP_LP_LIMIT && isfinite(lp->lower))
-        print_field("known", "from %.12g to %.12g", lp->lower, lp->upper);
+        print_field("known", "from %.*g to %.*g", digits, lp->lower, digits, lp->upper);
 }
 
 static exit_code solve(const model_input *input, const char *polytope, bool with_marginals,
@@ -103,11 +109,12 @@ static exit_code run(const command *self, char **arguments) {
     return code;
 }
 
-const command lp_command = {"lp", "MODEL",
-                            "Solve the LP relaxation with GLPK, and check its answer",
-                            "GLPK starts from a solver's dual, on the labels of low slack; a "
-                            "binary pairwise model needs only\n"
-                            "a maximum flow. The check covers the whole LP. If an answer fails it, "
-                            "GLPK gets the whole LP,\n"
-                            "rescaled if need be, and at last in rational arithmetic.",
-                            run};
+const command lp_command = {
+    "lp", "MODEL", "Solve the LP relaxation, and check the answer",
+    "GLPK starts from a solver's dual, on the labels of low slack. It is not needed where that\n"
+    "solver closes its gap, or where a maximum flow solves a binary pairwise model. The check "
+    "covers\n"
+    "the whole LP. If an answer fails it, GLPK gets the whole LP, rescaled if need be, and at last "
+    "in\n"
+    "exact arithmetic.",
+    run};

@@ -19,8 +19,8 @@ static void print_usage(FILE *stream) {
     for (const command *const *entry = commands; *entry; entry++)
         fprintf(stream, "  %-10s%s\n", (*entry)->name, (*entry)->summary);
     fputs("\n'lpmap COMMAND --help' lists a command's options, and 'lpmap --version' the version.\n"
-          "Exit status: 0 done, 1 a check failed, 2 wrong call or bad input, 3 a limit was "
-          "reached.\n",
+          "Exit status: 0 done, 1 a check failed, 2 wrong call or bad input, 3 undecided, "
+          "or a limit was reached.\n",
           stream);
 }
 

@@ -24,20 +24,28 @@ typedef struct verify_report {
     size_t answer_count;
 } verify_report;
 
+static inline double best_energy_in(const verify_report *report) {
+    return lpmap_best_energy(report->input->model, &report->truth);
+}
+
 exit_code report_exit_code(const verify_report *report);
 json_t *report_as_json(const verify_report *report);
 void print_report(const verify_report *report);
+
+/* What was refuted, or else what is undecided. */
 void print_violations(const lpmap_verdict *verdict);
 
 json_t *json_answer(const verify_report *report, const judged_answer *answer);
-void print_answer(const verify_report *report, const judged_answer *answer);
+void print_answer(const verify_report *report, const judged_answer *answer, int digits);
 
-/* true, false, or null where the run was cut short. */
+/* Adds to the last line which labelings are optimal, and which are not, with a better one. */
+void print_answers_in_brief(const verify_report *report, int digits);
+
+/* true, false, or null where a claim is undecided. */
 json_t *json_passed(bool failed, bool complete);
 json_t *json_gap(const lpmap_model *model, const lpmap_gap *split);
 
-/* These serve `campaign` too. */
+/* This serves `campaign` too. */
 void print_skipped(const char *whom, const char *const *reasons);
-void print_conclusion(exit_code code);
 
 #endif

@@ -51,15 +51,36 @@ static json_t *skip_reasons(const lpmap_verdict *verdict) {
     return reasons;
 }
 
+static json_t *claim_as_json(lpmap_check check, const lpmap_claim *claim) {
+    const bool is_open = claim->state == LPMAP_CLAIM_UNDECIDED;
+    /* clang-format off */
+    return json_pack("{ss ss so so ss?}",
+                     "claim", lpmap_check_name(check),
+                     "state", lpmap_claim_state_name(claim->state),
+                     "reason", json_text(claim->reason),
+                     "step", claim->step > 0 ? json_size(claim->step) : json_null(),
+                     "remedy", is_open ? lpmap_need_text(claim->need) : NULL);
+    /* clang-format on */
+}
+
+static json_t *claims(const lpmap_verdict *verdict) {
+    json_t *list = json_array();
+    for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
+        if (verdict->claims[check].state != LPMAP_CLAIM_NOT_MADE)
+            list = json_with_item(list, claim_as_json(check, &verdict->claims[check]));
+    return list;
+}
+
 static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
     /* clang-format off */
-    return json_pack("{so so ss so so so so so so so so so so so so}",
+    return json_pack("{so so ss so so so so so so so so so so so so so}",
                      "name", json_text(verdict->name),
                      "passed", json_passed(verdict->violation_count > 0, verdict->complete),
                      "outcome", lpmap_outcome_name(verdict->outcome),
                      "bound", json_number(verdict->bound),
                      "energy", json_number(verdict->energy),
                      "labeling", json_labeling(model, verdict->labeling),
+                     "claims", claims(verdict),
                      "violations", violations(model, verdict),
                      "skipped", skip_reasons(verdict),
                      "epsilon", json_number(verdict->epsilon),
@@ -94,11 +115,12 @@ json_t *report_as_json(const verify_report *report) {
     for (size_t k = 0; k < report->answer_count; k++)
         answers = json_with_item(answers, json_answer(report, &report->answers[k]));
     /* clang-format off */
-    return json_pack("{so so so so so so ss ss}",
+    return json_pack("{so so so so ss? so so ss ss}",
                      "passed", json_passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT),
                      "skipped", skipped_by_any(report),
                      "lp", json_lp(model, &report->truth.lp),
                      "map", json_number(report->truth.map),
+                     "map_source", report->truth.map_source,
                      "solvers", solvers,
                      "labelings", answers,
                      "kernels", report->kernels,

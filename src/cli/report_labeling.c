@@ -18,7 +18,7 @@ static void print_quality(const lpmap_truth *truth, const lpmap_assessment *foun
                                           : "no labeling costs less");
     else if (found->quality == LPMAP_QUALITY_SUBOPTIMAL)
         print_field("outcome", "suboptimal: %s costs %.6g less",
-                    truth->map_known ? "the best labeling" : "the LP's labeling", found->excess);
+                    truth->map_known ? "the best labeling" : truth->best_source, found->excess);
     else if (isnan(found->gap.total))
         print_field("outcome", "undecided: there is no LP optimum to hold it to");
     else
@@ -35,11 +35,11 @@ static void print_slack(const lpmap_model *model, const lpmap_gap *gap) {
         print_field("", "and the rest on %zu more", gap->carriers - LPMAP_GAP_PLACES);
 }
 
-void print_answer(const verify_report *report, const judged_answer *answer) {
+void print_answer(const verify_report *report, const judged_answer *answer, int digits) {
     const lpmap_assessment *found = &answer->assessment;
     putchar('\n');
     print_field("labeling", "%s", answer->path);
-    print_field("energy", "%.12g", found->energy);
+    print_field("energy", "%.*g", digits, found->energy);
     if (found->quality == LPMAP_QUALITY_FORBIDDEN) {
         print_forbidden(report->input->model, &found->gap);
         return;
@@ -49,11 +49,32 @@ void print_answer(const verify_report *report, const judged_answer *answer) {
         print_slack(report->input->model, &found->gap);
 }
 
+/* Returns whether any labeling has that quality. */
+static bool name_those(const verify_report *report, lpmap_quality quality, const char *words) {
+    size_t count = 0;
+    for (size_t k = 0; k < report->answer_count; k++)
+        if (report->answers[k].assessment.quality == quality)
+            printf("%s %s", count++ ? "," : "", report->answers[k].path);
+    if (count > 0)
+        printf(" %s %s.", count == 1 ? "is" : "are", words);
+    return count > 0;
+}
+
+void print_answers_in_brief(const verify_report *report, int digits) {
+    name_those(report, LPMAP_QUALITY_OPTIMAL, "optimal");
+    name_those(report, LPMAP_QUALITY_UNDECIDED, "neither beaten nor proved the best");
+    if (!name_those(report, LPMAP_QUALITY_SUBOPTIMAL, "not optimal"))
+        return;
+    printf(" A better labeling has the energy %.*g:", digits, best_energy_in(report));
+    print_labels(report->input->model, report->truth.best_labeling);
+}
+
 json_t *json_answer(const verify_report *report, const judged_answer *answer) {
     const lpmap_model *model = report->input->model;
     const lpmap_assessment *found = &answer->assessment;
+    const size_t *better = found->excess > 0 ? report->truth.best_labeling : NULL;
     /* clang-format off */
-    return json_pack("{so so ss so so so so}",
+    return json_pack("{so so ss so so so so so}",
                      "name", json_text(answer->path),
                      "passed", json_passed(found->quality == LPMAP_QUALITY_FORBIDDEN,
                                            report->truth.lp.status != LPMAP_LP_LIMIT),
@@ -61,6 +82,7 @@ json_t *json_answer(const verify_report *report, const judged_answer *answer) {
                      "energy", json_number(found->energy),
                      "labeling", json_labeling(model, answer->labeling),
                      "gap", json_gap(model, &found->gap),
-                     "excess", json_number(found->excess));
+                     "excess", json_number(found->excess),
+                     "better", json_labeling(model, better));
     /* clang-format on */
 }

@@ -1,40 +1,84 @@
 /* The truth, one row a solver, then in words what happened. */
+#include "cli/conclusion.h"
 #include "cli/report.h"
 
 #include <math.h>
 #include <string.h>
 
-static void print_truth(const lpmap_truth *truth) {
+enum { USUAL_DIGITS = 12, ROOM_BESIDE_DIGITS = 7 };
+
+static double shortfall_of(const verify_report *report, const lpmap_verdict *verdict) {
+    return isnan(verdict->lp_gap.total) ? report->truth.lp.optimum - verdict->bound
+                                        : verdict->lp_gap.total;
+}
+
+/* Enough for every two numbers between which the report names a gap. */
+static int digits_needed(const verify_report *report) {
+    const lpmap_truth *truth = &report->truth;
+    int digits = USUAL_DIGITS;
+    if (!truth->map_known || truth->looseness > 0)
+        digits = lpmap_digits_apart(truth->lp.optimum, best_energy_in(report), digits);
+    for (size_t k = 0; k < report->count; k++) {
+        const lpmap_verdict *verdict = &report->verdicts[k];
+        if (verdict->outcome == LPMAP_OUTCOME_STALLED ||
+            verdict->outcome == LPMAP_OUTCOME_UNCONVERGED)
+            digits = lpmap_digits_apart(verdict->bound, truth->lp.optimum, digits);
+        if (verdict->outcome != LPMAP_OUTCOME_OPTIMAL && verdict->labeling_gap.carriers > 0)
+            digits = lpmap_digits_apart(verdict->bound, verdict->energy, digits);
+    }
+    for (size_t k = 0; k < report->answer_count; k++) {
+        const lpmap_assessment *found = &report->answers[k].assessment;
+        if (found->excess > 0)
+            digits = lpmap_digits_apart(found->energy, best_energy_in(report), digits);
+        if (found->gap.total > 0)
+            digits = lpmap_digits_apart(found->energy, truth->lp.optimum, digits);
+    }
+    return digits;
+}
+
+static const char *map_witness(const char *source) {
+    if (strcmp(source, "LP") == 0)
+        return "from the LP";
+    return strcmp(source, "proof") == 0 ? "by a checked proof" : "by enumeration";
+}
+
+static void print_truth(const lpmap_truth *truth, int digits) {
     const lpmap_lp_solution *lp = &truth->lp;
     if (lp->status == LPMAP_LP_LIMIT)
         print_field("LP", "no ground truth: %s", lp->reason);
     else if (lp->status == LPMAP_LP_INFEASIBLE)
-        print_field("LP", "infeasible");
+        print_field("LP", "infeasible, by %s", lpmap_lp_source(lp));
     else
-        print_field("LP", "%.12g, %s", lp->optimum, lp->integral ? "integral" : "fractional");
+        print_field("LP", "%.*g, %s, by %s", digits, lp->optimum,
+                    lp->integral ? "integral" : "fractional", lpmap_lp_source(lp));
     if (truth->map_known)
-        print_field("MAP", "%.12g, %s", truth->map,
-                    strcmp(truth->map_source, "LP") == 0 ? "from the LP" : "by enumeration");
+        print_field("MAP", "%.*g, %s", digits, truth->map, map_witness(truth->map_source));
 }
 
 static const char *result_word(const lpmap_verdict *verdict) {
     if (verdict->violation_count > 0)
         return "FAILED";
-    return verdict->complete ? "passed" : "partial";
+    return verdict->complete ? "passed" : "undecided";
 }
 
-static void print_table(const verify_report *report) {
-    int width = (int)strlen("diffusion ");
-    for (size_t k = 0; k < report->count; k++)
-        if ((int)strlen(report->verdicts[k].name) > width)
-            width = (int)strlen(report->verdicts[k].name);
-    printf("\n%-*s %-7s %19s %19s %10s  %s\n", width, "solver", "checks", "bound", "energy",
-           "steps", "outcome");
+static int wider(int width, const char *text) {
+    return (int)strlen(text) > width ? (int)strlen(text) : width;
+}
+
+static void print_table(const verify_report *report, int digits) {
+    const int numbers = digits + ROOM_BESIDE_DIGITS;
+    int names = wider(0, "diffusion "), results = wider(0, "checks ");
+    for (size_t k = 0; k < report->count; k++) {
+        names = wider(names, report->verdicts[k].name);
+        results = wider(results, result_word(&report->verdicts[k]));
+    }
+    printf("\n%-*s %-*s %*s %*s %10s  %s\n", names, "solver", results, "checks", numbers, "bound",
+           numbers, "energy", "steps", "outcome");
     for (size_t k = 0; k < report->count; k++) {
         const lpmap_verdict *verdict = &report->verdicts[k];
-        printf("%-*s %-7s %19.12g %19.12g %10zu  %s\n", width, report->verdicts[k].name,
-               result_word(verdict), verdict->bound, verdict->energy, verdict->steps,
-               lpmap_outcome_name(verdict->outcome));
+        printf("%-*s %-*s %*.*g %*.*g %10zu  %s\n", names, verdict->name, results,
+               result_word(verdict), numbers, digits, verdict->bound, numbers, digits,
+               verdict->energy, verdict->steps, lpmap_outcome_name(verdict->outcome));
     }
 }
 
@@ -59,40 +103,17 @@ static const lpmap_verdict *best_labeling(const verify_report *report) {
     return best;
 }
 
-static bool any_ended(const verify_report *report, lpmap_outcome outcome) {
-    for (size_t k = 0; k < report->count; k++)
-        if (report->verdicts[k].outcome == outcome)
-            return true;
-    return false;
-}
-
-static double least_energy(const verify_report *report) {
-    const lpmap_verdict *best = best_labeling(report);
-    double least = best ? best->energy : INFINITY;
-    for (size_t k = 0; k < report->answer_count; k++)
-        least = fmin(least, report->answers[k].assessment.energy);
-    return least;
-}
-
-static bool any_has_no_slack(const verify_report *report) {
-    for (size_t k = 0; k < report->answer_count; k++)
-        if (report->answers[k].assessment.quality == LPMAP_QUALITY_OPTIMAL &&
-            report->answers[k].assessment.gap.total == 0)
-            return true;
-    return any_ended(report, LPMAP_OUTCOME_OPTIMAL);
-}
-
 static void explain_lp(const verify_report *report) {
     const lpmap_truth *truth = &report->truth;
     const double gap =
-        truth->map_known ? truth->looseness : least_energy(report) - truth->lp.optimum;
+        truth->map_known ? truth->looseness : best_energy_in(report) - truth->lp.optimum;
     if (truth->lp.status == LPMAP_LP_INFEASIBLE)
         printf("The model is infeasible: no labeling is finite.%s\n",
                truth->summary.infeasible ? ""
                                          : " No variable runs out of labels; the LP shows it.");
     if (truth->lp.status != LPMAP_LP_OPTIMAL)
         return;
-    if (truth->lp.integral || (truth->map_known ? gap == 0 : any_has_no_slack(report)))
+    if (truth->lp.integral || (truth->map_known && gap == 0))
         puts("The LP is tight: its optimum is the least energy.");
     else if (truth->map == INFINITY)
         puts("The LP is loose: it is feasible, but no labeling is finite.");
@@ -106,8 +127,7 @@ static void explain_lp(const verify_report *report) {
 }
 
 static void explain_solver(const verify_report *report, const lpmap_verdict *verdict) {
-    const double short_by = isnan(verdict->lp_gap.total) ? report->truth.lp.optimum - verdict->bound
-                                                         : verdict->lp_gap.total;
+    const double short_by = shortfall_of(report, verdict);
     if (verdict->outcome == LPMAP_OUTCOME_STALLED && isinf(short_by)) {
         printf("%s stalled at a finite bound, at a fixed point, as the theory allows.\n",
                verdict->name);
@@ -184,25 +204,40 @@ void print_violations(const lpmap_verdict *verdict) {
         printf("The standard error of %s ends:\n", verdict->name);
         print_indented(verdict->error_output);
     }
+    if (verdict->violation_count == 0)
+        print_undecided(verdict);
 }
 
-void print_conclusion(exit_code code) {
-    static const char *const conclusions[] = {
-        [EXIT_DONE] = "PASSED: no check failed.",
-        [EXIT_CHECK_FAILED] = "FAILED: see the checks above.",
-        [EXIT_LIMIT] = "INCOMPLETE: no check failed, but not all of them could run."};
-    puts(conclusions[code]);
+static void print_conclusion(const verify_report *report, int digits) {
+    const exit_code code = report_exit_code(report);
+    findings found = {0};
+    for (size_t k = 0; k < report->count; k++)
+        for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
+            add_finding(&found, check, &report->verdicts[k].claims[check]);
+    if (report->truth.lp.status == LPMAP_LP_LIMIT)
+        found.needs |= 1U << LPMAP_NEEDS_LP;
+    if (code == EXIT_CHECK_FAILED)
+        print_failed();
+    else if (code == EXIT_LIMIT)
+        print_inconclusive(found, report->count > 0 ? "some are undecided" : "there is no LP");
+    else if (report->count > 0)
+        print_passed(found, "");
+    else
+        fputs("PASSED: no labeling that was given is forbidden.", stdout);
+    print_answers_in_brief(report, digits);
+    putchar('\n');
 }
 
 void print_report(const verify_report *report) {
     print_model_heading(report->input, &report->truth.summary);
-    print_truth(&report->truth);
+    const int digits = digits_needed(report);
+    print_truth(&report->truth, digits);
     if (report->count > 0)
         print_field("kernels", "%s", report->kernels);
     for (size_t k = 0; k < report->answer_count; k++)
-        print_answer(report, &report->answers[k]);
+        print_answer(report, &report->answers[k], digits);
     if (report->count > 0)
-        print_table(report);
+        print_table(report, digits);
     putchar('\n');
     explain_lp(report);
     for (size_t k = 0; k < report->count; k++)
@@ -210,14 +245,8 @@ void print_report(const verify_report *report) {
             explain_solver(report, &report->verdicts[k]);
     if (report_exit_code(report) != EXIT_CHECK_FAILED)
         explain_gap(report);
-    for (size_t k = 0; k < report->answer_count; k++) {
-        const lpmap_quality quality = report->answers[k].assessment.quality;
-        if (quality == LPMAP_QUALITY_SUBOPTIMAL || quality == LPMAP_QUALITY_UNDECIDED)
-            printf("%s is not proved optimal; only a forbidden labeling fails.\n",
-                   report->answers[k].path);
-    }
     explain_skipped(report);
     for (size_t k = 0; k < report->count; k++)
         print_violations(&report->verdicts[k]);
-    print_conclusion(report_exit_code(report));
+    print_conclusion(report, digits);
 }

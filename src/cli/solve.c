@@ -34,10 +34,12 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
     print_field("solver", "%s: %zu iteration%s in %.3f s, on %s kernels", solver->name,
                 solution->iterations, plural(solution->iterations), solution->seconds,
                 solution->kernels);
-    print_field("bound", "%.12g", solution->bound);
-    print_field("energy", "%.12g", solution->energy);
+    const bool is_closed = solution->stop == LPMAP_STOP_GAP_CLOSED;
+    const int digits = is_closed ? 12 : lpmap_digits_apart(solution->bound, solution->energy, 12);
+    print_field("bound", "%.*g", digits, solution->bound);
+    print_field("energy", "%.*g", digits, solution->energy);
     if (isfinite(solution->bound))
-        print_field("gap", "%.3g", solution->energy - solution->bound);
+        print_field("gap", "%.3g", is_closed ? 0 : solution->energy - solution->bound);
     print_field("ended", "%s", endings[solution->stop]);
     if (solution->labeling)
         print_labeling(input->model, solution->labeling);

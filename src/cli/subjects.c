@@ -26,6 +26,14 @@ void init_subject_options(subject_options *given) {
         }};
 }
 
+option proof_time_option(double *seconds) {
+    option row = {"proof-time", "S",
+                  "for the prover, if a claim needs MAP (default: --time-limit, or 10)",
+                  .least = 1e-9, .most = 1e9};
+    row.number = seconds;
+    return row;
+}
+
 lpmap_subject declared_subject(const subject_options *given) {
     return (lpmap_subject){
         .command_values = values_at(given->values),

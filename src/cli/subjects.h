@@ -15,6 +15,8 @@ typedef struct subject_options {
 
 void init_subject_options(subject_options *given);
 
+option proof_time_option(double *seconds);
+
 /* With the declared traits, and nothing else set. */
 lpmap_subject declared_subject(const subject_options *given);
 

@@ -62,11 +62,10 @@ static void print_name(const char *name, size_t number) {
     }
 }
 
-void print_labeling(const lpmap_model *model, const size_t *labeling) {
+void print_labels(const lpmap_model *model, const size_t *labeling) {
     enum { SHOWN = 1000 };
     const size_t count = lpmap_variable_count(model);
     const bool named = has_names(model);
-    printf("%-10s", "labeling");
     for (size_t i = 0; i < count && i < SHOWN; i++) {
         putchar(' ');
         if (named) {
@@ -77,6 +76,11 @@ void print_labeling(const lpmap_model *model, const size_t *labeling) {
     }
     if (count > SHOWN)
         printf(" ... (--json has all %zu)", count);
+}
+
+void print_labeling(const lpmap_model *model, const size_t *labeling) {
+    printf("%-10s", "labeling");
+    print_labels(model, labeling);
     putchar('\n');
 }
 

@@ -11,7 +11,7 @@ typedef struct verify_request {
     text_list labelings;
     lpmap_solve_options solving;
     lpmap_lp_options lp;
-    double time_limit;
+    double time_limit, proof_time;
 } verify_request;
 
 exit_code report_exit_code(const verify_report *report) {
@@ -60,19 +60,38 @@ static lpmap_status read_answers(const text_list *paths, verify_report *report,
     return LPMAP_OK;
 }
 
+static lpmap_status pool_evidence(const verify_request *request, verify_report *report,
+                                  lpmap_error *error) {
+    const lpmap_model *model = report->input->model;
+    const size_t *labelings[MAX_REPEATS];
+    for (size_t k = 0; k < report->answer_count; k++)
+        labelings[k] = report->answers[k].labeling;
+    const lpmap_evidence_options options = {
+        .labelings = labelings,
+        .labeling_count = report->answer_count,
+        .proof_seconds = request->proof_time > 0 ? request->proof_time : request->time_limit,
+        .monitor = request->solving.monitor};
+    lpmap_status status = lpmap_pool_evidence(model, &report->truth, report->verdicts,
+                                              report->count, &options, error);
+    for (size_t k = 0; status == LPMAP_OK && k < report->answer_count; k++)
+        status = lpmap_assess_labeling(model, &report->truth, labelings[k],
+                                       &report->answers[k].assessment, error);
+    return status;
+}
+
 static lpmap_status judge_all(verify_request *request, verify_report *report, lpmap_error *error) {
     const lpmap_model *model = report->input->model;
     request->lp.monitor = request->solving.monitor = begin_progress();
     request->lp.time_limit = request->time_limit > 0 ? request->time_limit : DEFAULT_LP_SECONDS;
     request->solving.time_limit = request->count ? request->time_limit / (double)request->count : 0;
     lpmap_status status = lpmap_find_truth(model, &request->lp, &report->truth, error);
-    for (size_t k = 0; status == LPMAP_OK && k < report->answer_count; k++)
-        status = lpmap_assess_labeling(model, &report->truth, report->answers[k].labeling,
-                                       &report->answers[k].assessment, error);
+    report->truth.pooled = true;
     for (; status == LPMAP_OK && report->count < request->count; report->count++)
         status =
             lpmap_verify_subject(model, &report->truth, &request->subjects[report->count],
                                  &request->solving, NULL, &report->verdicts[report->count], error);
+    if (status == LPMAP_OK)
+        status = pool_evidence(request, report, error);
     end_progress();
     const lpmap_truth *truth = &report->truth;
     if (status == LPMAP_OK)
@@ -126,6 +145,7 @@ static exit_code run(const command *self, char **arguments) {
          .count = &request.solving.iterations, .least = 1, .most = 1e15},
         {"time-limit", "S", "S seconds for the LP (default 60), and S for all solvers together",
          .number = &request.time_limit, .least = 1e-9, .most = 1e9},
+        proof_time_option(&request.proof_time),
         {"exact", NULL, "finish the LP in rational arithmetic", .flag = &request.lp.exact},
         {"kernels", "NAME", "portable, avx2 or avx512 (default: the widest there is)",
          .text = &request.solving.kernels},
@@ -143,5 +163,6 @@ const command verify_command = {
     "verify", "MODEL", "Check solvers, step by step, against the LP",
     "Name any number of solvers and labelings; with none, it checks every built-in solver that\n"
     "suits the model. A loose LP, a stalled or unconverged solver and a suboptimal labeling are\n"
-    "outcomes, not failures. A forbidden labeling fails.",
+    "outcomes, not failures. A forbidden labeling fails.\n"
+    "Exit status: 0 every claim is confirmed, 1 one is refuted, 3 one is undecided.",
     run};

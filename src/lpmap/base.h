@@ -66,6 +66,10 @@ typedef struct lpmap_monitor {
     void *context;
 } lpmap_monitor;
 
+/* The fewest significant digits, from `least` on, with which %g prints two numbers differently.
+ * `least` if they are equal. */
+int lpmap_digits_apart(double a, double b, int least);
+
 /* The library's version, as "major.minor.patch". */
 const char *lpmap_version(void);
 

@@ -24,6 +24,7 @@ typedef struct lpmap_campaign_options {
     const char *output;  /* the folder for failures, made when needed; NULL for "lpmap-failures" */
     const char *program; /* how a replay command calls lpmap; NULL for "lpmap" */
     lpmap_monitor monitor; /* its `iteration` counts cases, and then attempts at shrinking */
+    double proof_seconds;  /* for each case, as for lpmap_pool_evidence */
 } lpmap_campaign_options;
 
 typedef struct lpmap_failure {
@@ -50,6 +51,13 @@ typedef struct lpmap_standing {
 
 #define LPMAP_MAX_STANDINGS 8
 
+/* One kind of claim, over the cases in which none was refuted. */
+typedef struct lpmap_claim_tally {
+    size_t confirmed, undecided; /* cases */
+    size_t first_case;           /* in which it was undecided */
+    lpmap_claim first;
+} lpmap_claim_tally;
+
 typedef struct lpmap_campaign {
     char name[64];     /* of the solver; empty if it never ran to an end */
     size_t cases;      /* that were tried */
@@ -58,18 +66,21 @@ typedef struct lpmap_campaign {
     bool cut_short;    /* by the monitor, or by a solver that hangs */
     size_t failure_count;
     lpmap_failure *failures;           /* one for each check that failed, the commonest first */
-    size_t skipped[LPMAP_CHECK_COUNT]; /* the cases in which a check could not run in full */
+    size_t skipped[LPMAP_CHECK_COUNT]; /* the cases in which a check had nothing to look at */
     const char *skip_reasons[LPMAP_CHECK_COUNT];
     size_t standing_count; /* 0 if a check failed, or no case allows a comparison */
     lpmap_standing standings[LPMAP_MAX_STANDINGS]; /* the subject, then the built-in solvers */
     double seconds;
+    size_t inconclusive; /* the cases with an undecided claim, and no refuted one */
+    lpmap_claim_tally claims[LPMAP_CHECK_COUNT];
 } lpmap_campaign;
 
 lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_campaign *campaign,
                                 lpmap_error *error);
 void lpmap_campaign_free(lpmap_campaign *campaign);
 
-/* No check failed, every case ran to its end, and the solver took at least one. */
+/* No check failed, every case ran to its end, the solver took at least one, and at most a tenth
+ * of those that it took are inconclusive. */
 bool lpmap_campaign_passed(const lpmap_campaign *campaign);
 
 /* One test case for each check. */

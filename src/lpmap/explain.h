@@ -84,11 +84,11 @@ typedef struct lpmap_history {
 
 typedef struct lpmap_explanation {
     const lpmap_model *model;
-    const lpmap_truth *truth;
-    lpmap_account best;     /* the best labeling known, under the LP's phi or else the best one */
-    const char *phi_source; /* "the LP", or a solver's name; NULL without a phi */
-    size_t fractional;      /* variables with more than one label of mu > 0 */
-    size_t count;           /* of solvers */
+    const lpmap_truth *truth; /* the caller's, and all that the solvers' evidence adds to it */
+    lpmap_account best;       /* the best labeling known, under the LP's phi or else the best one */
+    const char *phi_source;   /* "the LP", or a solver's name; NULL without a phi */
+    size_t fractional;        /* variables with more than one label of mu > 0 */
+    size_t count;             /* of solvers */
     lpmap_verdict verdicts[LPMAP_MAX_EXPLAINED_SOLVERS];
     lpmap_history histories[LPMAP_MAX_EXPLAINED_SOLVERS];
     size_t step; /* from the options */
@@ -100,10 +100,12 @@ typedef struct lpmap_explain_options {
     /* Each check's first failure gets a frame to itself, and so do `steps` steps from `step` on.
      * With `steps` at 0, as many around `step` do as a page has room for. */
     size_t step, steps;
+    double proof_seconds; /* as for lpmap_pool_evidence */
 } lpmap_explain_options;
 
-/* Judges each subject as lpmap_verify_subject does, and keeps its history. There may be none. The
- * model and the truth must outlive the explanation. `options` may be NULL. */
+/* Judges each subject as lpmap_verify_subject does, on one pool of evidence, and keeps its history.
+ * There may be none. The model and the truth must outlive the explanation. `options` may be NULL.
+ */
 lpmap_status lpmap_explain(const lpmap_model *model, const lpmap_truth *truth,
                            const lpmap_subject *subjects, size_t count,
                            const lpmap_explain_options *options, lpmap_explanation **explanation,

@@ -1,5 +1,5 @@
-/* The ground truth: the explicit LP, solved by GLPK or by a maximum flow, and accepted only after
- * a check of our own over the whole LP. */
+/* The ground truth: the explicit LP, solved by GLPK, a maximum flow or a closed gap, and accepted
+ * only after a check of our own over the whole LP. */
 #ifndef LPMAP_LP_H
 #define LPMAP_LP_H
 
@@ -45,16 +45,18 @@ typedef struct lpmap_lp_solution {
     double optimum;      /* <theta, mu>; INFINITY if infeasible; NaN at a limit */
     double lower, upper; /* what the check showed of the optimum, at a limit too */
     bool integral;
+    bool exact;       /* the check was made in exact arithmetic, and left no gap */
     lpmap_weight *mu; /* ordered by term, then entry; NULL unless optimal */
     size_t mu_count;
     /* Each variable's greatest label with mu > 0, which is an optimal labeling if mu is integral or
      * the model submodular. NULL unless optimal. */
     size_t *labeling;
-    /* D(phi) gives `lower`. If no labeling is finite although every variable has a live label,
-     * D(phi) exceeds every finite energy. NULL where neither applies. */
+    /* D(phi) gives `lower`; if the check was `exact`, as nearly as doubles allow. If no labeling is
+     * finite although every variable has a live label, D(phi) exceeds every finite energy. NULL
+     * where neither applies. */
     double *phi;
-    /* "restricted" or "flow"; "simplex", "rescaled" or "exact" if GLPK had the whole LP; or
-     * "propagation" if there was nothing to solve. */
+    /* GLPK's routes are "restricted", "simplex", "rescaled", "refined" and "exact". Those without
+     * it are "flow", "closed-gap", "propagation" and "enumeration". */
     const char *route;
     size_t rows, columns; /* of the whole LP */
     double seconds;
@@ -66,6 +68,9 @@ typedef struct lpmap_lp_solution {
 lpmap_status lpmap_solve_lp(const lpmap_model *model, const lpmap_lp_options *options,
                             lpmap_lp_solution *solution, lpmap_error *error);
 void lpmap_lp_solution_free(lpmap_lp_solution *solution);
+
+/* What produced the answer, in words such as "GLPK's simplex" or "a maximum flow". */
+const char *lpmap_lp_source(const lpmap_lp_solution *solution);
 
 /* "optimal", "infeasible" or "limit". */
 const char *lpmap_lp_status_name(lpmap_lp_status status);

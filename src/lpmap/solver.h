@@ -39,6 +39,14 @@ typedef struct lpmap_solver {
     void (*iterate)(lpmap_run *run, void *state);
 
     void (*finish)(void *state);
+
+    /* Its run gets a model in which huge stand-ins for "forbidden" are infinite, wherever that
+     * changes no optimum. Results and records are still about the caller's model. It must show
+     * phi, and claim the costs of no factor. */
+    bool forbids_huge_costs;
+
+    /* It takes other code when nobody watches, so lpmap_verify runs it both ways and compares. */
+    bool has_fast_path;
 } lpmap_solver;
 
 /* The built-in solvers, from index 0 until NULL. */

@@ -12,15 +12,27 @@ LPMAP_BEGIN_DECLS
 typedef struct lpmap_truth {
     lpmap_summary summary;
     lpmap_lp_solution lp;
-    bool map_known;         /* from enumeration, or from an LP that its own rounding attains */
+    bool map_known;
     double map;             /* INFINITY if no labeling is finite */
     size_t *map_labeling;   /* NULL unless `map` is known and finite */
-    const char *map_source; /* "enumeration" or "LP"; NULL unless known */
+    const char *map_source; /* "enumeration", "LP" or "proof"; NULL unless known */
     double looseness;       /* MAP - LP, exactly 0 if the LP is tight; NaN unless both are finite */
+
+    /* What is known short of MAP. */
+    size_t *best_labeling; /* NULL if no finite one is known */
+    char best_source[96];  /* such as "the LP's labeling" */
+    bool has_proved_bound;
+    double proved_bound; /* on MAP, by a checked proof */
+
+    /* Set this if you will call lpmap_pool_evidence. No verdict then searches on its own. */
+    bool pooled;
 } lpmap_truth;
 
+/* Of the best labeling; INFINITY if there is none. */
+double lpmap_best_energy(const lpmap_model *model, const lpmap_truth *truth);
+
 /* Solves the local LP, and enumerates a small model. An LP that is out of reach is no error: the
- * checks that need it are skipped. `options` may be NULL. */
+ * verdicts are then undecided. `options` may be NULL. */
 lpmap_status lpmap_find_truth(const lpmap_model *model, const lpmap_lp_options *options,
                               lpmap_truth *truth, lpmap_error *error);
 void lpmap_truth_free(lpmap_truth *truth);
@@ -41,6 +53,33 @@ typedef enum lpmap_check {
     LPMAP_CHECK_RUNS,              /* the solver shows something readable, and ends normally */
     LPMAP_CHECK_COUNT
 } lpmap_check;
+
+/* From the best to the worst. */
+typedef enum lpmap_claim_state {
+    LPMAP_CLAIM_NOT_MADE,
+    LPMAP_CLAIM_CONFIRMED,
+    LPMAP_CLAIM_UNDECIDED,
+    LPMAP_CLAIM_REFUTED
+} lpmap_claim_state;
+
+/* What would decide a claim. */
+typedef enum lpmap_need {
+    LPMAP_NEEDS_NOTHING,
+    LPMAP_NEEDS_DIGITS,      /* it is off, but by no more than the solver's rounding might be */
+    LPMAP_NEEDS_PHI,         /* it is about a phi that was not shown */
+    LPMAP_NEEDS_ONE_READING, /* the solver's minima range over some dead labels, but not all */
+    LPMAP_NEEDS_LP,
+    LPMAP_NEEDS_MAP,
+    LPMAP_NEEDS_TIME /* the solver was stopped */
+} lpmap_need;
+
+/* The worst of a solver's claims of one kind. */
+typedef struct lpmap_claim {
+    lpmap_claim_state state;
+    lpmap_need need; /* if it is undecided */
+    size_t step;     /* of the first claim that was not confirmed; 0 if there is none to name */
+    char reason[LPMAP_MESSAGE_SIZE];
+} lpmap_claim;
 
 /* The first failure of one check. */
 typedef struct lpmap_violation {
@@ -73,19 +112,21 @@ typedef struct lpmap_gap {
     double slacks[LPMAP_GAP_PLACES];
 } lpmap_gap;
 
+typedef struct lpmap_docket lpmap_docket;
+
 typedef struct lpmap_verdict {
     char name[64];
-    size_t violation_count; /* 0 if every check that ran passed */
+    size_t violation_count; /* 0 if no claim is refuted */
     lpmap_violation *violations;
-    /* Why a check could not run, or ran in a weaker form; NULL if it ran or had no occasion. */
+    /* Why a check had nothing to look at; NULL if it ran or had no occasion. */
     const char *skipped[LPMAP_CHECK_COUNT];
-    bool complete; /* the LP was known, and the solver was not interrupted */
+    bool complete; /* no claim is undecided, so the LP was known and the solver not interrupted */
 
     lpmap_outcome outcome;
     double bound;           /* the recomputed D(phi); the last claim, for a solver without phi */
     double energy;          /* recomputed; INFINITY without a finite labeling */
     size_t *labeling;       /* the best one shown; NULL if there is none */
-    double epsilon;         /* as from lpmap_arc_consistency, rounding aside; NaN without phi */
+    double epsilon;         /* as from lpmap_arc_consistency; NaN without phi */
     lpmap_gap labeling_gap; /* energy - D(phi) */
     lpmap_gap lp_gap;       /* LP - D(phi) */
     size_t steps, iterations;
@@ -97,15 +138,19 @@ typedef struct lpmap_verdict {
     double shortfall; /* the part of that way that is left at the end; NaN if unknown */
 
     char error_output[2048]; /* the end of what an outside solver wrote to standard error */
+
+    lpmap_claim claims[LPMAP_CHECK_COUNT]; /* by check */
+    lpmap_docket *docket;                  /* lpmap's own, for lpmap_pool_evidence */
 } lpmap_verdict;
 
 /* Runs the solver in this process, and checks each of its steps. With `iterations` at 0, a large
- * model gets fewer than the default, by its size alone. `options` may be NULL. */
+ * model gets fewer than the default, by its size alone. A claim about MAP that the truth
+ * cannot decide starts a search, as in lpmap_pool_evidence. `options` may be NULL. */
 lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
                           const lpmap_solver *solver, const lpmap_solve_options *options,
                           lpmap_verdict *verdict, lpmap_error *error);
 
-/* No check failed, and the verdict is complete. */
+/* Every claim was confirmed. */
 bool lpmap_verdict_passed(const lpmap_verdict *verdict);
 void lpmap_verdict_free(lpmap_verdict *verdict);
 
@@ -115,12 +160,38 @@ const char *lpmap_check_name(lpmap_check check);
 /* "optimal", "lp-optimal", "stalled", "unconverged" or "infeasible". */
 const char *lpmap_outcome_name(lpmap_outcome outcome);
 
+/* "confirmed", "undecided", "refuted" or "not made". */
+const char *lpmap_claim_state_name(lpmap_claim_state state);
+
+/* What to do, as a clause: "let the solver run to its end". */
+const char *lpmap_need_text(lpmap_need need);
+
+/* ---- One pool of evidence for several verdicts ---- */
+
+#define LPMAP_DEFAULT_PROOF_SECONDS 10.0
+
+/* Zero is the default for every field. */
+typedef struct lpmap_evidence_options {
+    const size_t *const *labelings; /* from elsewhere; whether each is optimal is looked into too */
+    size_t labeling_count;
+    double proof_seconds; /* for the prover's search; 0 for LPMAP_DEFAULT_PROOF_SECONDS */
+    lpmap_monitor monitor;
+} lpmap_evidence_options;
+
+/* Holds each verdict's bounds and claims of optimality to everyone's labelings. While one of them
+ * is undecided it searches locally, and then asks the prover, whose proof counts once it is
+ * checked. The truth gains what was found, and the verdicts, which must be of this model, are
+ * revised. Their order does not matter. `options` may be NULL. */
+lpmap_status lpmap_pool_evidence(const lpmap_model *model, lpmap_truth *truth,
+                                 lpmap_verdict *verdicts, size_t count,
+                                 const lpmap_evidence_options *options, lpmap_error *error);
+
 /* ---- Judging a labeling alone, such as another tool's answer ---- */
 
 typedef enum lpmap_quality {
     LPMAP_QUALITY_UNDECIDED,  /* neither proved optimal nor beaten */
     LPMAP_QUALITY_OPTIMAL,    /* it has zero slack under the LP's phi, or the energy of MAP */
-    LPMAP_QUALITY_SUBOPTIMAL, /* the truth holds a cheaper labeling */
+    LPMAP_QUALITY_SUBOPTIMAL, /* the truth's best labeling is cheaper */
     LPMAP_QUALITY_FORBIDDEN   /* its energy is infinite */
 } lpmap_quality;
 

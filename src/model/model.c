@@ -2,6 +2,7 @@
 #include "model/model.h"
 
 #include "model/error.h"
+#include "model/exact_sum.h"
 #include "model/sum.h"
 
 #include <stdlib.h>
@@ -144,6 +145,27 @@ static inline double selected_cost(const lpmap_model *model, size_t term, const 
     return table_row(table, row)[labeling[scope[table->arity - 1]]];
 }
 
+/* The constant plus the costs of `added`, less those of `subtracted` (may be NULL). */
+static double sum_exactly(const lpmap_model *model, double constant, const size_t *added,
+                          const size_t *subtracted) {
+    exact_sum sum = {0};
+    exact_sum_add(&sum, constant);
+    for (size_t term = 0; term < term_count(model); term++) {
+        const double cost = selected_cost(model, term, added);
+        const double other = subtracted ? selected_cost(model, term, subtracted) : 0;
+        if (cost != other) {
+            exact_sum_add(&sum, cost);
+            exact_sum_add(&sum, -other);
+        }
+    }
+    return exact_sum_value(&sum);
+}
+
+/* Whether so much has cancelled that what the wide sum lost may show in its value. */
+static bool is_in_doubt(const lpmap_model *model, double value, double magnitude) {
+    return ROUNDOFF * fabs(value) < wide_sum_error(2 * term_count(model) + 1, magnitude);
+}
+
 double energy_and_magnitude(const lpmap_model *model, const size_t *labeling, double *magnitude) {
     *magnitude = NAN;
     if (labeling_first_invalid(model, labeling) != LPMAP_NONE)
@@ -156,7 +178,10 @@ double energy_and_magnitude(const lpmap_model *model, const size_t *labeling, do
         summed += fabs(cost);
     }
     *magnitude = summed;
-    return sum_value(energy);
+    const double value = sum_value(energy);
+    return is_in_doubt(model, value, summed + fabs(model->constant))
+               ? sum_exactly(model, model->constant, labeling, NULL)
+               : value;
 }
 
 double lpmap_energy(const lpmap_model *model, const size_t *labeling) {
@@ -184,7 +209,8 @@ double energy_difference(const lpmap_model *model, const size_t *a, const size_t
     }
     if (magnitude)
         *magnitude = differing;
-    return sum_value(difference);
+    const double value = sum_value(difference);
+    return is_in_doubt(model, value, differing) ? sum_exactly(model, 0, a, b) : value;
 }
 
 bool is_cheaper(const lpmap_model *model, const size_t *a, double energy_of_a, const size_t *b,

@@ -42,12 +42,17 @@ struct lpmap_model {
      * tables are flat. */
     double typical_cost; /* the median */
     double fine_cost;    /* the distance that a twentieth of them fall under */
+    double finest_cost;  /* the least distance, or magnitude of a cost other than 0 */
     double largest_cost; /* the greatest finite magnitude, the constant's aside */
 };
 
 /* Derives the second group of fields from the first. */
 lpmap_status model_complete(lpmap_model *model, lpmap_error *error);
 lpmap_status model_measure_costs(lpmap_model *model, lpmap_error *error);
+
+/* The median of the distances that are at most `ceiling`; 0 if there is none. */
+lpmap_status model_median_cost_under(const lpmap_model *model, double ceiling, double *median,
+                                     lpmap_error *error);
 
 bool model_is_chain(const lpmap_model *model);
 bool model_is_submodular(const lpmap_model *model);

@@ -11,8 +11,13 @@ enum { LOWEST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG, EXPONENTS = DBL_MAX_EXP - L
 typedef struct histogram {
     double weight[EXPONENTS];
     double total;
+    double ceiling;                     /* greater distances are left out */
     double largest_cost, smallest_cost; /* in magnitude, 0 aside */
 } histogram;
+
+static bool counts_as_distance(const histogram *counts, double distance) {
+    return distance > 0 && distance <= counts->ceiling;
+}
 
 /* Every term that is not flat weighs the same, whatever its size. */
 static void count_costs(histogram *counts, const double *costs, size_t size, size_t uses) {
@@ -26,12 +31,12 @@ static void count_costs(histogram *counts, const double *costs, size_t size, siz
             counts->largest_cost = greater(counts->largest_cost, fabs(costs[k]));
         }
     for (size_t k = 0; k < size; k++)
-        above += isfinite(costs[k]) && costs[k] > least;
+        above += counts_as_distance(counts, costs[k] - least);
     if (above == 0)
         return;
     const double share = (double)uses / (double)above;
     for (size_t k = 0; k < size; k++)
-        if (isfinite(costs[k]) && costs[k] > least)
+        if (counts_as_distance(counts, costs[k] - least))
             counts->weight[ilogb(costs[k] - least) - LOWEST_EXPONENT] += share;
     counts->total += (double)uses;
 }
@@ -46,22 +51,35 @@ static double quantile(const histogram *counts, double fraction) {
     return 1;
 }
 
-lpmap_status model_measure_costs(lpmap_model *model, lpmap_error *error) {
+static lpmap_status count_all(const lpmap_model *model, histogram *counts, lpmap_error *error) {
     size_t *uses = allocate(model->table_count, sizeof *uses);
     if (!uses)
         return FAIL_MEMORY(error);
     for (size_t f = 0; f < model->factor_count; f++)
         uses[model->factors[f].table]++;
-    histogram counts = {.smallest_cost = INFINITY};
     for (size_t i = 0; i < model->variable_count; i++)
-        count_costs(&counts, lpmap_unary_costs(model, i), label_count(model, i), 1);
+        count_costs(counts, lpmap_unary_costs(model, i), label_count(model, i), 1);
     for (size_t t = 0; t < model->table_count; t++)
-        count_costs(&counts, model->tables[t]->values, model->tables[t]->value_count, uses[t]);
+        count_costs(counts, model->tables[t]->values, model->tables[t]->value_count, uses[t]);
     free(uses);
+    return LPMAP_OK;
+}
+
+lpmap_status model_measure_costs(lpmap_model *model, lpmap_error *error) {
+    histogram counts = {.ceiling = DBL_MAX, .smallest_cost = INFINITY};
+    TRY(count_all(model, &counts, error));
     /* Where most costs are a huge number that stands for "forbidden", the others set the scale. */
-    const double finest = lesser(quantile(&counts, DBL_MIN), counts.smallest_cost);
-    model->fine_cost = lesser(quantile(&counts, 0.05), greater(1, 1024 * finest));
+    model->finest_cost = lesser(quantile(&counts, DBL_MIN), counts.smallest_cost);
+    model->fine_cost = lesser(quantile(&counts, 0.05), greater(1, 1024 * model->finest_cost));
     model->typical_cost = lesser(quantile(&counts, 0.5), greater(1, 1024 * model->fine_cost));
     model->largest_cost = counts.largest_cost;
+    return LPMAP_OK;
+}
+
+lpmap_status model_median_cost_under(const lpmap_model *model, double ceiling, double *median,
+                                     lpmap_error *error) {
+    histogram counts = {.ceiling = ceiling};
+    TRY(count_all(model, &counts, error));
+    *median = counts.total > 0 ? quantile(&counts, 0.5) : 0;
     return LPMAP_OK;
 }

@@ -176,8 +176,9 @@ bool slacks_prove_optimal(const slacks *view, const size_t *labeling) {
         return false;
     /* A huge phi explains a huge rounding error, but proves nothing. A labeling of no magnitude
      * gets no tolerance at all, and has phi = 0 as its second chance. */
-    return gap + ROUNDOFF * ROUNDOFF * summed <= 1e-11 * energy_magnitude(model, labeling) ||
-           selects_every_least_cost(model, labeling);
+    const double at_most = gap + ROUNDOFF * ROUNDOFF * summed;
+    return at_most <= 1e-11 * energy_magnitude(model, labeling) ||
+           (at_most <= negligible_gap(model, summed) && selects_every_least_cost(model, labeling));
 }
 
 double model_energy_ceiling(const lpmap_model *model, double *magnitude) {

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The relative error of one rounded operation. */
 #define ROUNDOFF (DBL_EPSILON / 2)
@@ -22,6 +23,12 @@ static inline void sum_add(wide_sum *sum, double term) {
     sum->high = total;
 }
 
+/* The same, and adds to `lost` the most that this addition has lost for good. */
+static inline void sum_add_counting_loss(wide_sum *sum, double term, double *lost) {
+    sum_add(sum, term);
+    *lost += ROUNDOFF * fabs(sum->low);
+}
+
 static inline void sum_add_sum(wide_sum *sum, wide_sum term) {
     sum_add(sum, term.high);
     sum->low += term.low;
@@ -35,6 +42,12 @@ static inline double sum_value(wide_sum sum) {
 static inline double sum_difference(wide_sum a, wide_sum b) {
     sum_add_sum(&a, (wide_sum){-b.high, -b.low});
     return sum_value(a);
+}
+
+/* The most that a wide sum loses, over `count` terms whose magnitudes add up to `magnitude`. */
+static inline double wide_sum_error(size_t count, double magnitude) {
+    const double relative = (double)count * ROUNDOFF;
+    return relative * relative * magnitude;
 }
 
 /* Unlike fmin and fmax these compile to one instruction. They return `b` if either is NaN. */

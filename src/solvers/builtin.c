@@ -19,3 +19,8 @@ const lpmap_solver *lpmap_solver_named(const char *name) {
         solver++;
     return *solver;
 }
+
+bool solver_is_builtin(const lpmap_solver *solver) {
+    const lpmap_solver *namesake = solver->name ? lpmap_solver_named(solver->name) : NULL;
+    return namesake && namesake->iterate == solver->iterate;
+}

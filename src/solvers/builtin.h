@@ -7,4 +7,7 @@
 extern const lpmap_solver trws_solver, mplp_solver, mplp_plus_solver, diffusion_solver,
     smooth_solver, dp_solver, brute_solver;
 
+/* Whether it is one of these, or a copy with other declarations. */
+bool solver_is_builtin(const lpmap_solver *solver);
+
 #endif

@@ -16,4 +16,5 @@ static void sweep(lpmap_run *run, void *state) {
     }
 }
 
-const lpmap_solver diffusion_solver = {.name = "diffusion", .start = start, .iterate = sweep};
+const lpmap_solver diffusion_solver = {
+    .name = "diffusion", .start = start, .iterate = sweep, .forbids_huge_costs = true};

@@ -73,5 +73,9 @@ static void iterate(lpmap_run *run, void *state) {
     lpmap_offer_labeling(run, run->labeling);
 }
 
-const lpmap_solver dp_solver = {
-    .name = "dp", .refuses = refuses, .is_exact_on = is_forest, .start = start, .iterate = iterate};
+const lpmap_solver dp_solver = {.name = "dp",
+                                .refuses = refuses,
+                                .is_exact_on = is_forest,
+                                .start = start,
+                                .iterate = iterate,
+                                .forbids_huge_costs = true};

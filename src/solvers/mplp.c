@@ -45,5 +45,13 @@ static void iterate_plus(lpmap_run *run, void *plan) {
     step_on_each_factor(run, true, plan);
 }
 
-const lpmap_solver mplp_solver = {.name = "mplp", .start = start, .iterate = iterate};
-const lpmap_solver mplp_plus_solver = {.name = "mplp++", .start = start, .iterate = iterate_plus};
+const lpmap_solver mplp_solver = {.name = "mplp",
+                                  .start = start,
+                                  .iterate = iterate,
+                                  .forbids_huge_costs = true,
+                                  .has_fast_path = true};
+const lpmap_solver mplp_plus_solver = {.name = "mplp++",
+                                       .start = start,
+                                       .iterate = iterate_plus,
+                                       .forbids_huge_costs = true,
+                                       .has_fast_path = true};

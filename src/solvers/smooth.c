@@ -157,4 +157,5 @@ static void iterate(lpmap_run *run, void *memory) {
         lpmap_end_run(run);
 }
 
-const lpmap_solver smooth_solver = {.name = "smooth", .start = start, .iterate = iterate};
+const lpmap_solver smooth_solver = {
+    .name = "smooth", .start = start, .iterate = iterate, .forbids_huge_costs = true};

@@ -18,13 +18,24 @@ void lpmap_collect(lpmap_run *run, size_t variable, const bool *receive) {
     lpmap_end_step(run, "diffusion I", variable);
 }
 
+#define HUGE_SLACK 0x1p16 /* of a typical cost */
+
+/* Once a huge slack has been given away in full, its rounding can pass for the variable's minimum.
+ * So the variable keeps as much of it as that rounding could be. A fast path has no such rule, and
+ * its bits must be matched. */
+static double slack_to_give(const lpmap_run *run, size_t variable, double slack) {
+    if (slack <= HUGE_SLACK * run->model->typical_cost || run->solver->has_fast_path)
+        return slack;
+    return slack * (1 - (double)(lpmap_degree(run->model, variable) + 6) * ROUNDOFF);
+}
+
 double lpmap_distribute(lpmap_run *run, size_t variable, const double *weights) {
     const lpmap_model *model = run->model;
     const double *costs = lpmap_node_costs(run, variable);
     const double least = least_of(costs, label_count(model, variable));
     double *slack = run->scores;
     for (size_t a = 0; a < label_count(model, variable); a++)
-        slack[a] = costs[a] - least;
+        slack[a] = slack_to_give(run, variable, costs[a] - least);
     for (size_t k = 0; k < lpmap_degree(model, variable); k++)
         if (weights[k] != 0)
             lpmap_add_phi(run, lpmap_variable_link(model, variable, k), -weights[k], slack);

@@ -75,5 +75,9 @@ static void iterate(lpmap_run *run, void *step) {
         run->completion = (phi_completion){complete_phi, step};
 }
 
-const lpmap_solver trws_solver = {
-    .name = "trws", .is_exact_on = model_is_chain, .start = start, .iterate = iterate};
+const lpmap_solver trws_solver = {.name = "trws",
+                                  .is_exact_on = model_is_chain,
+                                  .start = start,
+                                  .iterate = iterate,
+                                  .forbids_huge_costs = true,
+                                  .has_fast_path = true};

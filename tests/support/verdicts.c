@@ -21,6 +21,23 @@ const json_t *violation_of(const json_t *verdict, const char *check) {
     return NULL;
 }
 
+void assert_all_confirmed(const lpmap_verdict *verdict) {
+    for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
+        if (verdict->claims[check].state > LPMAP_CLAIM_CONFIRMED)
+            fail_msg("%s: %s is %s: %s", verdict->name, lpmap_check_name(check),
+                     lpmap_claim_state_name(verdict->claims[check].state),
+                     verdict->claims[check].reason);
+    assert_true(lpmap_verdict_passed(verdict));
+}
+
+const char *state_of(const json_t *verdict, const char *claim) {
+    const json_t *claims = json_object_get(verdict, "claims");
+    for (size_t k = 0; k < json_array_size(claims); k++)
+        if (strcmp(text_at(json_array_get(claims, k), "claim"), claim) == 0)
+            return text_at(json_array_get(claims, k), "state");
+    return "not made";
+}
+
 void need_program(const char *name) {
     if (shell("command -v %s", name).code != 0)
         skip();

@@ -13,6 +13,12 @@ const json_t *violation_of(const json_t *verdict, const char *check);
 
 size_t violation_count(const json_t *verdict);
 
+/* Fails with the reason of the first claim that is not. */
+void assert_all_confirmed(const lpmap_verdict *verdict);
+
+/* The state of a claim in a solver's part of a report; "not made" if it is not listed. */
+const char *state_of(const json_t *verdict, const char *claim);
+
 /* Skips the test if the program is not installed. */
 void need_program(const char *name);
 

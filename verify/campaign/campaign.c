@@ -4,6 +4,7 @@
 #include "model/sum.h"
 #include "verify/campaign/failure.h"
 #include "verify/campaign/standings.h"
+#include "verify/judge/rulings.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_CASES = 100, DEFAULT_ITERATIONS = 200 };
+enum { DEFAULT_CASES = 100, DEFAULT_ITERATIONS = 200, CASES_PER_INCONCLUSIVE = 10 };
 #define DEFAULT_CASE_SECONDS 10.0
 
 typedef struct campaigner {
@@ -107,6 +108,20 @@ static void note_check(campaigner *state, size_t number, const trial_result *tri
     }
 }
 
+static void note_claims(lpmap_campaign *result, size_t number, const lpmap_claim *claims) {
+    const lpmap_claim_state worst = worst_state(claims);
+    result->inconclusive += worst == LPMAP_CLAIM_UNDECIDED;
+    for (size_t check = 0; check < LPMAP_CHECK_COUNT && worst != LPMAP_CLAIM_REFUTED; check++) {
+        lpmap_claim_tally *cases = &result->claims[check];
+        cases->confirmed += claims[check].state == LPMAP_CLAIM_CONFIRMED;
+        if (claims[check].state == LPMAP_CLAIM_UNDECIDED &&
+            (cases->undecided++ == 0 || number < cases->first_case)) {
+            cases->first_case = number;
+            cases->first = claims[check];
+        }
+    }
+}
+
 static lpmap_status note_trial(campaigner *state, const trial_slot *slot, lpmap_error *error) {
     const trial_result *trial_end = slot->result;
     lpmap_campaign *result = state->result;
@@ -119,6 +134,7 @@ static lpmap_status note_trial(campaigner *state, const trial_slot *slot, lpmap_
         return FAIL(error, trial_end->error.status, "%s", trial_end->error.message);
     for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++)
         note_check(state, slot->job.number, trial_end, check);
+    note_claims(result, slot->job.number, trial_end->claims);
     if (trial_end->score_count > 0 && (!result->name[0] || slot->job.number < state->name_case)) {
         state->name_case = slot->job.number;
         memcpy(result->name, trial_end->scores[0].name, sizeof result->name);
@@ -128,7 +144,7 @@ static lpmap_status note_trial(campaigner *state, const trial_slot *slot, lpmap_
     else
         state->slowest_seconds = greater(state->slowest_seconds, trial_end->solver_seconds);
     result->incomplete +=
-        !trial_end->complete && trial_end->violations[LPMAP_CHECK_RUNS].count == 0;
+        trial_end->reached_limit && trial_end->violations[LPMAP_CHECK_RUNS].count == 0;
     return standings_add(&state->table, trial_end) ? LPMAP_OK : FAIL_MEMORY(error);
 }
 
@@ -205,7 +221,8 @@ lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_cam
 
 bool lpmap_campaign_passed(const lpmap_campaign *campaign) {
     return campaign->failure_count == 0 && !campaign->cut_short && campaign->incomplete == 0 &&
-           campaign->cases > campaign->unsuited;
+           campaign->cases > campaign->unsuited &&
+           campaign->inconclusive * CASES_PER_INCONCLUSIVE <= campaign->cases - campaign->unsuited;
 }
 
 void lpmap_campaign_free(lpmap_campaign *campaign) {

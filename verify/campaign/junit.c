@@ -60,7 +60,8 @@ static bool is_unfinished(const lpmap_campaign *campaign) {
 }
 
 static bool is_skipped(const lpmap_campaign *campaign, lpmap_check check) {
-    return !failure_of(campaign, check) && campaign->skipped[check] > 0 &&
+    return !failure_of(campaign, check) && campaign->claims[check].undecided == 0 &&
+           campaign->skipped[check] > 0 &&
            campaign->skipped[check] == campaign->cases - campaign->unsuited;
 }
 
@@ -77,8 +78,15 @@ static void write_test_case(FILE *file, iconv_t decoder, const lpmap_campaign *c
         write_escaped(file, decoder, failure->replay ? failure->replay : failure->model);
         fputs("</failure>", file);
     } else if (check == LPMAP_CHECK_RUNS && is_unfinished(campaign)) {
-        fputs("<error message=\"not every case ran to its end, or none suited the solver\"/>",
+        fputs("<error message=\"over a tenth of the cases are inconclusive, one did not run to its "
+              "end, or none suited the solver\"/>",
               file);
+    } else if (campaign->claims[check].undecided > 0) {
+        fprintf(file, "<system-out>Undecided in %zu of %zu cases, first in case %zu: ",
+                campaign->claims[check].undecided, campaign->cases,
+                campaign->claims[check].first_case);
+        write_escaped(file, decoder, campaign->claims[check].first.reason);
+        fputs("</system-out>", file);
     } else if (is_skipped(campaign, check)) {
         fputs("<skipped message=\"", file);
         write_escaped(file, decoder, campaign->skip_reasons[check]);

@@ -2,7 +2,7 @@
 
 #include "model/error.h"
 #include "model/model.h"
-#include "verify/truth.h"
+#include "verify/judge/optimality.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -23,6 +23,7 @@ void trial_fail(trial_result *result, bool hangs, const char *what_the_solver_di
                                    .count = 1,
                                    .expected = NAN,
                                    .found = hangs ? INFINITY : NAN};
+    result->claims[LPMAP_CHECK_RUNS].state = LPMAP_CLAIM_REFUTED;
     snprintf(violation->message, sizeof violation->message, "the solver %s", what_the_solver_did);
 }
 
@@ -69,34 +70,44 @@ static lpmap_status compare(const trial *job, const lpmap_model *model, const lp
     return LPMAP_OK;
 }
 
-static lpmap_status judge(const trial *job, const lpmap_model *model, const lpmap_truth *truth,
+static void note_verdict(const trial *job, const lpmap_truth *truth, const lpmap_verdict *verdict,
+                         trial_result *result) {
+    for (size_t k = 0; k < verdict->violation_count; k++)
+        result->violations[verdict->violations[k].check] = verdict->violations[k];
+    memcpy(result->claims, verdict->claims, sizeof result->claims);
+    memcpy(result->skipped, verdict->skipped, sizeof result->skipped);
+    const bool was_stopped = verdict->claims[LPMAP_CHECK_RUNS].need == LPMAP_NEEDS_TIME;
+    if (was_stopped && !job->options->models && verdict->seconds >= job->time_limit)
+        trial_fail(result, true,
+                   "does not end: it was still making steps on a tiny model at the time limit; if "
+                   "it is only slow, raise --time-limit");
+    result->reached_limit = was_stopped || truth->lp.status == LPMAP_LP_LIMIT;
+    result->map_known = truth->map_labeling != NULL;
+    result->solver_seconds = verdict->seconds;
+}
+
+static lpmap_status judge(const trial *job, const lpmap_model *model, lpmap_truth *truth,
                           trial_result *result) {
     const lpmap_solve_options options = {.iterations = job->options->iterations,
                                          .time_limit = job->time_limit,
                                          .monitor = {goes_on, result}};
+    const lpmap_evidence_options evidence = {.proof_seconds = job->options->proof_seconds,
+                                             .monitor = options.monitor};
     lpmap_verdict verdict;
+    truth->pooled = true; /* the time of the search is not the solver's */
     result->solver_was_called = true;
     result->solver_began = stage_seconds(&job->clock);
     TRY(lpmap_verify_subject(model, truth, &job->options->subject, &options, job->save_trace,
                              &verdict, &result->error));
     result->solver_began = 0;
-    for (size_t k = 0; k < verdict.violation_count; k++)
-        result->violations[verdict.violations[k].check] = verdict.violations[k];
-    const bool endless =
-        !verdict.complete && !job->options->models && verdict.seconds >= job->time_limit;
-    if (endless && result->violations[LPMAP_CHECK_RUNS].count == 0)
-        trial_fail(result, true,
-                   "does not end: it was still making steps on a tiny model at the time limit; if "
-                   "it is only slow, raise --time-limit");
-    memcpy(result->skipped, verdict.skipped, sizeof result->skipped);
-    result->complete = verdict.complete;
-    result->map_known = truth->map_labeling != NULL;
-    result->solver_seconds = verdict.seconds;
+    const lpmap_status status =
+        lpmap_pool_evidence(model, truth, &verdict, 1, &evidence, &result->error);
+    note_verdict(job, truth, &verdict, result);
     add_score(model, truth, &verdict, result);
-    const bool comparable =
-        job->compare && lpmap_verdict_passed(&verdict) && !isnan(verdict.shortfall);
+    const bool comparable = status == LPMAP_OK && job->compare && verdict.violation_count == 0 &&
+                            !result->reached_limit && !isnan(verdict.shortfall);
     lpmap_verdict_free(&verdict);
-    return comparable ? compare(job, model, truth, &options, result) : LPMAP_OK;
+    return comparable ? compare(job, model, truth, &options, result) : status;
 }
 
 static lpmap_status try_model(const trial *job, const lpmap_model *model, trial_result *result) {

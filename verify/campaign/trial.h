@@ -32,9 +32,10 @@ typedef struct score {
 typedef struct trial_result {
     bool solver_was_called, finished;
     lpmap_error error; /* the solver is LPMAP_ERROR_UNSUITED, or the trial could not be made */
-    bool complete, map_known;
+    bool reached_limit, map_known;
     double solver_seconds;
     lpmap_violation violations[LPMAP_CHECK_COUNT]; /* by check; `count` is 0 where none failed */
+    lpmap_claim claims[LPMAP_CHECK_COUNT];
     const char *skipped[LPMAP_CHECK_COUNT];
     size_t score_count;
     score scores[LPMAP_MAX_STANDINGS];

@@ -3,9 +3,10 @@
 #include "verify/explain/account.h"
 
 #include "model/error.h"
+#include "model/slack.h"
 #include "verify/explain/tables.h"
-#include "verify/final.h"
-#include "verify/truth.h"
+#include "verify/judge/gap.h"
+#include "verify/judge/optimality.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -30,7 +31,9 @@ static lpmap_status measure_slack(reckoning *books, pool *kept, lpmap_error *err
     TRY(slacks_init(&view, model, account->phi, 0, error));
     account->chain.bound = without_rounding(model, slacks_bound(&view), model->fine_cost);
     if (account->labeling) {
-        books->has_no_slack = slacks_prove_optimal(&view, account->labeling);
+        double summed;
+        const double total = labeling_slack(&view, account->labeling, &summed);
+        books->has_no_slack = slack_proves_optimal(model, account->labeling, total, summed);
         account->slack = by_term;
         account->gap = (lpmap_gap){0};
         for (size_t term = 0; term < term_count(model); term++) {
@@ -99,6 +102,12 @@ static void say(const reckoning *books, const char *format, ...) {
     va_end(arguments);
 }
 
+static const char *witness_of_map(const lpmap_truth *truth) {
+    if (!truth->map_source || strcmp(truth->map_source, "LP") == 0)
+        return "a better phi";
+    return strcmp(truth->map_source, "proof") == 0 ? "a checked proof" : "enumeration";
+}
+
 static void say_why_infeasible(const reckoning *books) {
     const lpmap_model *model = books->model;
     const lpmap_conflict *conflict = lpmap_model_conflict(model);
@@ -115,16 +124,13 @@ static void say_why_infeasible(const reckoning *books) {
             say(books, "This phi proves it: the tables' greatest finite costs sum to only %.6g.",
                 ceiling);
     } else {
-        say(books, "No labeling is finite, as enumeration shows.");
+        say(books, "No labeling is finite, as %s shows.", witness_of_map(books->truth));
     }
 }
 
 static void say_what_the_labeling_is(const reckoning *books) {
     const lpmap_account *account = books->account;
     const lpmap_chain *chain = &account->chain;
-    const char *witness = books->truth->map_source && strcmp(books->truth->map_source, "LP") != 0
-                              ? "enumeration"
-                              : "a better phi";
     const double most_lost = isfinite(chain->lp) ? chain->energy - chain->lp : account->gap.total;
     if (chain->map == INFINITY)
         say_why_infeasible(books);
@@ -134,7 +140,7 @@ static void say_what_the_labeling_is(const reckoning *books) {
         say(books, "The labeling is optimal: it has zero slack in every table, so its energy meets "
                    "the bound.");
     else if (account->optimal)
-        say(books, "The labeling is optimal, as %s shows%s.", witness,
+        say(books, "The labeling is optimal, as %s shows%s.", witness_of_map(books->truth),
             account->phi ? "; this phi does not prove it" : "");
     else if (chain->rounding_gap > 0)
         say(books, "The labeling is not the best: its energy is %.6g above MAP.",

@@ -195,7 +195,7 @@ json_t *page_data(const lpmap_explanation *whole, const char *title, const bool 
     for (size_t k = 0; k < whole->count; k++)
         data_append(&runs, run_data(whole, k, brief[k]));
     /* clang-format off */
-    return json_pack("{so so so so so so so ss so so so so so so so}",
+    return json_pack("{so so so so so so so ss ss so so so so so so so}",
                      "title", data_text(title, SIZE_MAX),
                      "variables", data_count(summary->variables),
                      "factors", data_count(summary->factors),
@@ -204,6 +204,7 @@ json_t *page_data(const lpmap_explanation *whole, const char *title, const bool 
                      "arity", data_count(summary->max_arity),
                      "constant", data_number(whole->model->constant),
                      "lpStatus", lpmap_lp_status_name(whole->truth->lp.status),
+                     "lpSource", lpmap_lp_source(&whole->truth->lp),
                      "fractional", data_count(whole->fractional),
                      "phiSource", data_text(whole->phi_source, SIZE_MAX),
                      "best", account_data(whole->model, &whole->best),

@@ -2,6 +2,7 @@
 #include "model/error.h"
 #include "verify/explain/account.h"
 #include "verify/explain/recorder.h"
+#include "verify/judge/truth.h"
 
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@ enum { NUMBERS_ON_A_PAGE = 140000 };
 
 typedef struct owned_explanation {
     lpmap_explanation shown;
+    lpmap_truth truth;
     pool kept;
 } owned_explanation;
 
@@ -22,16 +24,7 @@ static size_t find_prover(const lpmap_explanation *whole) {
 }
 
 static const size_t *best_labeling(const lpmap_explanation *whole, const size_t *proved) {
-    if (whole->truth->map_labeling || proved)
-        return whole->truth->map_labeling ? whole->truth->map_labeling : proved;
-    const size_t *best = whole->truth->lp.labeling;
-    double least = best ? lpmap_energy(whole->model, best) : INFINITY;
-    for (size_t k = 0; k < whole->count; k++)
-        if (whole->verdicts[k].energy < least) {
-            least = whole->verdicts[k].energy;
-            best = whole->verdicts[k].labeling;
-        }
-    return best;
+    return proved && !whole->truth->map_known ? proved : whole->truth->best_labeling;
 }
 
 static void choose_phi(lpmap_explanation *whole) {
@@ -93,13 +86,18 @@ lpmap_status lpmap_explain(const lpmap_model *model, const lpmap_truth *truth,
         return FAIL_MEMORY(error);
     lpmap_explanation *whole = &made->shown;
     whole->model = model;
-    whole->truth = truth;
+    whole->truth = &made->truth;
     whole->count = count;
     whole->step = chosen.step;
-    lpmap_status status = LPMAP_OK;
+    lpmap_status status = truth_borrow(model, truth, &made->truth, error);
+    made->truth.pooled = true;
     for (size_t k = 0; k < count && status == LPMAP_OK; k++)
         status = record_subject(whole, &subjects[k], &chosen, NUMBERS_ON_A_PAGE / count,
                                 &made->kept, &whole->verdicts[k], &whole->histories[k], error);
+    const lpmap_evidence_options evidence = {.proof_seconds = chosen.proof_seconds,
+                                             .monitor = chosen.solving.monitor};
+    if (status == LPMAP_OK)
+        status = lpmap_pool_evidence(model, &made->truth, whole->verdicts, count, &evidence, error);
     if (status == LPMAP_OK)
         status = settle_accounts(whole, &made->kept, error);
     if (status == LPMAP_OK)
@@ -116,6 +114,8 @@ void lpmap_explanation_free(lpmap_explanation *explanation) {
         lpmap_verdict_free(&explanation->verdicts[k]);
         free(explanation->histories[k].frames);
     }
-    pool_free(&((owned_explanation *)explanation)->kept);
+    owned_explanation *owned = (owned_explanation *)explanation;
+    truth_free_evidence(&owned->truth);
+    pool_free(&owned->kept);
     free(explanation);
 }

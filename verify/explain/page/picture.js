@@ -148,6 +148,7 @@ function showPicture() {
     carriers > largest.length && legendItem("", "and smaller ones"));
   const mu = data.fractional > 0 ? `μ is fractional at ${counted(data.fractional, "variable")}.` : "μ is integral.";
   replace("picture-note", [
+    data.lpStatus !== "limit" && `The LP was solved by ${data.lpSource}.`,
     data.lpStatus === "optimal" && mu,
     data.phiSource && `φ is from ${data.phiSource}.`,
     slackSentence(data.best),

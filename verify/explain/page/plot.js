@@ -120,7 +120,7 @@ const moveCursor = (step) => byId("cursor").setAttribute("transform", `translate
 
 function outcomeOf(run) {
   if (run.violations.length > 0) return element("span", { class: "failed" }, "FAILED");
-  return run.complete ? run.outcome : `${run.outcome}, partly checked`;
+  return run.complete ? run.outcome : `${run.outcome}, inconclusive`;
 }
 
 function showRuns(chosen, choose) {

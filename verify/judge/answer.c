@@ -1,7 +1,8 @@
 /* Judges a labeling that comes with no bound and no claim: another tool's answer. */
 #include "model/error.h"
-#include "verify/final.h"
-#include "verify/truth.h"
+#include "model/slack.h"
+#include "verify/judge/gap.h"
+#include "verify/judge/optimality.h"
 
 static lpmap_gap forbidding_terms(const lpmap_model *model, const size_t *labeling) {
     lpmap_gap gap = {0};
@@ -14,23 +15,20 @@ static lpmap_gap forbidding_terms(const lpmap_model *model, const size_t *labeli
 
 static lpmap_status split_under_lp(const lpmap_model *model, const lpmap_lp_solution *lp,
                                    const size_t *labeling, lpmap_gap *gap, lpmap_error *error) {
-    final_phi phi = {0};
-    lpmap_status status = slacks_init(&phi.exact, model, lp->phi, 0, error);
-    if (status == LPMAP_OK)
-        status = slacks_init(&phi.lenient, model, lp->phi, 4 * ROUNDOFF, error);
-    if (status == LPMAP_OK)
-        *gap = slacks_prove_optimal(&phi.exact, labeling) ? (lpmap_gap){0}
-                                                          : split_labeling_gap(&phi, labeling);
-    slacks_free(&phi.exact);
-    slacks_free(&phi.lenient);
-    return status;
-}
-
-/* How much the truth's own labeling saves; 0 unless that is more than rounding explains. */
-static double known_saving(const lpmap_model *model, const lpmap_truth *truth,
-                           const size_t *labeling) {
-    const size_t *rival = truth->map_labeling ? truth->map_labeling : truth->lp.labeling;
-    return rival && isfinite(lpmap_energy(model, rival)) ? real_excess(model, labeling, rival) : 0;
+    double excess;
+    TRY(excess_over_lp(model, lp, labeling, &excess, error));
+    *gap = (lpmap_gap){0};
+    if (excess == 0)
+        return LPMAP_OK;
+    slacks view;
+    TRY(slacks_init(&view, model, lp->phi, 0, error));
+    for (size_t term = 0; term < term_count(model); term++) {
+        double summed;
+        const double slack = entry_slack(&view, term, term_entry(model, term, labeling), &summed);
+        add_to_gap(gap, model, term, slack, slack - 8 * ROUNDOFF * summed);
+    }
+    slacks_free(&view);
+    return LPMAP_OK;
 }
 
 lpmap_status lpmap_assess_labeling(const lpmap_model *model, const lpmap_truth *truth,
@@ -48,18 +46,12 @@ lpmap_status lpmap_assess_labeling(const lpmap_model *model, const lpmap_truth *
         TRY(split_under_lp(model, &truth->lp, labeling, &assessment->gap, error));
     bool optimal;
     TRY(truth_confirms(model, truth, labeling, &optimal, error));
-    assessment->excess = known_saving(model, truth, labeling);
+    const size_t *rival = truth->best_labeling ? truth->best_labeling : truth->lp.labeling;
+    if (rival && isfinite(lpmap_energy(model, rival)))
+        assessment->excess = real_excess(model, labeling, rival);
     if (assessment->excess > 0)
         assessment->quality = LPMAP_QUALITY_SUBOPTIMAL;
     else if (optimal)
         assessment->quality = LPMAP_QUALITY_OPTIMAL;
     return LPMAP_OK;
-}
-
-const char *lpmap_quality_name(lpmap_quality quality) {
-    static const char *const names[] = {[LPMAP_QUALITY_UNDECIDED] = "undecided",
-                                        [LPMAP_QUALITY_OPTIMAL] = "optimal",
-                                        [LPMAP_QUALITY_SUBOPTIMAL] = "suboptimal",
-                                        [LPMAP_QUALITY_FORBIDDEN] = "forbidden"};
-    return names[quality];
 }

@@ -1,0 +1,97 @@
+/* The judge's state. judge.c, bounds.c, costs.c and labelings.c check records as they come, and
+ * ending.c checks the state that they leave. What is claimed about MAP goes on the docket. */
+#ifndef JUDGE_JUDGE_H
+#define JUDGE_JUDGE_H
+
+#include "verify/judge/docket.h"
+#include "verify/judge/readings.h"
+
+struct lpmap_judge {
+    const lpmap_model *model;
+    const lpmap_truth *truth;
+    lpmap_traits traits;
+    lpmap_docket *docket; /* goes to the verdict */
+    yardstick *scale;     /* these two are the docket's */
+    rulings *ruled;
+    readings dual;
+    ledger *book;          /* over live labels; NULL if the model is infeasible */
+    double known_energy;   /* of the truth's best labeling */
+    double cost_magnitude; /* the sum of each term's largest finite magnitude */
+
+    size_t steps;      /* that have ended */
+    bool step_is_open; /* a record has come since */
+    bool has_phi_record;
+    bool cut_short;     /* so it may not have had the time to show anything */
+    bool shows_phi;     /* until it does, a solver's bounds are checked without it */
+    bool phi_is_broken; /* not finite, so nothing more can be said of it */
+
+    bool has_claim;
+    bool claim_was_blind; /* the last one was held to no phi */
+    double claim;
+    bool claims_converged, claims_optimal;
+    tolerance claimed_epsilon; /* one number, unless it is left to the default */
+
+    bool has_labeling, last_is_valid;
+    size_t *last, *best, *scratch;
+    double last_energy, best_energy;
+
+    double running_bound; /* follows the steps, to say when the LP is reached */
+    size_t steps_to_lp, updates_to_lp;
+    pool memory;
+};
+
+/* As lpmap_judge_new. With `live_only` the solver is known to ignore every dead label. */
+lpmap_status judge_new(const lpmap_model *model, const lpmap_truth *truth,
+                       const lpmap_traits *traits, bool live_only, lpmap_judge **judge,
+                       lpmap_error *error);
+
+/* For a solver whose claims had this added to them: its precision says nothing about that part. */
+void judge_note_offset(lpmap_judge *judge, double offset);
+
+/* For a run that broke off: a sound solver's bound may be down in the middle of a step. */
+void judge_forget_open_step(lpmap_judge *judge);
+
+/* As lpmap_judge_finish, with a monitor for the search for evidence. */
+lpmap_status judge_finish(lpmap_judge *judge, lpmap_monitor monitor, lpmap_verdict *verdict,
+                          lpmap_error *error);
+
+/* Shows a record that the judge has seen to the watcher, if there is one. Returns its answer. */
+bool judge_pass_on(const lpmap_judge *judge, const lpmap_record *record, lpmap_watcher watcher);
+
+/* The step that is being judged, counted from 1. */
+static inline size_t judge_step(const lpmap_judge *judge) {
+    return max_size(1, judge->steps + judge->step_is_open);
+}
+
+static inline finding judge_finding(const lpmap_judge *judge, lpmap_check check, size_t term,
+                                    double expected, double found) {
+    return (finding){check, judge_step(judge), term, expected, found};
+}
+
+/* Whether the solver's bound is D(phi) for a phi that the judge has. */
+static inline bool judge_follows_phi(const lpmap_judge *judge) {
+    return judge->shows_phi && !judge->phi_is_broken && !judge->traits.tighter;
+}
+
+/* bounds.c */
+void judge_see_bound(lpmap_judge *judge, double claim);
+void judge_settle_claim(lpmap_judge *judge);
+void judge_check_under_truth(lpmap_judge *judge, double bound);
+
+/* How far a sound solver's bound of this size may be over the truth. */
+tolerance judge_bound_tolerance(lpmap_judge *judge, double bound);
+
+/* costs.c */
+void judge_see_costs(lpmap_judge *judge, size_t term, const double *held);
+
+/* labelings.c */
+void judge_see_labeling(lpmap_judge *judge, const size_t *labeling);
+void judge_see_energy(lpmap_judge *judge, double claim);
+
+/* The last labeling is said to be a MAP labeling, in this word of the trace. */
+void judge_see_optimum(lpmap_judge *judge, const char *word);
+
+/* What a sound solver's rounding could explain of the labeling's energy. */
+double judge_energy_rounding(const lpmap_judge *judge, const size_t *labeling);
+
+#endif

@@ -1,0 +1,242 @@
+#include "verify/judge/ledger.h"
+
+#include "model/entries.h"
+#include "model/error.h"
+#include "model/slack.h"
+#include "verify/judge/minima.h"
+
+static void set_init(term_set *set, pool *memory, size_t terms) {
+    POOL_ARRAY(memory, set->terms, terms);
+    POOL_ARRAY(memory, set->contains, terms);
+}
+
+static bool set_add(term_set *set, size_t term) {
+    if (set->contains[term])
+        return false;
+    set->contains[term] = true;
+    set->terms[set->count++] = term;
+    return true;
+}
+
+static void set_clear(term_set *set) {
+    while (set->count > 0)
+        set->contains[set->terms[--set->count]] = false;
+}
+
+static double relative_error(const ledger *book, size_t variable) {
+    const double degree = (double)lpmap_degree(book->model, variable);
+    const double updates = (double)book->updates[variable];
+    const double drift = updates <= LEANING_UPDATES ? updates : sqrt(LEANING_UPDATES * updates);
+    return book->scale->relative * (1 + degree / ROUNDINGS_PER_UPDATE) + ROUNDOFF * drift;
+}
+
+static void evaluate(ledger *book, size_t term, bool sharply) {
+    const amount least = find_minimum(book, term, sharply);
+    const size_t leaf = term_count(book->model) + term;
+    book->tree[leaf] = (subtotal){least, fabs(least.allowed.high), false};
+    for (size_t k = leaf / 2; k > 0 && !book->tree[k].stale; k /= 2)
+        book->tree[k].stale = true;
+}
+
+static void evaluate_stale(ledger *book) {
+    for (size_t k = 0; k < book->stale.count; k++)
+        evaluate(book, book->stale.terms[k], false);
+    set_clear(&book->stale);
+}
+
+void ledger_sharpen(ledger *book) {
+    for (size_t term = 0; term < term_count(book->model); term++)
+        evaluate(book, term, true);
+    set_clear(&book->stale);
+}
+
+static subtotal total_under(subtotal *tree, size_t k) {
+    if (tree[k].stale) {
+        subtotal total = total_under(tree, 2 * k);
+        const subtotal right = total_under(tree, 2 * k + 1);
+        sum_add_sum(&total.minimum.value, right.minimum.value);
+        total.minimum.doubt += right.minimum.doubt;
+        total.minimum.allowed.low += right.minimum.allowed.low;
+        total.minimum.allowed.high += right.minimum.allowed.high;
+        total.magnitude += right.magnitude;
+        tree[k] = total;
+    }
+    return tree[k];
+}
+
+/* The solver may add the terms in any order, or keep a running total over all its updates. */
+amount ledger_bound(ledger *book) {
+    evaluate_stale(book);
+    const subtotal total = total_under(book->tree, 1);
+    const double constant = book->model->constant;
+    const double summing = book->scale->relative + ROUNDOFF * book->scale->terms;
+    const double margin = summing * (total.magnitude + fabs(constant)) +
+                          ROUNDOFF * (double)book->total_updates * total.magnitude;
+    amount bound = total.minimum;
+    sum_add(&bound.value, constant);
+    bound.doubt += wide_sum_error(term_count(book->model), total.magnitude);
+    bound.allowed =
+        (range){constant + bound.allowed.low - margin, constant + bound.allowed.high + margin};
+    return bound;
+}
+
+/* A solver may take a message and give it back within one step, so that phi never shows it.
+ * Leaves the message's magnitudes in `column_shifts`. */
+static const range *measure_message(ledger *book, const lpmap_link *link) {
+    const lpmap_model *model = book->model;
+    const size_t labels = label_count(model, link->variable);
+    range *least = book->column_shifts;
+    for (size_t a = 0; a < labels; a++)
+        least[a].low = INFINITY;
+    FOR_EACH_ENTRY_WITHIN (entry, model, factor_term(model, link->factor), book->excluded) {
+        double cost = entry->cost;
+        for (size_t k = 0; k < entry->arity && book->total_updates > 0; k++)
+            if (k != link->position)
+                cost -= book->phi[factor_link(model, link->factor, k)->offset + entry->labels[k]];
+        const size_t a = entry->labels[link->position];
+        least[a].low = lesser(least[a].low, cost);
+    }
+    for (size_t a = 0; a < labels; a++)
+        least[a].high = isfinite(least[a].low) ? fabs(least[a].low) : 0;
+    return least;
+}
+
+static void allow_for_first_message(ledger *book, const lpmap_link *link) {
+    const range *message = measure_message(book, link);
+    double *peak = book->peak + book->model->first_label[link->variable];
+    for (size_t a = 0; a < label_count(book->model, link->variable); a++)
+        peak[a] += message[a].high;
+}
+
+static double finite_part(double value) {
+    return isfinite(value) ? value : 0;
+}
+
+static void open_accounts(ledger *book) {
+    const lpmap_model *model = book->model;
+    for (size_t k = 0; k < total_labels(model); k++) {
+        book->left_node[k] = book->excluded[k] || isinf(model->unary[k]);
+        book->node_costs[k].high = finite_part(model->unary[k]);
+        book->peak[k] = book->magnitude[k] = fabs(book->node_costs[k].high);
+    }
+    for (size_t i = 0; i < model->variable_count; i++)
+        book->relative[i] = relative_error(book, i);
+    for (size_t k = 0; k < model->link_count; k++)
+        allow_for_first_message(book, &model->links[k]);
+    for (size_t term = 0; term < term_count(model); term++)
+        evaluate(book, term, false);
+}
+
+lpmap_status ledger_init(ledger *book, const lpmap_model *model, const yardstick *scale,
+                         const bool *excluded, double peak_limit, lpmap_error *error) {
+    const size_t terms = term_count(model);
+    *book =
+        (ledger){.model = model, .scale = scale, .excluded = excluded, .peak_limit = peak_limit};
+    POOL_ARRAY(&book->memory, book->left_node, total_labels(model));
+    POOL_ARRAY(&book->memory, book->phi, model->phi_size);
+    POOL_ARRAY(&book->memory, book->node_costs, total_labels(model));
+    POOL_ARRAY(&book->memory, book->node_doubt, total_labels(model));
+    POOL_ARRAY(&book->memory, book->magnitude, total_labels(model));
+    POOL_ARRAY(&book->memory, book->peak, total_labels(model));
+    POOL_ARRAY(&book->memory, book->updates, model->variable_count);
+    POOL_ARRAY(&book->memory, book->relative, model->variable_count);
+    POOL_ARRAY(&book->memory, book->tree, 2 * terms + 2);
+    POOL_ARRAY(&book->memory, book->before, terms);
+    POOL_ARRAY(&book->memory, book->row_shifts,
+               max_size(model->max_labels, model->max_higher_order_size));
+    POOL_ARRAY(&book->memory, book->column_shifts, model->max_labels);
+    set_init(&book->stale, &book->memory, terms);
+    set_init(&book->touched, &book->memory, terms);
+    if (book->memory.failed)
+        return FAIL_MEMORY(error);
+    open_accounts(book);
+    return LPMAP_OK;
+}
+
+void ledger_free(ledger *book) {
+    pool_free(&book->memory);
+}
+
+static void touch(ledger *book, size_t term) {
+    if (set_add(&book->touched, term))
+        book->before[term] = *ledger_minimum(book, term);
+    set_add(&book->stale, term);
+}
+
+void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values) {
+    const lpmap_model *model = book->model;
+    const size_t first = model->first_label[link->variable];
+    double *phi = book->phi + link->offset;
+    touch(book, link->variable);
+    touch(book, factor_term(model, link->factor));
+    book->total_updates++;
+    book->updates[link->variable]++;
+    book->relative[link->variable] = relative_error(book, link->variable);
+    for (size_t a = 0; a < label_count(model, link->variable); a++) {
+        const size_t at = first + a;
+        if (book->excluded[at])
+            continue;
+        const bool given_up = !(fabs(values[a]) <= LARGEST_PHI);
+        const double old = finite_part(phi[a]), new = given_up ? 0 : values[a];
+        sum_add_counting_loss(&book->node_costs[at], -old, &book->node_doubt[at]);
+        sum_add_counting_loss(&book->node_costs[at], new, &book->node_doubt[at]);
+        book->magnitude[at] += fabs(new) - fabs(old);
+        book->peak[at] = greater(book->peak[at], book->magnitude[at]);
+        book->left_node[at] |= given_up;
+        phi[a] = given_up ? -INFINITY : new;
+    }
+}
+
+/* Too costly for every step, so this is done only before a fall is held against the solver. */
+static void allow_for_messages_now(ledger *book) {
+    const lpmap_model *model = book->model;
+    for (size_t k = 0; k < book->touched.count; k++) {
+        const size_t term = book->touched.terms[k];
+        set_add(&book->stale, term);
+        if (!term_is_node(model, term))
+            continue;
+        const size_t first = model->first_label[term];
+        FOR_EACH_LINK (link, model, term) {
+            if (!book->touched.contains[factor_term(model, link->factor)])
+                continue;
+            const range *message = measure_message(book, link);
+            for (size_t a = 0; a < label_count(model, term); a++)
+                book->peak[first + a] = greater(book->peak[first + a], message[a].high);
+        }
+    }
+}
+
+static step_change change_in_touched(ledger *book) {
+    evaluate_stale(book);
+    step_change change = {.worst_term = LPMAP_NONE};
+    wide_sum gain = {0, 0}, at_most = {0, 0};
+    double worst = INFINITY, magnitude = 0;
+    for (size_t k = 0; k < book->touched.count; k++) {
+        const size_t term = book->touched.terms[k];
+        const amount *before = &book->before[term], *after = ledger_minimum(book, term);
+        wide_sum own_gain = after->value;
+        sum_add_sum(&own_gain, (wide_sum){-before->value.high, -before->value.low});
+        sum_add_sum(&gain, own_gain);
+        sum_add(&at_most, after->allowed.high - before->allowed.low);
+        change.doubt += before->doubt + after->doubt;
+        magnitude += fabs(own_gain.high);
+        if (sum_value(own_gain) < worst) {
+            worst = sum_value(own_gain);
+            change.worst_term = term;
+        }
+    }
+    change.gain = sum_value(gain);
+    change.doubt += wide_sum_error(book->touched.count, magnitude);
+    change.fell = !(sum_value(at_most) >= 0);
+    return change;
+}
+
+step_change ledger_end_step(ledger *book, bool must_rise) {
+    step_change change = change_in_touched(book);
+    if (change.fell && must_rise) {
+        allow_for_messages_now(book);
+        change.fell = change_in_touched(book).fell;
+    }
+    set_clear(&book->touched);
+    return change;
+}

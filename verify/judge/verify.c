@@ -1,0 +1,107 @@
+/* Runs a solver of this process under the judge. */
+#include "solvers/builtin.h"
+#include "verify/judge/judge.h"
+#include "verify/judge/truth.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct watchers {
+    lpmap_judge *judge;
+    lpmap_watcher callers;
+} watchers;
+
+static bool show(void *context, const lpmap_record *record) {
+    const watchers *all = context;
+    lpmap_judge_see(all->judge, record);
+    return judge_pass_on(all->judge, record, all->callers) && !all->judge->phi_is_broken;
+}
+
+/* What is not the same in the two, or NULL. */
+static const char *difference_between(const lpmap_model *model, const lpmap_solution *watched,
+                                      const lpmap_solution *unwatched) {
+    if (watched->iterations != unwatched->iterations)
+        return "number of iterations";
+    if (watched->bound != unwatched->bound)
+        return "bound";
+    if (!watched->labeling != !unwatched->labeling ||
+        (watched->labeling && memcmp(watched->labeling, unwatched->labeling,
+                                     model->variable_count * sizeof *watched->labeling) != 0))
+        return "labeling";
+    for (size_t k = 0; k < model->phi_size; k++)
+        if (watched->phi[k] != unwatched->phi[k])
+            return "phi";
+    return NULL;
+}
+
+/* The judge has seen the elementary steps. Users get the fast path, so it must end alike. */
+static lpmap_status hold_fast_path_to(const lpmap_solution *watched, lpmap_judge *judge,
+                                      const lpmap_solver *solver, lpmap_solve_options options,
+                                      lpmap_error *error) {
+    options.watcher = (lpmap_watcher){0};
+    options.time_limit = 0;
+    if (watched->stop == LPMAP_STOP_TIME)
+        options.iterations = watched->iterations;
+    lpmap_solution unwatched;
+    TRY(lpmap_solve(judge->model, solver, &options, &unwatched, error));
+    const char *difference = difference_between(judge->model, watched, &unwatched);
+    if (unwatched.stop == LPMAP_STOP_INTERRUPTED)
+        judge->cut_short = true;
+    else if (difference)
+        rule_refuted(judge->ruled, judge_finding(judge, LPMAP_CHECK_RUNS, LPMAP_NONE, NAN, NAN),
+                     "when nobody watches, the solver ends with another %s", difference);
+    lpmap_solution_free(&unwatched);
+    return LPMAP_OK;
+}
+
+static lpmap_status run(lpmap_judge *judge, const lpmap_solver *solver, lpmap_solve_options options,
+                        lpmap_solution *solution, lpmap_error *error) {
+    watchers all = {judge, options.watcher};
+    options.watcher = (lpmap_watcher){show, &all};
+    options.discard_phi = false;
+    if (options.iterations == 0)
+        options.iterations = default_iterations(judge->model, judge->truth);
+    TRY(lpmap_solve(judge->model, solver, &options, solution, error));
+    const bool interrupted = solution->stop == LPMAP_STOP_INTERRUPTED;
+    const bool owes_labeling =
+        !judge->docket->optimum.word && solver->is_exact_on && solver->is_exact_on(judge->model);
+    judge->cut_short = (interrupted && !judge->phi_is_broken) ||
+                       (solution->stop == LPMAP_STOP_TIME && owes_labeling);
+    return solver->has_fast_path && !interrupted
+               ? hold_fast_path_to(solution, judge, solver, options, error)
+               : LPMAP_OK;
+}
+
+lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
+                          const lpmap_solver *solver, const lpmap_solve_options *options,
+                          lpmap_verdict *verdict, lpmap_error *error) {
+    *verdict = (lpmap_verdict){0};
+    const lpmap_solve_options chosen = options ? *options : (lpmap_solve_options){0};
+    lpmap_judge *judge;
+    TRY(judge_new(model, truth, solver ? &solver->traits : NULL,
+                  solver && solver_is_builtin(solver), &judge, error));
+    lpmap_solution solution = {0};
+    lpmap_status status = run(judge, solver, chosen, &solution, error);
+    if (status == LPMAP_OK) {
+        status = judge_finish(judge, chosen.monitor, verdict, error);
+        snprintf(verdict->name, sizeof verdict->name, "%s", solver->name);
+        verdict->iterations = solution.iterations;
+        verdict->seconds = solution.seconds;
+    } else {
+        lpmap_judge_free(judge);
+    }
+    lpmap_solution_free(&solution);
+    return status;
+}
+
+bool lpmap_verdict_passed(const lpmap_verdict *verdict) {
+    return verdict->complete && verdict->violation_count == 0;
+}
+
+void lpmap_verdict_free(lpmap_verdict *verdict) {
+    free(verdict->violations);
+    free(verdict->labeling);
+    docket_free(verdict->docket);
+    *verdict = (lpmap_verdict){0};
+}
