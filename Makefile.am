@@ -163,8 +163,8 @@ EXTRA_DIST = \
     verify/explain/page/page.html verify/explain/page/picture.js verify/explain/page/plot.js \
     verify/explain/page/steps.js verify/explain/page/tables.js \
     bootstrap \
-    docs/campaign.md docs/certificates.md docs/certify.md docs/checks.md docs/commands.md \
-    docs/development.md docs/examples/mplp.py docs/examples/shares.c \
+    docs/campaign.md docs/certificates.md docs/certify.md docs/changelog.md docs/checks.md \
+    docs/commands.md docs/development.md docs/examples/mplp.py docs/examples/shares.c \
     docs/examples/toulbar2_adapter.py docs/examples/triangle.c docs/explain.md docs/explain.png \
     docs/export.md docs/formats.md docs/guide.md docs/learning.md docs/lessons/1-chain.md \
     docs/lessons/2-polytopes.md docs/lessons/3-dual.md docs/lessons/4-slackness.md \

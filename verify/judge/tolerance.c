@@ -57,7 +57,8 @@ double tight_for_value(const yardstick *scale, double magnitude) {
 }
 
 double tight_for_dual(const yardstick *scale, double magnitude) {
-    return tight_for_value(scale, magnitude) + scale->declared * scale->terms * scale->ordinary;
+    const double in_phi = PRECISION_MARGIN * scale->used + scale->terms * scale->ordinary;
+    return tight_for_value(scale, magnitude) + scale->declared * in_phi;
 }
 
 tolerance tolerance_for_value(const yardstick *scale, double magnitude, double rounding) {
