@@ -20,24 +20,28 @@ libcore_la_CFLAGS = $(STRICT_CFLAGS)
 libcore_la_LIBADD = $(CORE_LIBS)
 libcore_la_SOURCES = \
     src/model/builder.c src/model/builder.h src/model/complete.c src/model/conflict.c \
-    src/model/digits.c src/model/domains.c src/model/domains.h src/model/dual.c \
-    src/model/entries.c src/model/entries.h src/model/enumerate.c src/model/enumerate.h \
-    src/model/error.c src/model/error.h src/model/exact_sum.c src/model/exact_sum.h \
-    src/model/grey.h src/model/grid.c src/model/hash_index.c src/model/hash_index.h \
-    src/model/memory.c src/model/memory.h src/model/model.c src/model/model.h src/model/names.c \
-    src/model/names.h src/model/permutations.c src/model/permutations.h src/model/random.h \
-    src/model/scale.c src/model/slack.c src/model/slack.h src/model/stage.c src/model/stage.h \
-    src/model/structure.c src/model/sum.h src/model/table.c src/model/table.h \
+    src/model/contenders.c src/model/contenders.h src/model/digits.c src/model/domains.c \
+    src/model/domains.h src/model/dual.c src/model/entries.c src/model/entries.h \
+    src/model/enumerate.c src/model/enumerate.h src/model/error.c src/model/error.h \
+    src/model/exact_sum.c src/model/exact_sum.h src/model/grey.h src/model/grid.c \
+    src/model/hash_index.c src/model/hash_index.h src/model/memory.c src/model/memory.h \
+    src/model/model.c src/model/model.h src/model/mpfr_state.h src/model/names.c src/model/names.h \
+    src/model/permutations.c src/model/permutations.h src/model/process.c src/model/process.h \
+    src/model/random.h src/model/scale.c src/model/slack.c src/model/slack.h src/model/stage.c \
+    src/model/stage.h src/model/structure.c src/model/sum.h src/model/table.c src/model/table.h \
+    src/model/upper_bound.c src/model/upper_bound.h \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_write.c \
     src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
-    src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c src/io/evidence.c src/io/fg_read.c \
-    src/io/files.c src/io/formats.h src/io/labeling.c src/io/logarithm.c src/io/logarithm.h \
-    src/io/opengm.c src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_hdf5.c \
-    src/io/opengm_hdf5.h src/io/opengm_process.c src/io/opengm_process.h src/io/output.c \
-    src/io/output.h src/io/png.c src/io/png.h src/io/reading.c src/io/reading.h src/io/scanner.c \
-    src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
+    src/io/destination.c src/io/destination.h src/io/dictionary.c src/io/dictionary.h \
+    src/io/edge_list.c src/io/evidence.c src/io/fg_read.c src/io/fidelity.c src/io/fidelity.h \
+    src/io/files.c src/io/formats.h src/io/gunzip.c src/io/gunzip.h src/io/labeling.c \
+    src/io/logarithm.c src/io/logarithm.h src/io/opengm.c src/io/opengm_functions.c \
+    src/io/opengm_functions.h src/io/opengm_hdf5.c src/io/opengm_hdf5.h src/io/opengm_process.c \
+    src/io/opengm_process.h src/io/output.c src/io/output.h src/io/png.c src/io/png.h \
+    src/io/reading.c src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c \
+    src/io/source.h src/io/sparse.c src/io/sparse.h src/io/temporary.c src/io/temporary.h \
     src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
-    src/io/wcsp_write.c \
+    src/io/wcsp_write.c src/io/write_signals.c src/io/write_signals.h \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
     src/generate/graphs.c src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/binary.c src/kernels/dispatch.c \
@@ -55,8 +59,8 @@ libcore_la_SOURCES = \
     src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
     src/solvers/stopping.h src/solvers/team.c src/solvers/team.h src/solvers/trws.c \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
-    lp/marginal.c lp/polytope.c lp/polytope.h lp/refine.c lp/refine.h lp/routes.h lp/solution.c \
-    lp/sparse.h \
+    lp/marginal.c lp/polytope.c lp/polytope.h lp/rational.c lp/rational.h lp/refine.c lp/refine.h \
+    lp/routes.h lp/solution.c lp/sparse.h \
     lp/export/cplex.c lp/export/export.c lp/export/latex.c lp/export/mathprog.c lp/export/mps.c \
     lp/export/program.c lp/export/program.h lp/export/tags.c lp/export/tags.h lp/export/words.c \
     lp/export/writers.h \
@@ -89,8 +93,9 @@ libcore_la_SOURCES = \
     verify/certify/moves.h verify/certify/order.c verify/certify/order.h \
     verify/certify/portfolio.c verify/certify/portfolio.h verify/certify/problem.c \
     verify/certify/problem.h verify/certify/prover.c verify/certify/prover.h \
-    verify/certify/relaxation.c verify/certify/relaxation.h verify/certify/root.c \
-    verify/certify/root.h verify/certify/rounding.c verify/certify/scope.c verify/certify/script.c \
+    verify/certify/recital.c verify/certify/recital.h verify/certify/relaxation.c \
+    verify/certify/relaxation.h verify/certify/root.c verify/certify/root.h \
+    verify/certify/rounding.c verify/certify/scope.c verify/certify/script.c \
     verify/certify/script.h verify/certify/settle.c verify/certify/settle.h \
     verify/certify/soft_ascent.c verify/certify/tighten.c verify/certify/tighten.h \
     verify/certify/trail.c verify/certify/trail.h verify/certify/tree.c verify/certify/tree.h \
@@ -100,10 +105,12 @@ libcore_la_SOURCES = \
     verify/explain/recorder.h verify/explain/tables.c verify/explain/tables.h \
     verify/explain/values.c \
     verify/external/child.c verify/external/child.h verify/external/command.c \
-    verify/external/hear_child.c verify/external/hearing.c verify/external/hearing.h \
-    verify/external/launch.h verify/external/plugin.c verify/external/supervisor.c \
-    verify/external/supervisor.h verify/external/trace.h verify/external/trace_copy.c \
-    verify/external/trace_copy.h verify/external/trace_read.c verify/external/trace_write.c \
+    verify/external/command_line.c verify/external/command_line.h verify/external/hear_child.c \
+    verify/external/hearing.c verify/external/hearing.h verify/external/launch.h \
+    verify/external/plugin.c verify/external/supervisor.c verify/external/supervisor.h \
+    verify/external/trace.h verify/external/trace_copy.c verify/external/trace_copy.h \
+    verify/external/trace_file.c verify/external/trace_file.h verify/external/trace_read.c \
+    verify/external/trace_write.c \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
     verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
@@ -134,7 +141,7 @@ embedded.c: $(page)/page.html $(page)/page.css $(page_scripts) $(srcdir)/verify/
 lib_LTLIBRARIES = liblpmap.la
 liblpmap_la_SOURCES =
 liblpmap_la_LIBADD = libcore.la
-liblpmap_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+liblpmap_la_LDFLAGS = -version-info 1:0:0 -no-undefined
 
 # The program holds the whole library, so build/lpmap is a real executable and plug-ins find in it
 # every function that they may call.
@@ -150,10 +157,10 @@ lpmap_SOURCES = \
     src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c src/cli/info.c \
     src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/learning.c \
     src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
-    src/cli/predict.c src/cli/progress.c src/cli/report.h src/cli/report_json.c \
-    src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c src/cli/saving.h \
-    src/cli/solve.c src/cli/startup.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
-    src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+    src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c src/cli/report.h \
+    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c \
+    src/cli/saving.h src/cli/solve.c src/cli/startup.c src/cli/subjects.c src/cli/subjects.h \
+    src/cli/text.c src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
 dist_man_MANS = docs/lpmap.1

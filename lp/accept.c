@@ -19,19 +19,12 @@ bool support_add(support *mu, lpmap_weight weight) {
 lpmap_status acceptor_init(acceptor *check, const lpmap_model *model, size_t largest_support,
                            lpmap_error *error) {
     *check = (acceptor){.model = model};
-    size_t largest_table = model->max_labels;
-    for (size_t t = 0; t < model->table_count; t++)
-        largest_table = max_size(largest_table, table_size(model->tables[t]));
     POOL_ARRAY(&check->memory, check->node_marginals, total_labels(model));
-    POOL_ARRAY(&check->memory, check->table, largest_table);
-    POOL_ARRAY(&check->memory, check->ones, largest_table);
     POOL_ARRAY(&check->memory, check->sums, model->max_labels);
     POOL_ARRAY(&check->memory, check->weights, largest_support);
     POOL_ARRAY(&check->memory, check->costs, largest_support);
     if (check->memory.failed)
         return FAIL_MEMORY(error);
-    for (size_t k = 0; k < largest_table; k++)
-        check->ones[k] = 1;
     return slacks_init(&check->unmoved, model, NULL, 0, error);
 }
 
@@ -44,51 +37,50 @@ static double worse(double residual, double miss) {
     return isnan(miss) ? INFINITY : greater(residual, fabs(miss));
 }
 
-/* Adds the table's marginal to `sums`, for a variable that has `outer` combinations of labels
- * before it and `inner` after it. OpenBLAS's dgemv would ask for a buffer of 128 MB, and near a
- * memory limit go on asking for ever. */
-static void add_marginal(acceptor *check, size_t outer, size_t labels, size_t inner) {
-    for (size_t block = 0; block < outer; block++) {
-        const double *rows = check->table + block * labels * inner;
-        if (inner == 1)
-            cblas_daxpy((int)labels, 1, rows, 1, check->sums, 1);
-        else
-            for (size_t a = 0; a < labels; a++)
-                check->sums[a] += cblas_ddot((int)inner, rows + a * inner, 1, check->ones, 1);
-    }
-}
-
-static double factor_residual(acceptor *check, size_t factor) {
+/* Only the support is read, since a table may have far more entries than its variables have labels.
+ */
+static double factor_residual(acceptor *check, size_t factor, const lpmap_weight *weights,
+                              size_t count) {
     const lpmap_model *model = check->model;
     const cost_table *table = factor_table(model, factor);
     double residual = 0;
-    for (size_t k = 0, outer = 1; k < table->arity; outer *= table->shape[k++]) {
+    for (size_t k = table->arity, stride = 1; k-- > 0; stride *= table->shape[k]) {
         const size_t labels = table->shape[k];
         const double *node =
             check->node_marginals + model->first_label[factor_scope(model, factor)[k]];
         memset(check->sums, 0, labels * sizeof *check->sums);
-        add_marginal(check, outer, labels, table_size(table) / outer / labels);
+        for (size_t at = 0; at < count; at++)
+            check->sums[weights[at].entry / stride % labels] += weights[at].weight;
         for (size_t a = 0; a < labels; a++)
             residual = worse(residual, check->sums[a] - node[a]);
     }
     return residual;
 }
 
+static double node_residual(acceptor *check, size_t variable, const lpmap_weight *weights,
+                            size_t count) {
+    const size_t labels = label_count(check->model, variable);
+    double *marginal = check->node_marginals + check->model->first_label[variable], total = 0;
+    memset(marginal, 0, labels * sizeof *marginal);
+    for (size_t at = 0; at < count; at++) {
+        marginal[weights[at].entry] += weights[at].weight;
+        total += weights[at].weight;
+    }
+    return total - 1;
+}
+
 double primal_residual(acceptor *check, const support *mu) {
     const lpmap_model *model = check->model;
     double residual = 0;
-    size_t next = 0;
-    for (size_t term = 0; term < term_count(model); term++) {
-        const bool is_node = term_is_node(model, term);
-        const size_t size = term_size(model, term);
-        double *full = is_node ? check->node_marginals + model->first_label[term] : check->table;
-        memset(full, 0, size * sizeof *full);
-        for (; next < mu->count && mu->weights[next].term == term; next++) {
-            full[mu->weights[next].entry] = mu->weights[next].weight;
+    for (size_t term = 0, next = 0; term < term_count(model); term++) {
+        const size_t first = next;
+        for (; next < mu->count && mu->weights[next].term == term; next++)
             residual = worse(residual, lesser(0, mu->weights[next].weight));
-        }
-        residual = worse(residual, is_node ? cblas_ddot((int)size, full, 1, check->ones, 1) - 1
-                                           : factor_residual(check, term_factor(model, term)));
+        const lpmap_weight *own = next > first ? &mu->weights[first] : NULL;
+        residual = worse(residual,
+                         term_is_node(model, term)
+                             ? node_residual(check, term, own, next - first)
+                             : factor_residual(check, term_factor(model, term), own, next - first));
     }
     return residual;
 }

@@ -20,10 +20,9 @@ bool support_add(support *mu, lpmap_weight weight);
 
 typedef struct acceptor {
     const lpmap_model *model;
-    slacks unmoved;         /* under phi = 0 */
-    double *node_marginals; /* by label */
-    double *table;          /* one factor's mu, in full */
-    double *ones, *sums;
+    slacks unmoved;          /* under phi = 0 */
+    double *node_marginals;  /* by label */
+    double *sums;            /* one marginal of a factor */
     double *weights, *costs; /* along a support */
     pool memory;
 } acceptor;

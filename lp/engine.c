@@ -2,6 +2,7 @@
 
 #include <lpmap/lp.h>
 
+#include "lp/rational.h"
 #include "model/error.h"
 #include "model/memory.h"
 #include "model/sum.h"
@@ -14,7 +15,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { REPORT_MILLISECONDS = 100, EXACT_SLICE_MILLISECONDS = 1000, COLUMNS_PER_REPORT = 1 << 16 };
+enum { REPORT_MILLISECONDS = 100, COLUMNS_PER_REPORT = 1 << 16 };
 
 /* Noise in place of a zero would be ruinous next to a huge cost. */
 #define PRIMAL_NOISE 1e-11
@@ -24,6 +25,7 @@ struct engine {
     int *indices; /* one column, counted from 1 as GLPK wants it */
     double *values;
     bool has_basis;
+    rational_answer *exact; /* the last answer, if it was not the simplex's */
     engine_job *job;
     void *context;
     stage *work;
@@ -64,6 +66,7 @@ static void *run_job(void *context) {
         glpk->problem = glp_create_prob();
         glpk->job(glpk, glpk->context);
     }
+    rational_answer_free(glpk->exact);
     glp_free_env();
     return NULL;
 }
@@ -156,15 +159,19 @@ void engine_set_cost(engine *glpk, size_t column, double cost) {
     glp_set_obj_coef(glpk->problem, (int)column + 1, cost);
 }
 
-static engine_answer answer_of(const engine *glpk, int code) {
-    const int status = code == 0 ? glp_get_status(glpk->problem) : GLP_UNDEF;
+static engine_answer answer_of(int status, int primal_status) {
     if (status == GLP_OPT)
         return ENGINE_OPTIMAL;
-    return code == 0 && glp_get_prim_stat(glpk->problem) == GLP_NOFEAS ? ENGINE_INFEASIBLE
-                                                                       : ENGINE_GAVE_UP;
+    return primal_status == GLP_NOFEAS ? ENGINE_INFEASIBLE : ENGINE_GAVE_UP;
+}
+
+static void forget_exact_answer(engine *glpk) {
+    rational_answer_free(glpk->exact);
+    glpk->exact = NULL;
 }
 
 engine_answer engine_simplex(engine *glpk) {
+    forget_exact_answer(glpk);
     /* Every row is an equation, so GLPK's default basis would have to be pivoted out row by row. */
     if (!glpk->has_basis)
         glp_adv_basis(glpk->problem, 0);
@@ -182,40 +189,32 @@ engine_answer engine_simplex(engine *glpk) {
         glp_adv_basis(glpk->problem, 0);
         code = glp_simplex(glpk->problem, &settings);
     }
-    return answer_of(glpk, code);
+    return code == 0 ? answer_of(glp_get_status(glpk->problem), glp_get_prim_stat(glpk->problem))
+                     : ENGINE_GAVE_UP;
 }
 
-/* In slices and silent, because a jump out of it would leak its rationals. */
 engine_answer engine_exact(engine *glpk) {
-    glp_smcp settings;
-    glp_init_smcp(&settings);
-    settings.msg_lev = GLP_MSG_OFF;
-    settings.tm_lim = EXACT_SLICE_MILLISECONDS;
-    for (bool reset = false;;) {
-        continue_or_escape(glpk);
-        const int pivots = glp_get_it_cnt(glpk->problem);
-        glp_term_out(GLP_OFF);
-        const int code = glp_exact(glpk->problem, &settings);
-        glp_term_out(GLP_ON);
-        if ((code == GLP_EBADB || code == GLP_ESING) && !reset) {
-            glp_std_basis(glpk->problem);
-            reset = true;
-        } else if (code != GLP_ETMLIM) {
-            return answer_of(glpk, code);
-        } else if (glp_get_it_cnt(glpk->problem) - pivots < 10 && settings.tm_lim < 1000000000) {
-            settings.tm_lim *= 2; /* the slice went on factorising the basis */
-        }
-    }
+    forget_exact_answer(glpk);
+    continue_or_escape(glpk);
+    glpk->exact = solve_rationally(glpk->problem, glpk->work);
+    if (glpk->exact && glpk->exact->is_complete)
+        return answer_of(glpk->exact->status, glpk->exact->primal_status);
+    continue_or_escape(glpk);
+    snprintf(glpk->failure, ENGINE_FAILURE_SIZE, "its rational simplex ran out of memory");
+    escape(glpk);
+    return ENGINE_GAVE_UP;
 }
 
 double engine_primal(const engine *glpk, size_t column) {
-    const double value = glp_get_col_prim(glpk->problem, (int)column + 1);
+    const double value = glpk->exact ? glpk->exact->lines[glpk->exact->rows + column].value
+                                     : glp_get_col_prim(glpk->problem, (int)column + 1);
     const double round_value = nearbyint(value * 1024) / 1024;
     return fabs(value - round_value) < PRIMAL_NOISE ? round_value : value;
 }
 
 double engine_dual(const engine *glpk, size_t row) {
-    return glp_get_row_dual(glpk->problem, (int)row + 1);
+    return glpk->exact ? glpk->exact->lines[row].value
+                       : glp_get_row_dual(glpk->problem, (int)row + 1);
 }
 
 double engine_round_cap(double cap) {

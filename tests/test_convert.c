@@ -186,10 +186,11 @@ TEST(names_survive_in_cfn_and_their_loss_is_reported) {
 
 TEST(convert_works_in_a_pipe) {
     put_file("a.wcsp", "p 1 2 1 9 2 1 0 4 1 1 3");
-    assert_string_equal(shell("lpmap convert a.wcsp -o - --to cfn | "
-                              "lpmap convert - --format cfn -o - --to-values cost")
-                            .out,
-                        "MARKOV\n1\n2\n1\n1 0\n2 4 3\n");
+    assert_string_equal(
+        shell("lpmap convert a.wcsp -o - --to cfn | "
+              "lpmap convert - --format cfn -o - --to-values cost")
+            .out,
+        "MARKOV\n1\n2\n1\n1 0\n2 4 3\n# lpmap reads this file with --values cost\n");
     assert_contains(shell("lpmap convert a.wcsp").err, "convert needs -o FILE");
 }
 

@@ -162,7 +162,7 @@ TEST(bounds_and_signs_follow_toulbar2) {
     assert_energy("u.wcsp", large, (size_t[]){1}, INFINITY);
     assert_energy("u.wcsp", large, (size_t[]){0}, 0x1p53);
     assert_contains(notes.warning, "rounded");
-    assert_energy("u.cfn", "{{<1.0} [2] [[[0] [7.25 inf]]]}", (size_t[]){0}, 7.25);
+    assert_energy("u.cfn", "{{<9.0} [2] [[[0] [7.25 inf]]]}", (size_t[]){0}, 7.25);
     assert_contains(notes.warning, "u.cfn:1: costs such as 7.25 keep all their decimals");
     assert_energy("u.cfn", "{{<9} [1] [[[0] [7]]]", (size_t[]){0}, 7);
     assert_contains(notes.warning, "last closing bracket is missing");
@@ -170,15 +170,6 @@ TEST(bounds_and_signs_follow_toulbar2) {
     assert_true(notes.negated && notes.upper_bound == 5);
     assert_energy("u.cfn", "{{>-5} [3] [[[0] [7 inf -inf]]]}", (size_t[]){1}, INFINITY);
     assert_contains(shell("lpmap info u.cfn").out, "negated");
-
-    put_file("over.wcsp", "p 2 1 2 6 1 1 1 0 3 0 1 1 3 0");
-    put_file("under.wcsp", "p 2 1 2 7 1 1 1 0 3 0 1 1 3 0");
-    static const char *const commands[] = {"solve", "lp", "verify"};
-    for (size_t k = 0; k < COUNT_OF(commands); k++) {
-        assert_contains(shell("lpmap %s over.wcsp", commands[k]).err,
-                        "the optimum is not under the file's upper bound of 6");
-        assert_string_equal(shell("lpmap %s under.wcsp", commands[k]).err, "");
-    }
 }
 
 TEST(whole_units_are_the_files_integers) {
@@ -194,7 +185,7 @@ TEST(whole_units_are_the_files_integers) {
     lpmap_model_free(model);
     static const char *const refused[][3] = {
         {"w.cfn", "{{<1.00} [1] [[[0] [0.125]]]}", "0.125 has more decimals than the 2"},
-        {"w.cfn", "{{<1.00} [1] [[[0] [90071992547409.93]]]}", "2^53"},
+        {"w.cfn", "{{<99999999999999.00} [1] [[[0] [90071992547409.93]]]}", "2^53"},
         {"w.wcsp", "p 0 0 1 9999999999999999 0 9007199254740993 0", "2^53"},
         {"w.cfn", "{{<1} [] [[[] [5e15]] [[] [5e15]] [[] [-5e15]]]}", "add up to"},
         {"w.cfn", "{{<1} [1] [[[0] [5e15]] [[0] [5e15]]]}", "add up to"},

@@ -189,7 +189,7 @@ TEST(a_small_file_cannot_unfold_without_end) {
           "xargs cat > bomb.gz");
     static char buffer[1 << 16];
     source *input;
-    assert_ok(source_open("bomb.gz", &input, &test_error));
+    assert_ok(source_open("bomb.gz", NULL, &input, &test_error));
     lpmap_status status = LPMAP_OK;
     for (size_t size = 1; status == LPMAP_OK && size > 0;)
         status = source_read(input, buffer, sizeof buffer, &size, &test_error);

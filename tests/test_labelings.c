@@ -197,7 +197,7 @@ TEST(solve_writes_labelings_that_verify_reads) {
     assert_int_equal(shell("lpmap solve m.uai --write-labeling - --json").code, 2);
     const outcome lost = shell("lpmap solve m.uai --write-labeling absent/a.sol");
     assert_int_equal(lost.code, 2);
-    assert_contains(lost.out, "labeling   1 2");
+    assert_contains(lost.err, "absent/a.sol: cannot create");
     put_file("none.uai", "MARKOV 1 2 1 1 0 2 0 0");
     assert_contains(shell("lpmap solve none.uai --write-labeling none.sol").err, "not written");
     assert_int_not_equal(access("none.sol", F_OK), 0);

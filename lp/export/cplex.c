@@ -34,13 +34,24 @@ static void end_sum(sum_writer *sum) {
 }
 
 /* The primal's has its zero costs too, so that readers number the columns as lpmap does. */
-static void write_objective(FILE *file, const program *lp) {
+static void write_costs(FILE *file, const program *lp) {
     sum_writer sum = {.file = file, .lp = lp};
-    fprintf(file, "\n%s\n %s:", is_dual(lp) ? "Maximize" : "Minimize", objective_name(lp));
     FOR_EACH_LINE (variable, variables_of(lp))
         if (variable->value != 0 || !is_dual(lp))
             write_term(&sum, variable->value, variable);
     end_sum(&sum);
+}
+
+static void write_objective(FILE *file, const program *lp) {
+    fprintf(file, "\n%s\n %s:", is_dual(lp) ? "Maximize" : "Minimize", objective_name(lp));
+    write_costs(file, lp);
+    fputc('\n', file);
+}
+
+static void write_cap(FILE *file, const program *lp) {
+    fputs(" " CAP_NAME ":", file);
+    write_costs(file, lp);
+    write_number(file, " <= ", energy_cutoff(lp->model));
     fputc('\n', file);
 }
 
@@ -73,6 +84,8 @@ void write_cplex(FILE *file, const program *lp) {
     fputs("\nSubject To\n", file);
     FOR_EACH_LINE (constraint, constraints_of(lp))
         write_constraint(file, lp, constraint);
+    if (lp->has_cap)
+        write_cap(file, lp);
     if (is_dual(lp) || is_integer(lp))
         write_domains(file, lp);
     fputs("\nEnd\n", file);

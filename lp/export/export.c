@@ -46,7 +46,8 @@ lpmap_status lpmap_export(const lpmap_model *model, const char *path,
     if (status == LPMAP_OK)
         status = write_file(path, write_program, &lp, error);
     if (status == LPMAP_OK && notes)
-        *notes = (lpmap_export_notes){chosen.format, constraints_of(&lp)->count - lp.has_constant,
+        *notes = (lpmap_export_notes){chosen.format,
+                                      constraints_of(&lp)->count - lp.has_constant + lp.has_cap,
                                       variables_of(&lp)->count - lp.has_constant};
     program_free(&lp);
     return status;

@@ -145,5 +145,9 @@ void write_latex(FILE *file, const program *lp) {
         write_constraint(file, lp, false, column, "\\\\\n & ");
         fputs("\\\\\n", file);
     }
-    fputs("\\end{longtable}\n\\end{document}\n", file);
+    fputs("\\end{longtable}\n", file);
+    if (lp->has_cap)
+        fprintf(file, "The primal's objective must also be under the upper bound, %s.\n",
+                format_number(lpmap_upper_bound(lp->model)).text);
+    fputs("\\end{document}\n", file);
 }

@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* ---- The model section. A line that starts with capitals and '|' is kept only for a model with
- * edges (E) or larger factors (F), or only in the LP (L) or in the integer program (I). ---- */
+ * edges (E), larger factors (F) or an upper bound (B), or only in the LP (L) or in the integer
+ * program (I). ---- */
 
 static const char local_sets[] =
     "set VARIABLES;\n"
@@ -38,6 +39,12 @@ static const char local_primal[] =
     "F|    + sum{f in FACTORS, e in ENTRIES[f]} theta_factor[f,e] * mu_factor[f,e]\n"
     "    + sum{i in VARIABLES, a in LABELS[i]} theta[i,a] * mu[i,a];\n"
     "\n"
+    "B|param cap;\n"
+    "B|s.t. " CAP_NAME ": constant\n"
+    "BE|    + sum{(i,j) in EDGES, (a,b) in PAIRS[i,j]} theta_edge[i,j,a,b] * mu_edge[i,j,a,b]\n"
+    "BF|    + sum{f in FACTORS, e in ENTRIES[f]} theta_factor[f,e] * mu_factor[f,e]\n"
+    "B|    + sum{i in VARIABLES, a in LABELS[i]} theta[i,a] * mu[i,a] <= cap;\n"
+    "B|\n"
     "L|# The dual variable is z[i].\n"
     "s.t. sums{i in VARIABLES}: sum{a in LABELS[i]} mu[i,a] = 1;\n"
     "E|\n"
@@ -86,6 +93,9 @@ static const char marginal_primal[] =
     "\n"
     "minimize energy: constant + sum{x in LABELINGS} theta[x] * p[x];\n"
     "\n"
+    "B|param cap;\n"
+    "B|s.t. " CAP_NAME ": constant + sum{x in LABELINGS} theta[x] * p[x] <= cap;\n"
+    "B|\n"
     "L|# The dual variable is z.\n"
     "s.t. sums: sum{x in LABELINGS} p[x] = 1;\n";
 
@@ -100,7 +110,7 @@ static void write_section(FILE *file, const char *text, const char *marks) {
     fputc('\n', file);
     while (*text) {
         const char *end = strchr(text, '\n') + 1;
-        const size_t conditions = strspn(text, "EFLI");
+        const size_t conditions = strspn(text, "BEFLI");
         const char *start = conditions > 0 ? text + conditions + 1 : text;
         if (strspn(text, marks) == conditions)
             fwrite(start, 1, (size_t)(end - start), file);
@@ -262,14 +272,16 @@ void write_mathprog(FILE *file, const program *lp) {
     static const char *const problems[][2] = {{local_primal, local_dual},
                                               {marginal_primal, marginal_dual}};
     const lpmap_model *model = lp->model;
-    char marks[4];
-    snprintf(marks, sizeof marks, "%s%s%s", is_integer(lp) ? "I" : "L", has_edges(model) ? "E" : "",
-             model->max_arity > 2 ? "F" : "");
+    char marks[5];
+    snprintf(marks, sizeof marks, "%s%s%s%s", is_integer(lp) ? "I" : "L", lp->has_cap ? "B" : "",
+             has_edges(model) ? "E" : "", model->max_arity > 2 ? "F" : "");
     write_heading(file, "#", lp);
     write_section(file, is_marginal(lp) ? marginal_sets : local_sets, marks);
     write_section(file, problems[is_marginal(lp)][is_dual(lp)], marks);
     write_number(file,
                  "\ndata;\n\nparam constant := ", isinf(model->constant) ? 0 : model->constant);
+    if (lp->has_cap)
+        write_number(file, ";\nparam cap := ", energy_cutoff(model));
     fputs(";\n", file);
     if (is_marginal(lp))
         write_marginal_data(file, lp);

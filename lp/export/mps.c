@@ -9,6 +9,15 @@ static void write_rows(FILE *file, const program *lp) {
         write_name(file, is_dual(lp) ? " L " : " E ", lp, constraint);
         fputc('\n', file);
     }
+    if (lp->has_cap)
+        fputs(" L " CAP_NAME "\n", file);
+}
+
+static void write_cost(FILE *file, const program *lp, const line *variable, const char *row) {
+    write_name(file, " ", lp, variable);
+    fprintf(file, " %s", row);
+    write_number(file, " ", variable->value);
+    fputc('\n', file);
 }
 
 /* The cost is written even if it is 0, since a column exists only by having an entry. */
@@ -16,10 +25,9 @@ static void write_column(FILE *file, const program *lp, const line *variable) {
     const nonzero *entries = variables_of(lp)->nonzeros + variable->first;
     if (is_dual(lp))
         write_pairing(file, "*", lp, variable);
-    write_name(file, " ", lp, variable);
-    fprintf(file, " %s", objective_name(lp));
-    write_number(file, " ", variable->value);
-    fputc('\n', file);
+    write_cost(file, lp, variable, objective_name(lp));
+    if (lp->has_cap && variable->value != 0)
+        write_cost(file, lp, variable, CAP_NAME);
     for (size_t k = 0; k < variable->count; k++) {
         write_name(file, " ", lp, variable);
         write_name(file, " ", lp, &constraints_of(lp)->lines[entries[k].crossing]);
@@ -45,6 +53,8 @@ static void write_right_hand_sides(FILE *file, const program *lp) {
             write_number(file, " ", constraint->value);
             fputc('\n', file);
         }
+    if (lp->has_cap)
+        fprintf(file, " rhs " CAP_NAME " %s\n", format_number(energy_cutoff(lp->model)).text);
 }
 
 static void write_bounds(FILE *file, const program *lp) {

@@ -221,6 +221,7 @@ static lpmap_status build_marginal(program *lp, lpmap_error *error) {
 lpmap_status program_build(program *lp, const lpmap_model *model, lpmap_export_options options,
                            lpmap_error *error) {
     *lp = (program){.model = model, .options = options};
+    lp->has_cap = is_integer(lp) && lpmap_bound_may_bind(model);
     TRY(is_marginal(lp) ? build_marginal(lp, error) : build_local(lp, error));
     if (model->constant != 0 || lp->columns.count == 0)
         add_constant(lp);

@@ -9,6 +9,9 @@
 #include <lpmap/export.h>
 
 #include "lp/export/tags.h"
+#include "model/upper_bound.h"
+
+#define CAP_NAME "under_bound"
 
 typedef enum line_kind {
     ROW_SUM,
@@ -49,6 +52,7 @@ typedef struct program {
     tag_list tags;
     line_set rows, columns;
     bool has_constant; /* as its last row and its last column */
+    bool has_cap;      /* one more row keeps the integer program under the model's upper bound */
     char *places;
     size_t places_size, places_capacity;
     pool memory;

@@ -58,6 +58,10 @@ void write_heading(FILE *file, const char *comment, const program *lp) {
         fprintf(file,
                 "%s No labeling is finite, so the primal is infeasible and the dual unbounded.\n",
                 comment);
+    if (lp->has_cap)
+        fprintf(file,
+                "%s The row " CAP_NAME " admits only energies under the model's upper bound, %s.\n",
+                comment, format_number(lpmap_upper_bound(lp->model)).text);
     write_legend(file, comment, &lp->tags);
 }
 

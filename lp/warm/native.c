@@ -4,6 +4,7 @@
 
 #include "model/error.h"
 #include "model/slack.h"
+#include "model/upper_bound.h"
 
 enum { FIRST_ITERATIONS = 32, MOST_ITERATIONS = 2048 };
 #define WORTHWHILE_SHARE 0.25
@@ -31,17 +32,18 @@ static bool pays_to_go_on(const lpmap_model *model, const lpmap_solution *native
 lpmap_status solve_natively(const lpmap_model *model, stage *work, lpmap_solution *native,
                             lpmap_error *error) {
     const lpmap_solver *trws = lpmap_solver_named("trws");
+    const lpmap_model costs = without_upper_bound(model);
     native_watch watch = {work, NAN};
     lpmap_solve_options options = {.iterations = FIRST_ITERATIONS,
                                    .monitor = {relay_progress, &watch}};
-    TRY(lpmap_solve(model, trws, &options, native, error));
+    TRY(lpmap_solve(&costs, trws, &options, native, error));
     for (size_t done = FIRST_ITERATIONS;
          done < MOST_ITERATIONS && pays_to_go_on(model, native, watch.halfway_bound); done *= 2) {
         lpmap_solution earlier = *native;
         watch.halfway_bound = earlier.bound;
         options.iterations = done;
         options.warm_start = earlier.phi;
-        const lpmap_status status = lpmap_solve(model, trws, &options, native, error);
+        const lpmap_status status = lpmap_solve(&costs, trws, &options, native, error);
         lpmap_solution_free(&earlier);
         TRY(status);
     }

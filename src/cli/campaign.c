@@ -297,9 +297,11 @@ static exit_code conduct(lpmap_campaign_options *options, const char *junit, boo
     exit_code code = campaign_exit_code(&campaign);
     if (json)
         code = print_json(as_json(&campaign), code);
-    else
+    else if (!is_standard_output(junit))
         print_text(options, &campaign);
-    if (junit && lpmap_write_junit(&campaign, junit, &error) != LPMAP_OK)
+    const output_place place = plan_output(junit);
+    if (junit &&
+        lpmap_write_junit(&campaign, settle_output(&place, !was_interrupted()), &error) != LPMAP_OK)
         code = complain_of(&error);
     lpmap_campaign_free(&campaign);
     return code;
@@ -331,8 +333,8 @@ static exit_code run(const command *self, char **arguments) {
          .number = &options.time_limit, .least = 1e-3, .most = 1e9},
         proof_time_option(&options.proof_seconds),
         {"output", "DIR", "for the shrunk failures (default lpmap-failures)", 'o',
-         .text = &options.output},
-        {"junit", "FILE", "also write the result as JUnit XML", .text = &junit},
+         .output = &options.output, .may_be_folder = true},
+        {"junit", "FILE", "also write the result as JUnit XML", .output = &junit},
         {"json", NULL, "print one JSON object", .flag = &json},
         {0}};
     exit_code code;
@@ -349,4 +351,4 @@ static exit_code run(const command *self, char **arguments) {
 const command campaign_command = {"campaign",
                                   "(--solver NAME | --plugin FILE | --exec 'COMMAND {}')",
                                   "Check one solver on many small models, and shrink its failures",
-                                  "A sound solver is compared with the built-in ones.", run};
+                                  "A sound solver is compared with the built-in ones.", .run = run};

@@ -1,11 +1,7 @@
 #include "cli/verdict.h"
 
-#include <string.h>
-
 static exit_code check(const model_input *input, const char *certificate, const char *vipr) {
-    const bool to_output = vipr && strcmp(vipr, "-") == 0;
-    if (to_output && input->json)
-        return complain("only one of --vipr and --json can use standard output");
+    const bool to_output = is_standard_output(vipr);
     lpmap_proof_verdict verdict;
     lpmap_error error;
     const size_t decimals = input->notes.decimals;
@@ -14,7 +10,6 @@ static exit_code check(const model_input *input, const char *certificate, const 
              : lpmap_check_certificate(input->model, decimals, certificate, &verdict, &error);
     if (status != LPMAP_OK)
         return complain_of(&error);
-    warn_of_upper_bound(input, verdict.lower, verdict.upper);
     exit_code code = verdict_exit_code(&verdict);
     if (input->json) {
         code = print_model_json(input, json_proof_verdict(input->model, &verdict), code);
@@ -35,7 +30,8 @@ static exit_code check(const model_input *input, const char *certificate, const 
 
 static exit_code run(const command *self, char **arguments) {
     const char *certificate, *vipr = NULL;
-    const option own[] = {{"vipr", "FILE", "also write the proof for viprchk", .text = &vipr}, {0}};
+    const option own[] = {{"vipr", "FILE", "also write the proof for viprchk", .output = &vipr},
+                          {0}};
     model_input input;
     exit_code code;
     if (!open_model_for_proof(self, arguments, own, &input, &certificate, &code))
@@ -47,4 +43,4 @@ static exit_code run(const command *self, char **arguments) {
 
 const command check_command = {
     "check", "MODEL CERTIFICATE", "Check a certificate in exact arithmetic",
-    "Exit status: 0 optimal or infeasible, 1 rejected, 3 valid but with a gap left.", run};
+    "Exit status: 0 optimal or infeasible, 1 rejected, 3 valid but with a gap left.", .run = run};

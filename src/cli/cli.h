@@ -5,6 +5,7 @@
 #include <lpmap/lpmap.h>
 
 #include "cli/options.h"
+#include "cli/outputs.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -21,6 +22,7 @@ typedef struct command {
     const char *summary;
     const char *details;
     exit_code (*run)(const struct command *self, char **arguments);
+    bool takes_names; /* its operands are no files */
 } command;
 
 extern const command train_command, predict_command, dataset_command;
@@ -33,7 +35,8 @@ exit_code complain(const char *format, ...) __attribute__((format(printf, 1, 2))
 exit_code complain_of(const lpmap_error *error);
 
 /* Reads a command's arguments into the targets of `table`, and into its `operand_count`
- * operands. Returns false if the command is over, with help shown or a complaint made. */
+ * operands, and checks its outputs. Returns false if the command is over, with help shown or a
+ * complaint made. */
 bool parse_command(const command *self, char **arguments, const option *table,
                    const char **operands, size_t operand_count, exit_code *code);
 
@@ -53,8 +56,8 @@ typedef struct model_input {
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code);
 
-/* The same with the costs that proofs are about, which are the file's times 10^notes.decimals;
- * notes.upper_bound stays on the file's scale. Unless NULL, `certificate` gets a second operand. */
+/* The same with the costs that proofs are about, which are the file's times 10^notes.decimals.
+ * Unless NULL, `certificate` gets a second operand. */
 bool open_model_for_proof(const command *self, char **arguments, const option *own,
                           model_input *input, const char **certificate, exit_code *code);
 
@@ -66,9 +69,10 @@ extern const char *const value_names[];
 lpmap_values values_at(int choice);
 const char *values_name(lpmap_values values);
 
-/* Warns if the file's own bound on the energy rules out every labeling, or the one that was found.
- * `energy` is INFINITY if there is none. */
-void warn_of_upper_bound(const model_input *input, double lower_bound, double energy);
+const char *why_infeasible(const lpmap_model *model);
+
+/* An energy that is not under the model's upper bound is reported as infinite. */
+double energy_or_infinity(const lpmap_model *model, double energy);
 
 /* The file and how it was read, the model's size and kind, and why it is infeasible if it is. */
 void print_model_heading(const model_input *input, const lpmap_summary *summary);
@@ -81,10 +85,12 @@ bool has_names(const lpmap_model *model);
 
 /* ---- Long work ---- */
 
-/* Shows progress if standard error is a terminal, and turns Ctrl-C into a request to stop. */
+/* Shows progress if standard error is a terminal, and turns Ctrl-C and SIGTERM into a request to
+ * stop. */
 lpmap_monitor begin_progress(void);
 void end_progress(void);
 bool was_interrupted(void);
+double seconds_now(void);
 
 /* ---- Text ---- */
 

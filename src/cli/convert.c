@@ -1,15 +1,46 @@
 #include "cli/saving.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-static exit_code convert(const model_input *input, const model_output *output) {
+static bool has_no_solution_yet(void *model, const lpmap_progress *progress) {
+    return !lpmap_is_under_bound(model, progress->energy);
+}
+
+/* A labeling under the upper bound shows that a format without one loses nothing. NULL if a short
+ * search finds none. */
+static size_t *find_solution(lpmap_model *model) {
+    enum { SECONDS = 5 };
+    const lpmap_monitor until_found = {has_no_solution_yet, model};
+    lpmap_solution found;
+    lpmap_solve(
+        model, lpmap_solver_named("trws"),
+        &(lpmap_solve_options){.time_limit = SECONDS, .discard_phi = true, .monitor = until_found},
+        &found, NULL);
+    if (found.labeling && isfinite(found.energy))
+        return found.labeling;
+    lpmap_solution_free(&found);
+    lpmap_certify_result result;
+    if (lpmap_certify(model,
+                      &(lpmap_certify_options){.time_limit = SECONDS, .monitor = until_found},
+                      &result, NULL) != LPMAP_OK)
+        return NULL;
+    size_t *labeling = result.verdict.labeling;
+    result.verdict.labeling = NULL;
+    lpmap_proof_verdict_free(&result.verdict);
+    return labeling;
+}
+
+static exit_code convert(const model_input *input, model_output *output) {
+    size_t *solution = lpmap_bound_may_bind(input->model) && !keeps_bound(output)
+                           ? find_solution(input->model)
+                           : NULL;
+    output->solution = solution;
     const exit_code code = save_model(output, input->model, input->json, "values",
                                       json_string(values_name(input->notes.values)));
+    free(solution);
     if (code == EXIT_DONE && input->notes.negated)
         complain("note: the input maximises, and the output minimises its negation");
-    if (code == EXIT_DONE && isfinite(input->notes.upper_bound))
-        complain("note: the input's upper bound on the energy, %.15g, is not carried over",
-                 input->notes.upper_bound);
     return code;
 }
 
@@ -20,13 +51,13 @@ static exit_code run(const command *self, char **arguments) {
     init_model_output(&output);
     if (!open_model(self, arguments, output.table, &input, &code))
         return code;
-    code = can_save(self, &output, input.json) ? convert(&input, &output) : EXIT_BAD_INPUT;
+    code = can_save(self, &output) ? convert(&input, &output) : EXIT_BAD_INPUT;
     lpmap_model_free(input.model);
     return code;
 }
 
 const command convert_command = {
     "convert", "MODEL -o FILE", "Write a model in another format",
-    "A conversion that would change the energies refuses, and names the option that allows it.\n"
+    "A conversion that could change the optimum refuses, and names the option that allows it.\n"
     "Example: lpmap convert grid.uai -o grid.wcsp.gz --decimals 6 --shift",
-    run};
+    .run = run};

@@ -7,7 +7,8 @@ static exit_code run(const command *self, char **arguments) {
     size_t count = 0, seed = 0;
     bool json = false;
     const option table[] = {
-        {"output", "PATH", "the file to write; for segmentation, a folder", 'o', .text = &output},
+        {"output", "PATH", "the file to write; for segmentation, a folder", 'o', .output = &output,
+         .may_be_folder = true},
         {"count", "N", "examples (300, or 60 images)", .count = &count, .least = 1, .most = 1e6},
         {"seed", "S", "of the examples (0)", .count = &seed, .most = 1.8e19},
         {"json", NULL, "print one JSON object", .flag = &json},
@@ -21,8 +22,8 @@ static exit_code run(const command *self, char **arguments) {
                         name);
     if (!output)
         return complain("dataset needs -o PATH; see 'lpmap dataset --help'");
-    if (strcmp(output, "-") == 0 && (json || task == LPMAP_TASK_SEGMENTATION))
-        return complain("-o - serves neither --json nor a folder of images");
+    if (strcmp(output, "-") == 0 && task == LPMAP_TASK_SEGMENTATION)
+        return complain("-o - cannot take a folder of images");
     lpmap_error error;
     if (lpmap_write_synthetic_data((lpmap_task)task, output, count, seed, &error) != LPMAP_OK)
         return complain_of(&error);
@@ -33,6 +34,9 @@ static exit_code run(const command *self, char **arguments) {
 }
 
 const command dataset_command = {
-    "dataset", "TASK", "Write a small synthetic data set for train and predict",
+    "dataset",
+    "TASK",
+    "Write a small synthetic data set for train and predict",
     "The tasks are words, multilabel, tagging and segmentation. Another seed gives test data.",
-    run};
+    .run = run,
+    .takes_names = true};

@@ -16,14 +16,12 @@ typedef struct explain_request {
 } explain_request;
 
 static bool prints_page(const explain_request *request) {
-    return request->page && strcmp(request->page, "-") == 0;
+    return is_standard_output(request->page);
 }
 
 static bool is_sound(const model_input *input, const explain_request *request) {
     if (readers_of_standard_input(input, &request->given) > 1)
         complain("only one of the files can be standard input");
-    else if (input->json && prints_page(request))
-        complain("--json and -o - would both write to standard output");
     else if (request->count > LPMAP_MAX_EXPLAINED_SOLVERS)
         complain("explain takes at most %zu solvers", LPMAP_MAX_EXPLAINED_SOLVERS);
     else if (request->page && request->steps != SIZE_MAX)
@@ -125,6 +123,13 @@ static json_t *as_json(const verify_report *report, const lpmap_explanation *who
                          page ? json_text(page) : json_null());
 }
 
+static bool is_finished(const lpmap_explanation *whole) {
+    bool finished = !was_interrupted() && whole->truth->lp.status != LPMAP_LP_LIMIT;
+    for (size_t k = 0; k < whole->count; k++)
+        finished &= whole->verdicts[k].claims[LPMAP_CHECK_RUNS].need != LPMAP_NEEDS_TIME;
+    return finished;
+}
+
 static exit_code present(const model_input *input, const explain_request *request,
                          lpmap_explanation *whole) {
     const verify_report report = {.input = input,
@@ -134,6 +139,10 @@ static exit_code present(const model_input *input, const explain_request *reques
                                   .count = whole->count};
     const char *slash = strrchr(input->path, '/');
     const char *title = strcmp(input->path, "-") == 0 ? NULL : slash ? slash + 1 : input->path;
+    const output_place place = plan_output(request->page);
+    explain_request settled = *request;
+    settled.page = settle_output(&place, is_finished(whole));
+    request = &settled;
     lpmap_error error;
     if (request->page && lpmap_write_page(whole, title, request->page, &error) != LPMAP_OK)
         return complain_of(&error);
@@ -169,7 +178,7 @@ static exit_code run(const command *self, char **arguments) {
     explain_request request = {.steps = SIZE_MAX};
     init_subject_options(&request.given);
     const option own[] = {{"output", "FILE", "write one HTML page that works offline; - prints it",
-                           'o', .text = &request.page},
+                           'o', .output = &request.page},
                           {.more = request.given.table},
                           {"trace", "FILE", "a saved trace", .list = &request.given.traces},
                           {"step", "N",
@@ -198,4 +207,4 @@ const command explain_command = {
     "it\n"
     "goes step by step. A page has the graph, a plot and a slider over the steps; with no solver\n"
     "named, it shows every built-in one that suits the model.",
-    run};
+    .run = run};

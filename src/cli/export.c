@@ -28,7 +28,7 @@ static exit_code report(const model_input *input, const char *path,
                                     "columns", json_size(notes->columns)),
                           EXIT_DONE);
     /* clang-format on */
-    if (strcmp(path, "-") != 0)
+    if (!is_standard_output(path))
         printf("wrote %s: %zu row%s and %zu column%s, for %s%s\n", path, notes->rows,
                plural(notes->rows), notes->columns, plural(notes->columns), readers[format],
                needs_max ? " --max" : "");
@@ -39,8 +39,6 @@ static exit_code export_model(const model_input *input, const char *path,
                               const lpmap_export_options *options) {
     if (!path)
         return complain("export needs -o FILE, ending in .lp, .mps, .mod or .tex");
-    if (strcmp(path, "-") == 0 && input->json)
-        return complain("--json and -o - would both write to standard output");
     if (strcmp(path, "-") == 0 && options->format == LPMAP_EXPORT_AUTO)
         return complain("-o - needs --to lp, mps, mod or tex");
     lpmap_export_notes notes;
@@ -56,7 +54,7 @@ static exit_code run(const command *self, char **arguments) {
     bool dual = false, integer = false;
     const option own[] = {
         {"output", "FILE", "CPLEX .lp, free .mps, GNU MathProg .mod or LaTeX .tex; - prints",
-         .letter = 'o', .text = &path},
+         .letter = 'o', .output = &path},
         {"to", NULL, "the format to write (default: by the suffix)", .choice = &format,
          .choices = export_formats},
         {"dual", NULL, "the dual, in z and phi", .flag = &dual},
@@ -83,4 +81,4 @@ const command export_command = {
     "export", "MODEL -o FILE", "Write the LP, its dual or the integer program for another solver",
     "The dual is a maximisation. MPS cannot say so: pass --max to glpsol, or -max to clp.\n"
     "LaTeX shows the primal and the dual of a tiny model side by side.",
-    run};
+    .run = run};

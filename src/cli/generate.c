@@ -209,7 +209,7 @@ static exit_code run(const command *self, char **arguments) {
     exit_code code;
     if (!parse_command(self, arguments, own, &request.family, 1, &code))
         return code;
-    if (!can_save(self, &output, request.json))
+    if (!can_save(self, &output))
         return EXIT_BAD_INPUT;
     lpmap_model *model = make_model(&request);
     code = model ? save_model(&output, model, request.json, "seed", json_size(request.seed))
@@ -219,7 +219,9 @@ static exit_code run(const command *self, char **arguments) {
 }
 
 const command generate_command = {
-    "generate", "FAMILY -o FILE", "Write a seeded model, or one made from images",
+    "generate",
+    "FAMILY -o FILE",
+    "Write a seeded model, or one made from images",
     "FAMILY is one of these. A graph takes --costs, and costs take --graph.\n"
     "  graphs   chain, tree, grid, complete, random\n"
     "  costs    dense, potts, truncated-linear, truncated-quadratic, ising, spin-glass, "
@@ -230,4 +232,5 @@ const command generate_command = {
     "           a coupling of 0.6 levels, no truncation). Save as .wcsp, which shares tables.\n"
     "Examples: lpmap generate grid --size 10x10 --labels 4 --costs potts -o potts.LG\n"
     "          lpmap generate stereo --left left.png --right right.png -o stereo.wcsp",
-    run};
+    .run = run,
+    .takes_names = true};

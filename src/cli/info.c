@@ -77,4 +77,4 @@ static exit_code run(const command *self, char **arguments) {
 
 const command info_command = {"info", "MODEL",
                               "Describe a model, and what the theory promises of it",
-                              "MODEL may be compressed, or - for standard input.", run};
+                              "MODEL may be compressed, or - for standard input.", .run = run};

@@ -63,22 +63,17 @@ bool open_model(const command *self, char **arguments, const option *own, model_
 
 bool open_model_for_proof(const command *self, char **arguments, const option *own,
                           model_input *input, const char **certificate, exit_code *code) {
-    if (!open_input(self, arguments, own, true, input, certificate, code))
-        return false;
-    input->notes.upper_bound /= pow(10, (double)input->notes.decimals);
-    return true;
+    return open_input(self, arguments, own, true, input, certificate, code);
 }
 
-void warn_of_upper_bound(const model_input *input, double lower_bound, double energy) {
-    const double limit = input->notes.upper_bound;
-    if (isfinite(lower_bound) && lower_bound >= limit)
-        complain("warning: the optimum is not under the file's upper bound of %.15g, so toulbar2 "
-                 "would find no solution",
-                 limit);
-    else if (isfinite(energy) && energy >= limit)
-        complain("warning: the energy %.15g is not under the file's upper bound of %.15g, so "
-                 "toulbar2 would not accept this labeling",
-                 energy, limit);
+const char *why_infeasible(const lpmap_model *model) {
+    return isinf(lpmap_upper_bound(model)) || lpmap_model_conflict(model)
+               ? "no labeling is finite"
+               : "no labeling is under the file's upper bound";
+}
+
+double energy_or_infinity(const lpmap_model *model, double energy) {
+    return isnan(energy) || lpmap_is_under_bound(model, energy) ? energy : INFINITY;
 }
 
 static void print_kinds(const lpmap_summary *summary) {

@@ -14,16 +14,30 @@ json_t *json_size(size_t size) {
     return json_integer((json_int_t)size);
 }
 
+/* The length of the character that starts here, or 0 if none does. */
+static size_t character_length(const char *text) {
+    enum { LONGEST = 4 };
+    for (size_t length = 1; length <= LONGEST && text[length - 1]; length++) {
+        json_t *character = json_stringn(text, length);
+        json_decref(character);
+        if (character)
+            return length;
+    }
+    return 0;
+}
+
 json_t *json_text(const char *text) {
     json_t *value = json_string(text);
-    char *ascii = value ? NULL : strdup(text);
-    if (ascii) {
-        for (char *byte = ascii; *byte; byte++)
-            if ((unsigned char)*byte > 127)
-                *byte = '?';
-        value = json_string(ascii);
-        free(ascii);
+    char *mended = value ? NULL : strdup(text);
+    for (char *at = mended; at && *at;) {
+        const size_t length = character_length(at);
+        if (length == 0)
+            *at = '?';
+        at += length;
     }
+    if (mended)
+        value = json_string(mended);
+    free(mended);
     return value;
 }
 
@@ -52,6 +66,8 @@ json_t *json_labeling(const lpmap_model *model, const size_t *labeling) {
 
 json_t *json_lp(const lpmap_model *model, const lpmap_lp_solution *lp) {
     const bool limit = lp->status == LPMAP_LP_LIMIT;
+    const bool solves =
+        lp->integral && lpmap_is_under_bound(model, lpmap_energy(model, lp->labeling));
     /* clang-format off */
     return json_pack("{ss so so sb so so so so so so so so}",
                      "status", lpmap_lp_status_name(lp->status),
@@ -61,7 +77,7 @@ json_t *json_lp(const lpmap_model *model, const lpmap_lp_solution *lp) {
                      "seconds", json_number(lp->seconds),
                      "lower", json_number(lp->lower),
                      "upper", json_number(lp->upper),
-                     "labeling", json_labeling(model, lp->integral ? lp->labeling : NULL),
+                     "labeling", json_labeling(model, solves ? lp->labeling : NULL),
                      "route", limit ? json_null() : json_string(lp->route),
                      "rows", json_size(lp->rows),
                      "columns", json_size(lp->columns),

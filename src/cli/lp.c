@@ -33,7 +33,9 @@ static void print_optimum(const lpmap_model *model, const lpmap_lp_solution *lp)
     else
         print_field("checked", "mu is feasible, and the duals bound it to within %.2g",
                     lp->upper - lp->lower);
-    if (lp->integral) {
+    if (lp->integral && !lpmap_is_under_bound(model, lpmap_energy(model, lp->labeling))) {
+        print_field("mu", "integral, and the model is infeasible: %s", why_infeasible(model));
+    } else if (lp->integral) {
         print_field("mu", "integral, so the labeling is optimal");
         print_labeling(model, lp->labeling);
     } else {
@@ -69,7 +71,6 @@ static exit_code solve(const model_input *input, const char *polytope, bool with
     if (lpmap_solve_lp(input->model, options, &lp, &error) != LPMAP_OK)
         return complain("%s: %s", input->path, error.message);
     end_progress();
-    warn_of_upper_bound(input, lp.lower, INFINITY);
     exit_code code = lp.status == LPMAP_LP_LIMIT ? EXIT_LIMIT : EXIT_DONE;
     if (input->json) {
         json_t *object = json_with_key(json_lp(input->model, &lp), "values",
@@ -117,4 +118,4 @@ const command lp_command = {
     "the whole LP. If an answer fails it, GLPK gets the whole LP, rescaled if need be, and at last "
     "in\n"
     "exact arithmetic.",
-    run};
+    .run = run};

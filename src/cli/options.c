@@ -59,8 +59,8 @@ static bool set_value(const option *row, const char *value) {
         return set_choice(row, value);
     if (row->count || row->number)
         return set_quantity(row, value);
-    if (row->text) {
-        *row->text = value;
+    if (row->text || row->output) {
+        *(row->text ? row->text : row->output) = value;
     } else if (row->list->count < MAX_REPEATS) {
         row->list->items[row->list->count++] = value;
     } else {
@@ -115,18 +115,23 @@ static void print_option(const option *row) {
     printf("%*s%s\n", HELP_COLUMN - width, "", row->help);
 }
 
-static void print_options(const option *table) {
+/* `heading` is printed before the first of them, and then cleared. */
+static void print_options(const option *table, bool outputs, const char **heading) {
     for (const option *row = table; row->name || row->more; row++)
-        if (row->more)
-            print_options(row->more);
-        else
+        if (row->more) {
+            print_options(row->more, outputs, heading);
+        } else if ((row->output != NULL) == outputs) {
+            fputs(*heading, stdout);
+            *heading = "";
             print_option(row);
+        }
 }
 
 static void print_help(const command *self, const option *table) {
-    printf("Usage: lpmap %s %s [options]\n\n%s.\n%s\n\nOptions:\n", self->name, self->operands,
-           self->summary, self->details);
-    print_options(table);
+    printf("Usage: lpmap %s %s [options]\n\n%s.\n%s\n", self->name, self->operands, self->summary,
+           self->details);
+    print_options(table, true, &(const char *){"\nOutputs:\n"});
+    print_options(table, false, &(const char *){"\nOptions:\n"});
     print_option(&(option){.name = "help", .letter = 'h', .help = "show this text"});
 }
 
@@ -154,5 +159,5 @@ bool parse_command(const command *self, char **arguments, const option *table,
     }
     if (found < operand_count)
         complain("%s needs %s; see 'lpmap %s --help'", self->name, self->operands, self->name);
-    return found == operand_count;
+    return found == operand_count && check_outputs(table, operands, self->takes_names ? 0 : found);
 }

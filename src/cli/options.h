@@ -21,12 +21,14 @@ typedef struct option {
     char letter; /* of a short form */
 
     bool *flag;
-    const char **text;
+    const char **text;   /* an input, if the placeholder has FILE, DIR, PATH, WEIGHTS or PNG */
+    const char **output; /* a path that is written, and so is checked before any work */
     text_list *list;
     size_t *count;
     double *number;
     int *choice; /* an index into `choices` */
 
+    bool may_be_folder;         /* of an output */
     double least, most;         /* of a count or a number */
     const char *const *choices; /* ends with NULL */
     const struct option *more;  /* a row with only this stands for another table */

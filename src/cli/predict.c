@@ -141,15 +141,17 @@ static exit_code predict(predict_call *call) {
         LPMAP_OK)
         return complain("%s: %s", call->input.path, error.message);
     end_progress();
+    const output_place place = plan_output(call->output);
     if (call->output &&
-        lpmap_write_prediction(call->data, &call->found, call->output, &error) != LPMAP_OK)
+        lpmap_write_prediction(call->data, &call->found,
+                               settle_output(&place, call->found.complete), &error) != LPMAP_OK)
         return complain_of(&error);
     const exit_code code = call->found.audit.false_claims > 0 ? EXIT_CHECK_FAILED
                            : !call->found.complete            ? EXIT_LIMIT
                                                               : EXIT_DONE;
     if (call->input.json)
         return report_json(call, code);
-    if (!call->output || strcmp(call->output, "-") != 0)
+    if (!is_standard_output(call->output))
         report_text(call);
     return code;
 }
@@ -159,20 +161,18 @@ static exit_code run(const command *self, char **arguments) {
     init_learning_input(&call.input);
     const option table[] = {
         {.more = call.input.table},
-        {"output", "FILE", "write each example's answer", 'o', .text = &call.output},
+        {"output", "FILE", "write each example's answer", 'o', .output = &call.output},
         {"verify", NULL, "check each inner MAP against the LP, and the top by enumeration",
          .flag = &call.options.verify},
         {"max-labelings", "N", "that --verify enumerates for an example (20000)",
          .count = &call.options.max_labelings, .least = 1, .most = 1e12},
         {"save-models", "DIR", "write the inner models, for verify, certify and explain",
-         .text = &call.options.model_folder},
+         .output = &call.options.model_folder, .may_be_folder = true},
         {0}};
     exit_code code;
     if (!parse_command(self, arguments, table, &call.weights, 1, &code) ||
         !finish_learning_input(self, &call.input))
         return code;
-    if (call.input.json && call.output && strcmp(call.output, "-") == 0)
-        return complain("--json and -o - cannot both have standard output");
     code = predict(&call);
     lpmap_prediction_free(&call.found);
     lpmap_dataset_free(call.data);
@@ -182,4 +182,4 @@ static exit_code run(const command *self, char **arguments) {
 
 const command predict_command = {
     "predict", "WEIGHTS --data PATH", "Label data with a trained model, and audit its inference",
-    "The task, the kind of model and the names of the labels come from the weights.", run};
+    "The task, the kind of model and the names of the labels come from the weights.", .run = run};

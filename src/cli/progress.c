@@ -1,4 +1,4 @@
-/* One line of progress on a terminal, and Ctrl-C. */
+/* One line of progress on a terminal, Ctrl-C and SIGTERM. */
 #include "cli/cli.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@ static volatile sig_atomic_t interrupted;
 static bool on_terminal, line_is_shown;
 static double next_update;
 
-static double now(void) {
+double seconds_now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
@@ -22,9 +22,9 @@ static double now(void) {
 static void note_interruption(int number) {
     static double first;
     if (!interrupted) {
-        first = now();
+        first = seconds_now();
         interrupted = 1;
-    } else if (now() > first + 0.2) {
+    } else if (seconds_now() > first + 0.2) {
         signal(number, SIG_DFL);
         raise(number);
     }
@@ -32,7 +32,7 @@ static void note_interruption(int number) {
 
 static bool report(void *context, const lpmap_progress *progress) {
     (void)context;
-    if (on_terminal && now() >= next_update) {
+    if (on_terminal && seconds_now() >= next_update) {
         fprintf(stderr, "\r%s: %.0f s", progress->stage, progress->seconds);
         if (progress->iteration > 0)
             fprintf(stderr, ", %zu done", progress->iteration);
@@ -42,7 +42,7 @@ static bool report(void *context, const lpmap_progress *progress) {
             fprintf(stderr, ", energy %.9g", progress->energy);
         fputs("\033[K", stderr);
         line_is_shown = true;
-        next_update = now() + 0.1;
+        next_update = seconds_now() + 0.1;
     }
     return !interrupted;
 }
@@ -50,8 +50,9 @@ static bool report(void *context, const lpmap_progress *progress) {
 lpmap_monitor begin_progress(void) {
     const struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
     on_terminal = isatty(STDERR_FILENO);
-    next_update = now() + 0.5;
+    next_update = seconds_now() + 0.5;
     return (lpmap_monitor){report, NULL};
 }
 

@@ -1,5 +1,7 @@
 #include "cli/report.h"
 
+#include <math.h>
+
 json_t *json_passed(bool failed, bool complete) {
     return failed || complete ? json_boolean(!failed) : json_null();
 }
@@ -78,7 +80,7 @@ static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
                      "passed", json_passed(verdict->violation_count > 0, verdict->complete),
                      "outcome", lpmap_outcome_name(verdict->outcome),
                      "bound", json_number(verdict->bound),
-                     "energy", json_number(verdict->energy),
+                     "energy", json_number(energy_or_infinity(model, verdict->energy)),
                      "labeling", json_labeling(model, verdict->labeling),
                      "claims", claims(verdict),
                      "violations", violations(model, verdict),
@@ -108,6 +110,7 @@ static json_t *skipped_by_any(const verify_report *report) {
 json_t *report_as_json(const verify_report *report) {
     const lpmap_model *model = report->input->model;
     const exit_code code = report_exit_code(report);
+    const bool has_none = lpmap_has_no_solution(model, &report->truth);
     json_t *solvers = json_array();
     for (size_t k = 0; k < report->count; k++)
         solvers = json_with_item(solvers, solver(model, &report->verdicts[k]));
@@ -119,7 +122,7 @@ json_t *report_as_json(const verify_report *report) {
                      "passed", json_passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT),
                      "skipped", skipped_by_any(report),
                      "lp", json_lp(model, &report->truth.lp),
-                     "map", json_number(report->truth.map),
+                     "map", json_number(has_none ? INFINITY : report->truth.map),
                      "map_source", report->truth.map_source,
                      "solvers", solvers,
                      "labelings", answers,

@@ -3,9 +3,14 @@
 
 #include <math.h>
 
-static void print_forbidden(const lpmap_model *model, const lpmap_gap *gap) {
+static void print_forbidden(const lpmap_model *model, const judged_answer *answer) {
+    const lpmap_gap *gap = &answer->assessment.gap;
+    const double sum = lpmap_energy(model, answer->labeling);
     printf("%-10s FAILED: it is forbidden by", "outcome");
-    if (gap->carriers == 0)
+    if (isfinite(sum))
+        printf(" the file's upper bound of %.15g, as its costs sum to %.15g",
+               lpmap_upper_bound(model), sum);
+    else if (gap->carriers == 0)
         fputs(" the model's constant", stdout);
     print_terms(model, gap->terms, gap->carriers, LPMAP_GAP_PLACES);
     putchar('\n');
@@ -41,7 +46,7 @@ void print_answer(const verify_report *report, const judged_answer *answer, int 
     print_field("labeling", "%s", answer->path);
     print_field("energy", "%.*g", digits, found->energy);
     if (found->quality == LPMAP_QUALITY_FORBIDDEN) {
-        print_forbidden(report->input->model, &found->gap);
+        print_forbidden(report->input->model, answer);
         return;
     }
     print_quality(&report->truth, found);

@@ -42,7 +42,7 @@ static const char *map_witness(const char *source) {
     return strcmp(source, "proof") == 0 ? "by a checked proof" : "by enumeration";
 }
 
-static void print_truth(const lpmap_truth *truth, int digits) {
+static void print_truth(const lpmap_model *model, const lpmap_truth *truth, int digits) {
     const lpmap_lp_solution *lp = &truth->lp;
     if (lp->status == LPMAP_LP_LIMIT)
         print_field("LP", "no ground truth: %s", lp->reason);
@@ -52,7 +52,8 @@ static void print_truth(const lpmap_truth *truth, int digits) {
         print_field("LP", "%.*g, %s, by %s", digits, lp->optimum,
                     lp->integral ? "integral" : "fractional", lpmap_lp_source(lp));
     if (truth->map_known)
-        print_field("MAP", "%.*g, %s", digits, truth->map, map_witness(truth->map_source));
+        print_field("MAP", "%.*g, %s", digits, energy_or_infinity(model, truth->map),
+                    map_witness(truth->map_source));
 }
 
 static const char *result_word(const lpmap_verdict *verdict) {
@@ -78,7 +79,8 @@ static void print_table(const verify_report *report, int digits) {
         const lpmap_verdict *verdict = &report->verdicts[k];
         printf("%-*s %-*s %*.*g %*.*g %10zu  %s\n", names, verdict->name, results,
                result_word(verdict), numbers, digits, verdict->bound, numbers, digits,
-               verdict->energy, verdict->steps, lpmap_outcome_name(verdict->outcome));
+               energy_or_infinity(report->input->model, verdict->energy), verdict->steps,
+               lpmap_outcome_name(verdict->outcome));
     }
 }
 
@@ -113,7 +115,10 @@ static void explain_lp(const verify_report *report) {
                                          : " No variable runs out of labels; the LP shows it.");
     if (truth->lp.status != LPMAP_LP_OPTIMAL)
         return;
-    if (truth->lp.integral || (truth->map_known && gap == 0))
+    if (truth->map != INFINITY && lpmap_has_no_solution(report->input->model, truth))
+        printf("The model is infeasible: %s of %.15g.\n", why_infeasible(report->input->model),
+               lpmap_upper_bound(report->input->model));
+    else if (truth->lp.integral || (truth->map_known && gap == 0))
         puts("The LP is tight: its optimum is the least energy.");
     else if (truth->map == INFINITY)
         puts("The LP is loose: it is feasible, but no labeling is finite.");
@@ -231,7 +236,7 @@ static void print_conclusion(const verify_report *report, int digits) {
 void print_report(const verify_report *report) {
     print_model_heading(report->input, &report->truth.summary);
     const int digits = digits_needed(report);
-    print_truth(&report->truth, digits);
+    print_truth(report->input->model, &report->truth, digits);
     if (report->count > 0)
         print_field("kernels", "%s", report->kernels);
     for (size_t k = 0; k < report->answer_count; k++)

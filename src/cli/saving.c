@@ -10,7 +10,7 @@ void init_model_output(model_output *output) {
         .decimals = SIZE_MAX,
         .table = {
             {"output", "FILE", ".LG, .uai, .wcsp or .cfn, perhaps with .gz, .xz or .bz2; or -", 'o',
-             .text = &output->path},
+             .output = &output->path},
             {"to", NULL, "its format (default: by its suffix, and lg for -)",
              .choice = &output->format, .choices = writable},
             {"to-values", NULL, "what its entries are, in the UAI layout",
@@ -20,17 +20,25 @@ void init_model_output(model_output *output) {
             {"shift", NULL, "let all energies change by one constant, to fit .wcsp or .uai",
              .flag = &output->shift},
             {"underflow", NULL, "let tiny probabilities become 0, which forbids their entries",
-             .flag = &output->underflow}}};
+             .flag = &output->underflow},
+            {"blur", NULL, "let costs merge that the format cannot tell apart",
+             .flag = &output->blur},
+            {"drop-bound", NULL,
+             "let .LG or .uai leave out the upper bound of a .wcsp or .cfn file",
+             .flag = &output->drop_bound}}};
 }
 
-bool can_save(const command *self, const model_output *output, bool json) {
+bool can_save(const command *self, const model_output *output) {
     if (!output->path)
         complain("%s needs -o FILE", self->name);
-    else if (json && strcmp(output->path, "-") == 0)
-        complain("--json and -o - would both write to standard output");
-    else
-        return true;
-    return false;
+    return output->path;
+}
+
+bool keeps_bound(const model_output *output) {
+    const lpmap_format format = output->format < 0
+                                    ? lpmap_format_of_name(output->path)
+                                    : (lpmap_format)(LPMAP_FORMAT_UAI + output->format);
+    return format == LPMAP_FORMAT_WCSP || format == LPMAP_FORMAT_CFN;
 }
 
 static void warn_of_changes(const lpmap_write_notes *notes) {
@@ -39,6 +47,13 @@ static void warn_of_changes(const lpmap_write_notes *notes) {
                  notes->offset);
     if (notes->rounded)
         complain("note: costs were rounded");
+    if (notes->blurred)
+        complain("note: close costs have merged, so the optimum may have moved");
+    if (notes->underflowed)
+        complain("note: tiny probabilities became 0, so their entries are now forbidden");
+    if (notes->bound_dropped)
+        complain("note: the upper bound is left out, so the file may be feasible where the model "
+                 "is not");
     if (notes->names_lost > 0)
         complain("warning: the format cannot hold %zu name%s of variables and labels",
                  notes->names_lost, plural(notes->names_lost));
@@ -53,7 +68,10 @@ exit_code save_model(const model_output *output, const lpmap_model *model, bool 
                                          .round = round,
                                          .decimals = round ? output->decimals : 0,
                                          .shift = output->shift,
-                                         .underflow = output->underflow};
+                                         .underflow = output->underflow,
+                                         .blur = output->blur,
+                                         .drop_bound = output->drop_bound,
+                                         .solution = output->solution};
     lpmap_write_notes notes;
     lpmap_error error;
     if (lpmap_write_model_as(model, output->path, &options, &notes, &error) != LPMAP_OK) {
@@ -63,18 +81,19 @@ exit_code save_model(const model_output *output, const lpmap_model *model, bool 
     warn_of_changes(&notes);
     const size_t variables = lpmap_variable_count(model), factors = lpmap_factor_count(model);
     if (json)
-        return print_json(json_pack("{so so so so so so sb so so}", key, value, "path",
-                                    json_text(output->path), "variables", json_size(variables),
-                                    "factors", json_size(factors), "scale",
-                                    json_number(notes.scale), "offset", json_number(notes.offset),
-                                    "rounded", notes.rounded, "names_lost",
-                                    json_size(notes.names_lost), "conflict", json_conflict(model)),
-                          EXIT_DONE);
+        return print_json(
+            json_pack("{so so so so so so sb sb sb sb so so}", key, value, "path",
+                      json_text(output->path), "variables", json_size(variables), "factors",
+                      json_size(factors), "scale", json_number(notes.scale), "offset",
+                      json_number(notes.offset), "rounded", notes.rounded, "blurred", notes.blurred,
+                      "underflowed", notes.underflowed, "bound_dropped", notes.bound_dropped,
+                      "names_lost", json_size(notes.names_lost), "conflict", json_conflict(model)),
+            EXIT_DONE);
     json_decref(value);
     bool pairwise = true;
     for (size_t f = 0; f < factors; f++)
         pairwise &= lpmap_factor_arity(model, f) == 2;
-    if (strcmp(output->path, "-") != 0) {
+    if (!is_standard_output(output->path)) {
         printf("wrote %s: %zu variable%s, %zu %s%s\n", output->path, variables, plural(variables),
                factors, pairwise ? "edge" : "factor", plural(factors));
         print_conflict(model);

@@ -1,6 +1,7 @@
 #include "cli/json.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static json_t *as_json(const model_input *input, const lpmap_solver *solver,
@@ -23,7 +24,6 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
                        const lpmap_solution *solution) {
     static const char *const endings[] = {
         [LPMAP_STOP_GAP_CLOSED] = "the gap closed, so the labeling is optimal",
-        [LPMAP_STOP_INFEASIBLE] = "infeasible: no labeling is finite",
         [LPMAP_STOP_STALLED] = "at a fixed point; 'lpmap verify' tells whether it is the LP's",
         [LPMAP_STOP_ITERATIONS] = "the iteration limit was reached",
         [LPMAP_STOP_TIME] = "the time limit was reached",
@@ -40,7 +40,10 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
     print_field("energy", "%.*g", digits, solution->energy);
     if (isfinite(solution->bound))
         print_field("gap", "%.3g", is_closed ? 0 : solution->energy - solution->bound);
-    print_field("ended", "%s", endings[solution->stop]);
+    if (solution->stop == LPMAP_STOP_INFEASIBLE)
+        print_field("ended", "infeasible: %s", why_infeasible(input->model));
+    else
+        print_field("ended", "%s", endings[solution->stop]);
     if (solution->labeling)
         print_labeling(input->model, solution->labeling);
 }
@@ -49,10 +52,6 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
 typedef struct solve_files {
     const char *trace, *labeling, *png;
 } solve_files;
-
-static bool is_standard_output(const char *path) {
-    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
-}
 
 /* Asked before the work, which a refusal afterwards would waste. */
 static bool can_draw(const lpmap_model *model, const char *png) {
@@ -67,17 +66,34 @@ static bool can_draw(const lpmap_model *model, const char *png) {
     return false;
 }
 
+static bool is_finished(const lpmap_solution *solution) {
+    return solution->stop != LPMAP_STOP_TIME && solution->stop != LPMAP_STOP_INTERRUPTED;
+}
+
+/* A file that holds a dearer labeling of this model is no loss. */
+static bool improves_on(const output_place *place, const lpmap_model *model, double energy) {
+    if (strcmp(place->asked, place->beside.text) == 0)
+        return true;
+    size_t *old = calloc(lpmap_variable_count(model) + 1, sizeof *old);
+    const bool improves =
+        old && lpmap_read_labeling(model, place->asked, old, NULL, &(lpmap_error){0}) == LPMAP_OK &&
+        energy < lpmap_energy(model, old);
+    free(old);
+    return improves;
+}
+
 typedef lpmap_status labeling_writer(const lpmap_model *model, const size_t *labeling,
                                      const char *path, lpmap_error *error);
 
 /* The result is printed even if this fails, since it may have taken long to find. */
 static exit_code save(labeling_writer *write, const lpmap_model *model,
                       const lpmap_solution *solution, const char *path, exit_code code) {
+    const output_place place = plan_output(path);
+    const bool replaces = is_finished(solution) || improves_on(&place, model, solution->energy);
     lpmap_error error;
     if (!solution->labeling || isinf(solution->energy))
         complain("warning: no finite labeling was found, so %s was not written", path);
-    else if (write(model, solution->labeling, is_standard_output(path) ? "-" : path, &error) !=
-             LPMAP_OK)
+    else if (write(model, solution->labeling, settle_output(&place, replaces), &error) != LPMAP_OK)
         return complain_of(&error);
     return code;
 }
@@ -87,12 +103,7 @@ static exit_code solve(const model_input *input, const char *name, solve_files f
     const lpmap_solver *solver = find_solver(name);
     if (!solver || (files.png && !can_draw(input->model, files.png)))
         return EXIT_BAD_INPUT;
-    const int printers =
-        input->json + is_standard_output(files.trace) + is_standard_output(files.labeling);
-    if (printers > 1)
-        return complain("only one of --json, --write-trace - and --write-labeling - can write to "
-                        "standard output");
-    const char *trace = is_standard_output(files.trace) ? "-" : files.trace;
+    const output_place trace = plan_output(files.trace);
     options->discard_phi = true;
     options->ignore_stall = options->iterations > 0;
     if (options->iterations == 0 && options->time_limit > 0)
@@ -101,22 +112,21 @@ static exit_code solve(const model_input *input, const char *name, solve_files f
     lpmap_solution solution;
     lpmap_error error;
     const lpmap_status status =
-        trace ? lpmap_solve_with_trace(input->model, solver, options, trace, &solution, &error)
-              : lpmap_solve(input->model, solver, options, &solution, &error);
+        files.trace
+            ? lpmap_solve_with_trace(input->model, solver, options, files.trace, &solution, &error)
+            : lpmap_solve(input->model, solver, options, &solution, &error);
     if (status != LPMAP_OK)
         return complain_of(&error);
     end_progress();
-    warn_of_upper_bound(input, solution.bound, solution.energy);
-    const bool cut_short =
-        solution.stop == LPMAP_STOP_TIME || solution.stop == LPMAP_STOP_INTERRUPTED;
-    exit_code code = cut_short ? EXIT_LIMIT : EXIT_DONE;
+    settle_output(&trace, is_finished(&solution));
+    exit_code code = is_finished(&solution) ? EXIT_DONE : EXIT_LIMIT;
     if (files.labeling)
         code = save(lpmap_write_labeling, input->model, &solution, files.labeling, code);
     if (files.png)
         code = save(lpmap_write_labeling_png, input->model, &solution, files.png, code);
     if (input->json)
         code = print_model_json(input, as_json(input, solver, &solution), code);
-    else if (printers == 0)
+    else if (!is_standard_output(files.trace) && !is_standard_output(files.labeling))
         print_text(input, solver, &solution);
     lpmap_solution_free(&solution);
     return code;
@@ -138,10 +148,11 @@ static exit_code run(const command *self, char **arguments) {
         {"kernels", "NAME", "portable, avx2 or avx512 (default: the widest there is)",
          .text = &options.kernels},
         {"write-trace", "FILE", "save every step; - prints the trace in place of the result",
-         .text = &files.trace},
+         .output = &files.trace},
         {"write-labeling", "FILE", "save the labeling: as a UAI result in FILE.MPE, else as .sol",
-         .text = &files.labeling},
-        {"write-png", "FILE", "save the labeling of a grid as a grey picture", .text = &files.png},
+         .output = &files.labeling},
+        {"write-png", "FILE", "save the labeling of a grid as a grey picture",
+         .output = &files.png},
         {0}};
     model_input input;
     exit_code code;
@@ -156,4 +167,4 @@ const command solve_command = {
     "solve", "MODEL", "Find a lower bound and a labeling with one solver",
     "It stops on a closed gap or at a fixed point; without a limit of yours, after 2000\n"
     "iterations at most. Ctrl-C prints what is known.",
-    run};
+    .run = run};

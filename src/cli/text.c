@@ -1,9 +1,12 @@
 /* Output for people. */
 #include "cli/cli.h"
 
+#include <poll.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 exit_code complain(const char *format, ...) {
     end_progress();
@@ -17,6 +20,10 @@ exit_code complain(const char *format, ...) {
 }
 
 exit_code complain_of(const lpmap_error *error) {
+    /* The library holds SIGPIPE back, but "lpmap ... | head" should end quietly, as others do. */
+    struct pollfd reader = {.fd = STDOUT_FILENO};
+    if (ferror(stdout) && poll(&reader, 1, 0) > 0 && (reader.revents & POLLERR))
+        raise(SIGPIPE);
     return complain("%s", error->message);
 }
 

@@ -1,11 +1,6 @@
 #include "cli/learning.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct train_call {
     learning_input input;
@@ -50,14 +45,14 @@ static json_t *json_stages(const lpmap_training *training) {
     return stages;
 }
 
-static exit_code report(const train_call *call, const lpmap_training *training) {
+static exit_code report(const train_call *call, const char *path, const lpmap_training *training) {
     const exit_code code = training->complete ? EXIT_DONE : EXIT_LIMIT;
     const size_t weights = lpmap_weight_count(call->trained);
     if (call->input.json)
         return print_json(
             json_pack("{ss ss so so so so ss so sb so}", "task", lpmap_task_names[call->task],
-                      "model", lpmap_kind_names[call->kind], "output", json_text(call->output),
-                      "weights", json_size(weights), "examples", json_size(training->examples),
+                      "model", lpmap_kind_names[call->kind], "output", json_text(path), "weights",
+                      json_size(weights), "examples", json_size(training->examples),
                       "validation_examples", json_size(training->validation_examples),
                       "validation_metric", validation_metrics[call->task], "stages",
                       json_stages(training), "complete", training->complete, "seconds",
@@ -74,7 +69,7 @@ static exit_code report(const train_call *call, const lpmap_training *training) 
         print_field(lpmap_kind_names[kept->stage], "validation %s %.4f; %s",
                     validation_metrics[call->task], kept->validation, choice);
     }
-    print_field("weights", "%zu, in %s; %.1f s%s", weights, call->output, training->seconds,
+    print_field("weights", "%zu, in %s; %.1f s%s", weights, path, training->seconds,
                 training->complete ? "" : ", stopped early");
     return code;
 }
@@ -122,23 +117,11 @@ static exit_code train(train_call *call) {
     if (lpmap_train(call->data, options, &call->trained, &training, &error) != LPMAP_OK)
         return complain("%s: %s", call->input.path, error.message);
     end_progress();
-    if (lpmap_write_weights(call->trained, call->output, &error) != LPMAP_OK)
+    const output_place place = plan_output(call->output);
+    const char *path = settle_output(&place, training.complete);
+    if (lpmap_write_weights(call->trained, path, &error) != LPMAP_OK)
         return complain_of(&error);
-    return report(call, &training);
-}
-
-/* A mistyped folder should not cost a whole training. */
-static bool can_create(const char *path) {
-    char copy[PATH_MAX];
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    snprintf(copy, sizeof copy, "%s", path);
-    if (exists && S_ISDIR(old.st_mode))
-        errno = EISDIR;
-    else if ((exists && !S_ISREG(old.st_mode)) || access(dirname(copy), W_OK) == 0)
-        return true;
-    complain("%s: cannot create: %s", path, strerror(errno));
-    return false;
+    return report(call, path, &training);
 }
 
 static bool is_complete(const command *self, train_call *call) {
@@ -148,12 +131,12 @@ static bool is_complete(const command *self, train_call *call) {
                                            : NULL;
     if (missing)
         complain("train needs %s; see 'lpmap train --help'", missing);
-    else if (strcmp(call->output, "-") == 0)
+    else if (is_standard_output(call->output))
         complain("the weights are binary, so -o needs the name of a file");
     else if (call->labels && strspn(call->labels, "0") == strlen(call->labels))
         complain("--labels must be an XML file or a count from 1 up, not '%s'", call->labels);
     else
-        return finish_learning_input(self, &call->input) && can_create(call->output);
+        return finish_learning_input(self, &call->input);
     return false;
 }
 
@@ -164,7 +147,7 @@ static bool parse(const command *self, char **arguments, train_call *call, exit_
          .choices = lpmap_task_names},
         {"model", NULL, "the kind of top; the stages before it are trained first",
          .choice = &call->kind, .choices = lpmap_kind_names},
-        {"output", "WEIGHTS", "the file to write", 'o', .text = &call->output},
+        {"output", "WEIGHTS", "the file to write", 'o', .output = &call->output},
         {.more = call->input.table},
         {"labels", "FILE|N", "ARFF: Mulan's XML file of the labels, or how many come last",
          .text = &call->labels},
@@ -213,4 +196,4 @@ static exit_code run(const command *self, char **arguments) {
 const command train_command = {
     "train", "--task TASK --data PATH --model KIND -o WEIGHTS",
     "Learn a structured model, with MAP inference inside",
-    "The rate, the decay and the epochs of each stage are chosen on validation data.", run};
+    "The rate, the decay and the epochs of each stage are chosen on validation data.", .run = run};

@@ -1,6 +1,7 @@
 #include "cli/verdict.h"
 
 #include <fenv.h>
+#include <math.h>
 #include <stdio.h>
 
 exit_code verdict_exit_code(const lpmap_proof_verdict *verdict) {
@@ -28,9 +29,13 @@ void print_proof_verdict(const lpmap_model *model, const lpmap_proof_verdict *ve
         [LPMAP_PROOF_BOUNDED] = "the least energy is between these bounds",
         [LPMAP_PROOF_OPTIMAL] = "no labeling has less energy than this one",
         [LPMAP_PROOF_INFEASIBLE] = "every labeling is forbidden"};
+    const bool is_over_bound =
+        verdict->status == LPMAP_PROOF_INFEASIBLE && isfinite(lpmap_upper_bound(model));
     const bool is_rejected = verdict->status == LPMAP_PROOF_REJECTED;
     print_field("status", "%s: %s", lpmap_proof_status_name(verdict->status),
-                is_rejected ? verdict->reason : meanings[verdict->status]);
+                is_rejected     ? verdict->reason
+                : is_over_bound ? why_infeasible(model)
+                                : meanings[verdict->status]);
     if (verdict->status == LPMAP_PROOF_OPTIMAL)
         print_field("energy", "%.15g", verdict->upper);
     else if (verdict->status == LPMAP_PROOF_BOUNDED)

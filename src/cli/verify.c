@@ -79,26 +79,31 @@ static lpmap_status pool_evidence(const verify_request *request, verify_report *
     return status;
 }
 
+/* A built-in solver ends its iteration, so it may overrun, and then the next one gets less. Any
+ * other subject keeps its equal share, or it would seem to hang. */
+static double next_share(const verify_request *request, const lpmap_subject *subject,
+                         double deadline) {
+    const double share = request->time_limit / (double)request->count;
+    return subject->solver && share > 0 ? fmax(fmin(share, deadline - seconds_now()), 1e-9) : share;
+}
+
 static lpmap_status judge_all(verify_request *request, verify_report *report, lpmap_error *error) {
     const lpmap_model *model = report->input->model;
     request->lp.monitor = request->solving.monitor = begin_progress();
     request->lp.time_limit = request->time_limit > 0 ? request->time_limit : DEFAULT_LP_SECONDS;
-    request->solving.time_limit = request->count ? request->time_limit / (double)request->count : 0;
     lpmap_status status = lpmap_find_truth(model, &request->lp, &report->truth, error);
     report->truth.pooled = true;
-    for (; status == LPMAP_OK && report->count < request->count; report->count++)
+    const double deadline = seconds_now() + request->time_limit;
+    for (; status == LPMAP_OK && report->count < request->count; report->count++) {
+        request->solving.time_limit =
+            next_share(request, &request->subjects[report->count], deadline);
         status =
             lpmap_verify_subject(model, &report->truth, &request->subjects[report->count],
                                  &request->solving, NULL, &report->verdicts[report->count], error);
+    }
     if (status == LPMAP_OK)
         status = pool_evidence(request, report, error);
     end_progress();
-    const lpmap_truth *truth = &report->truth;
-    if (status == LPMAP_OK)
-        warn_of_upper_bound(report->input, truth->map_known ? truth->map : truth->lp.lower,
-                            INFINITY);
-    for (size_t k = 0; status == LPMAP_OK && k < report->answer_count; k++)
-        warn_of_upper_bound(report->input, -INFINITY, report->answers[k].assessment.energy);
     return status;
 }
 
@@ -165,4 +170,4 @@ const command verify_command = {
     "suits the model. A loose LP, a stalled or unconverged solver and a suboptimal labeling are\n"
     "outcomes, not failures. A forbidden labeling fails.\n"
     "Exit status: 0 every claim is confirmed, 1 one is refuted, 3 one is undecided.",
-    run};
+    .run = run};

@@ -63,19 +63,23 @@ static lpmap_status check_size(const lpmap_recipe *recipe, lpmap_error *error) {
     const bool grid = recipe->graph == LPMAP_GRAPH_GRID;
     const double nodes =
         grid ? (double)recipe->rows * (double)recipe->columns : (double)recipe->nodes;
-    const double pairs =
-        recipe->graph >= LPMAP_GRAPH_COMPLETE ? nodes * (nodes - 1) / 2 : (grid ? 2 : 1) * nodes;
+    const double pairs = recipe->graph >= LPMAP_GRAPH_COMPLETE ? nodes * (nodes - 1) / 2
+                         : grid ? 2 * nodes - (double)recipe->rows - (double)recipe->columns
+                                : nodes - 1;
     const double edges = recipe->graph == LPMAP_GRAPH_RANDOM ? pairs * recipe->density : pairs;
     const double entries = (double)recipe->labels * (double)recipe->labels;
     if (nodes == 0)
         return FAIL(error, LPMAP_ERROR_INPUT, "a model needs at least one node");
     TRY(check_limit("variables", nodes, (double)LPMAP_MAX_VARIABLES, error));
+    TRY(check_limit("labels in all", nodes * (double)recipe->labels, (double)LPMAP_MAX_TOTAL_LABELS,
+                    error));
     TRY(check_limit("pairs of nodes", pairs, MAX_DRAWS, error));
     TRY(check_limit("edges", edges, (double)LPMAP_MAX_FACTORS, error));
     TRY(check_limit("entries of one table", entries, (double)LPMAP_MAX_TABLE, error));
     return costs_are_shared(recipe->costs)
                ? LPMAP_OK
-               : check_limit("random table entries", edges * entries, MAX_DRAWS, error);
+               : check_limit("entries of all distinct tables", edges * entries,
+                             (double)LPMAP_MAX_STORED, error);
 }
 
 static lpmap_status add_edge(void *context, size_t from, size_t to, lpmap_error *error) {

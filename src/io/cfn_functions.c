@@ -10,13 +10,29 @@
 
 /* ---- Costs ---- */
 
+static lpmap_status take_whole_units(cfn_reader *reader, long double units, double *value) {
+    const long double cost = reader->notes->negated ? -units : units;
+    *value = (double)units;
+    reader->least_cost = fmin(reader->least_cost, (double)cost);
+    if (fabsl(cost) < LPMAP_MAX_WHOLE)
+        return LPMAP_OK;
+    if (cost < 0 || cost < reader->bound)
+        return refuse_whole_units(reader->text);
+    if (reader->line_of_huge_cost == 0 || cost < reader->least_huge_cost) {
+        reader->least_huge_cost = cost;
+        reader->line_of_huge_cost = reader->text->line;
+    }
+    *value = INFINITY;
+    return LPMAP_OK;
+}
+
 static lpmap_status apply_precision(cfn_reader *reader, double *value) {
     scanner *text = reader->text;
     const long decimals = (long)reader->notes->decimals;
     decimal number;
     TRY(require(text, parse_decimal(text->token, &number), "a decimal number"));
     if (reader->has_forbidding_cost && number.digits == 1 && number.exponent >= -decimals &&
-        decimal_in_units(&number, decimals) == (double)CFN_FORBIDDEN_UNITS) {
+        decimal_in_units(&number, decimals) == CFN_FORBIDDEN_UNITS) {
         *value = INFINITY;
         return LPMAP_OK;
     }
@@ -25,15 +41,15 @@ static lpmap_status apply_precision(cfn_reader *reader, double *value) {
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                          "the cost %s has more decimals than the %ld of mustbe; write more there",
                          token_shown(text).text, decimals);
-    if (too_fine && !reader->warned_of_decimals)
+    if (too_fine && reader->finest_decimals == decimals)
         warn(text, reader->notes,
              "costs such as %s keep all their decimals, where toulbar2 keeps the %ld of mustbe",
              token_shown(text).text, decimals);
-    reader->warned_of_decimals |= too_fine;
-    if (!reader->notes->whole_units)
-        return LPMAP_OK;
-    *value = decimal_in_units(&number, decimals);
-    return fabs(*value) < LPMAP_MAX_WHOLE ? LPMAP_OK : refuse_whole_units(text);
+    if (-number.exponent > reader->finest_decimals)
+        reader->finest_decimals = -number.exponent;
+    return reader->notes->whole_units
+               ? take_whole_units(reader, decimal_in_units(&number, decimals), value)
+               : LPMAP_OK;
 }
 
 static lpmap_status token_cost(cfn_reader *reader, double *cost) {
@@ -219,7 +235,7 @@ static lpmap_status add_borrower(cfn_reader *reader, const borrower *function) {
 lpmap_status cfn_read_functions(cfn_reader *reader) {
     scanner *text = reader->text;
     TRY(cfn_enter(reader, "functions", "the functions, which come third"));
-    while (!closes(text)) {
+    for (; !closes(text); reader->function_count++) {
         TRY(read_function(reader));
         TRY(cfn_advance(reader));
     }

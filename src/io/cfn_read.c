@@ -20,6 +20,9 @@ bool cfn_is_name(scanner *text) {
 lpmap_status cfn_advance(cfn_reader *reader) {
     scanner *text = reader->text;
     TRY(scan_expect(text, "a closing bracket"));
+    while (!strchr("0123456789+-.<>{}[]", text->token[0]) && !token_is(text, "inf") &&
+           scan_byte_after_token(text) == '#')
+        TRY(scan_extend_token(text)); /* as in the name C# */
     reader->depth += opens(text) - closes(text);
     if (reader->depth > MAX_NESTING)
         return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "brackets nest %d deep, past the limit of %d",
@@ -55,15 +58,19 @@ static lpmap_status read_bound(cfn_reader *reader) {
     if (!text->token[0])
         TRY(cfn_advance(reader));
     TRY(token_number(text, "mustbe's bound", &bound));
+    reader->bound = bound;
     if (!isinf(bound)) {
         TRY(require(text, parse_decimal(text->token, &number), "a decimal number as the bound"));
+        reader->finest_decimals = number.written_decimals;
         notes->decimals = (size_t)number.written_decimals;
-        const double units = decimal_in_units(&number, number.written_decimals);
-        reader->has_forbidding_cost = !notes->negated && units <= (double)CFN_FORBIDDEN_UNITS;
+        const long double units = decimal_in_units(&number, number.written_decimals);
+        reader->has_forbidding_cost = !notes->negated && units <= CFN_FORBIDDEN_UNITS;
         if (notes->whole_units)
-            bound = units;
+            reader->bound = units;
     }
-    notes->upper_bound = (notes->negated ? -bound : bound) + 0.0;
+    if (notes->negated)
+        reader->bound = -reader->bound;
+    notes->upper_bound = (double)reader->bound + 0.0;
     return LPMAP_OK;
 }
 
@@ -149,6 +156,24 @@ static lpmap_status read_variables(cfn_reader *reader) {
     return LPMAP_OK;
 }
 
+/* Certificates are about the costs as written, so whole units keep each cost that they can hold. */
+static lpmap_status apply_bound(cfn_reader *reader) {
+    scanner *text = reader->text;
+    const bool whole = reader->notes->whole_units;
+    builder_set_upper_bound(reader->builder, reader->bound,
+                            whole ? 1 : pow(10, (double)-reader->finest_decimals));
+    if (!whole)
+        return scan_locate(text, builder_forbid_over_bound(reader->builder, text->error));
+    const long double most_help = (long double)reader->function_count * reader->least_cost;
+    if (reader->line_of_huge_cost == 0 || reader->least_huge_cost + most_help >= reader->bound)
+        return LPMAP_OK;
+    text->line = reader->line_of_huge_cost;
+    return SCAN_FAIL(text, LPMAP_ERROR_LIMIT,
+                     "a cost of %.0Lf whole units is too large: exact costs must be under 2^53 = "
+                     "%.0f, or be forbidden by mustbe",
+                     reader->least_huge_cost, LPMAP_MAX_WHOLE);
+}
+
 static lpmap_status read_network(cfn_reader *reader) {
     scanner *text = reader->text;
     TRY(require(text, opens(text), "the { that starts a .cfn file"));
@@ -158,6 +183,7 @@ static lpmap_status read_network(cfn_reader *reader) {
     TRY(read_variables(reader));
     TRY(cfn_advance(reader));
     TRY(cfn_read_functions(reader));
+    TRY(apply_bound(reader));
     TRY(scan_next(text));
     if (text->token[0])
         return require(text, closes(text), "the file's closing bracket");

@@ -22,7 +22,13 @@ typedef struct cfn_reader {
     lpmap_read_notes *notes;
     int depth;
     bool has_forbidding_cost; /* see CFN_FORBIDDEN_UNITS */
-    bool warned_of_decimals;
+    long double bound;        /* on the scale of the costs */
+    long finest_decimals;     /* of the bound and of any cost */
+    /* In whole units, a cost too large to be exact is forbidden, if the bound turns out to allow
+     * it. */
+    long double least_huge_cost;
+    size_t line_of_huge_cost, function_count;
+    double least_cost; /* or 0 */
     dictionary names;
     entry_list listed;
     double *costs;

@@ -1,4 +1,4 @@
-/* Writes toulbar2's .cfn as strict JSON, under a bound that no finite energy reaches. */
+/* Writes toulbar2's .cfn as strict JSON. */
 #include "io/dictionary.h"
 #include "io/units.h"
 
@@ -126,7 +126,7 @@ static lpmap_status write_network(FILE *file, const model_units *units, const wr
                                   lpmap_error *error) {
     cfn_writer writer = {.file = file, .units = units};
     fputs("{\n\"problem\": {\"name\": \"lpmap\", \"mustbe\": \"<", file);
-    write_cost(&writer, units->most + 1);
+    write_cost(&writer, units->bound);
     fputs("\"},\n", file);
     const lpmap_status status = write_variables(&writer, error);
     dictionary_free(&writer.taken);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static double times_power_of_ten(double number, long power) {
+static long double times_power_of_ten(long double number, long power) {
     for (; power > 0 && number != 0 && isfinite(number); power--)
         number *= 10;
     return number;
@@ -15,7 +15,7 @@ bool parse_decimal(const char *text, decimal *number) {
     const char *at = text + (negative || *text == '+');
     long zeros = 0, decimals = 0, power = 0;
     bool after_point = false, has_digit = false;
-    double digits = 0;
+    long double digits = 0;
     for (; (*at >= '0' && *at <= '9') || (*at == '.' && !after_point); at++) {
         has_digit |= *at != '.';
         decimals += after_point;
@@ -37,6 +37,6 @@ bool parse_decimal(const char *text, decimal *number) {
     return has_digit && !*at;
 }
 
-double decimal_in_units(const decimal *number, long decimals) {
+long double decimal_in_units(const decimal *number, long decimals) {
     return times_power_of_ten(number->digits, number->exponent + decimals);
 }

@@ -27,14 +27,35 @@ static lpmap_status read_numbers(scanner *text, evidence *file) {
     return LPMAP_OK;
 }
 
+/* The .fg reader keeps ids that are not positions as the names "x4", "x9", in ascending order. */
+static lpmap_status find_variable(scanner *text, const reading *into, size_t id, size_t *variable) {
+    const lpmap_model *model = builder_model(into->builder);
+    *variable = id;
+    if (into->notes->format != LPMAP_FORMAT_FG || model->variable_names.count == 0)
+        return LPMAP_OK;
+    for (size_t low = 0, high = model->variable_count; low < high;) {
+        *variable = low + (high - low) / 2;
+        const size_t found = strtoul(lpmap_variable_name(model, *variable) + 1, NULL, 10);
+        if (found == id)
+            return LPMAP_OK;
+        if (found < id)
+            low = *variable + 1;
+        else
+            high = *variable;
+    }
+    return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the .fg file has no variable with the id %zu", id);
+}
+
 static lpmap_status observe(scanner *text, evidence *file, const reading *into,
                             const located_number *pair) {
-    const size_t variable = pair[0].value, label = pair[1].value;
+    const size_t label = pair[1].value;
+    size_t variable;
     text->line = pair[1].line;
+    TRY(find_variable(text, into, pair[0].value, &variable));
     TRY(scan_locate(text, lpmap_builder_fix(into->builder, variable, label, text->error)));
     if (file->observed[variable] && file->observed[variable] != label + 1)
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "variable %zu is given both label %zu and %zu",
-                         variable, file->observed[variable] - 1, label);
+                         pair[0].value, file->observed[variable] - 1, label);
     into->notes->observed += !file->observed[variable];
     file->observed[variable] = label + 1;
     return LPMAP_OK;

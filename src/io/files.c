@@ -4,6 +4,7 @@
 #include "io/output.h"
 #include "io/source.h"
 #include "model/builder.h"
+#include "model/upper_bound.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,8 +29,7 @@ static const file_format formats[] = {
     [LPMAP_FORMAT_FG] = {".fg", NULL, LPMAP_VALUES_PROB, false, parse_fg, &plain, NULL},
     [LPMAP_FORMAT_HDF5] = {".h5", ".hdf5", LPMAP_VALUES_COST, false, NULL, NULL, NULL}};
 
-/* LPMAP_FORMAT_AUTO if the name does not say. */
-static lpmap_format format_of_name(const char *path) {
+lpmap_format lpmap_format_of_name(const char *path) {
     const size_t length = length_without_compression(path);
     for (int k = LPMAP_FORMAT_UAI; k <= LPMAP_FORMAT_HDF5; k++)
         if (ends_with(path, length, formats[k].suffix) ||
@@ -38,8 +38,11 @@ static lpmap_format format_of_name(const char *path) {
     return LPMAP_FORMAT_AUTO;
 }
 
-bool is_model_name(const char *path) {
-    return format_of_name(path) != LPMAP_FORMAT_AUTO;
+/* What the entries of a file in the UAI layout are taken for, if nothing else says. */
+static lpmap_values values_of_name(const char *path) {
+    if (ends_with(path, length_without_compression(path), COSTS_SUFFIX))
+        return LPMAP_VALUES_COST;
+    return lpmap_format_of_name(path) == LPMAP_FORMAT_LG ? LPMAP_VALUES_LOG : LPMAP_VALUES_PROB;
 }
 
 static lpmap_status check_choices(lpmap_format format, lpmap_values values, lpmap_error *error) {
@@ -55,13 +58,14 @@ static bool has_uai_layout(lpmap_format format) {
 
 typedef struct read_job {
     const char *path, *evidence;
+    bool values_are_given;
     lpmap_read_notes *notes;
 } read_job;
 
 static lpmap_status read_files(lpmap_builder *builder, void *context, lpmap_error *error) {
     const read_job *job = context;
     const file_format *format = &formats[job->notes->format];
-    reading into = {builder, job->notes};
+    reading into = {builder, job->notes, job->values_are_given};
     TRY(format->parse ? scan_file(job->path, *format->syntax, format->parse, &into, error)
                       : read_opengm(job->path, &into, error));
     return job->evidence ? scan_file(job->evidence, (token_syntax){.separators = ",;"},
@@ -72,7 +76,7 @@ static lpmap_status read_files(lpmap_builder *builder, void *context, lpmap_erro
 /* What is known before the file is opened. */
 static void choose_reading(const char *path, const lpmap_read_options *options,
                            lpmap_read_notes *notes) {
-    lpmap_format format = options->format ? options->format : format_of_name(path);
+    lpmap_format format = options->format ? options->format : lpmap_format_of_name(path);
     if (format == LPMAP_FORMAT_AUTO)
         format = LPMAP_FORMAT_UAI;
     *notes =
@@ -80,7 +84,9 @@ static void choose_reading(const char *path, const lpmap_read_options *options,
                            .values = formats[format].values,
                            .upper_bound = INFINITY,
                            .whole_units = options->whole_units && formats[format].has_whole_units};
-    if (options->values && has_uai_layout(format))
+    if (!options->values && format == LPMAP_FORMAT_UAI && lpmap_format_of_name(path) == format)
+        notes->values = values_of_name(path);
+    else if (options->values && has_uai_layout(format))
         notes->values = options->values;
     else if (options->values && options->values != notes->values)
         snprintf(notes->warning, sizeof notes->warning,
@@ -95,7 +101,9 @@ lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *option
     *model = NULL;
     TRY(check_choices(chosen.format, chosen.values, error));
     choose_reading(path, &chosen, &found);
-    TRY(build_model(read_files, &(read_job){path, chosen.evidence, &found}, model, error));
+    TRY(build_model(read_files,
+                    &(read_job){path, chosen.evidence, chosen.values != LPMAP_VALUES_AUTO, &found},
+                    model, error));
     if (notes)
         *notes = found;
     return LPMAP_OK;
@@ -106,8 +114,9 @@ static lpmap_status choose_writing(const char *path, lpmap_write_options *option
                                    lpmap_error *error) {
     TRY(check_choices(options->format, options->values, error));
     if (!options->format)
-        options->format = format_of_name(path);
-    if (!options->format && (options->values || strcmp(path, "-") == 0))
+        options->format = lpmap_format_of_name(path);
+    if (!options->format &&
+        (options->values || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0))
         options->format = LPMAP_FORMAT_LG;
     if (!formats[options->format].write)
         return FAIL(error, LPMAP_ERROR_INPUT,
@@ -116,7 +125,9 @@ static lpmap_status choose_writing(const char *path, lpmap_write_options *option
                     path);
     const bool is_uai = has_uai_layout(options->format);
     if (!options->values)
-        options->values = formats[options->format].values;
+        options->values = is_uai && options->format == lpmap_format_of_name(path)
+                              ? values_of_name(path)
+                              : formats[options->format].values;
     if (!is_uai && options->values != LPMAP_VALUES_COST)
         return FAIL(error, LPMAP_ERROR_INPUT, "%s: this format holds costs only", path);
     if (is_uai && options->round)
@@ -134,15 +145,36 @@ static size_t count_names(const name_list *list) {
     return count;
 }
 
+/* A bound that some labeling is under changes neither the optimum nor that there is one. */
+static lpmap_status check_bound_can_go(const writing *job, lpmap_error *error) {
+    const lpmap_model *model = job->model;
+    const size_t *solution = job->options.solution;
+    job->notes->bound_dropped =
+        has_uai_layout(job->options.format) && lpmap_bound_may_bind(model) &&
+        !(solution && lpmap_is_under_bound(model, lpmap_energy(model, solution)));
+    if (!job->notes->bound_dropped || job->options.drop_bound)
+        return LPMAP_OK;
+    return FAIL(error, LPMAP_ERROR_INPUT,
+                "%s: this format has no upper bound, and no labeling is known to be under the "
+                "model's %.15g, so an infeasible model might become feasible; write a .wcsp or "
+                ".cfn file, or pass --drop-bound",
+                job->name, lpmap_upper_bound(model));
+}
+
 lpmap_status lpmap_write_model_as(const lpmap_model *model, const char *path,
                                   const lpmap_write_options *options, lpmap_write_notes *notes,
                                   lpmap_error *error) {
     lpmap_write_notes found = {.scale = 1,
                                .names_lost = count_names(&model->variable_names) +
                                              count_names(&model->label_names)};
-    writing job = {model, strcmp(path, "-") == 0 ? "standard output" : path,
-                   options ? *options : (lpmap_write_options){0}, &found};
+    writing job = {model,
+                   strcmp(path, "-") == 0 ? "standard output" : path,
+                   options ? *options : (lpmap_write_options){0},
+                   &found,
+                   values_of_name(path),
+                   false};
     TRY(choose_writing(path, &job.options, error));
+    TRY(check_bound_can_go(&job, error));
     TRY(write_file(path, formats[job.options.format].write, &job, error));
     if (notes)
         *notes = found;

@@ -12,6 +12,7 @@
 typedef struct reading {
     lpmap_builder *builder;
     lpmap_read_notes *notes;
+    bool values_are_given; /* by the user, and not by the file's name */
 } reading;
 
 /* Text parsers whose context is a `reading`. */
@@ -29,6 +30,13 @@ extern const token_syntax cfn_syntax;
 
 lpmap_status read_opengm(const char *path, reading *into, lpmap_error *error);
 
+/* Ends the name of the file of costs that a command gets, which may have no comment. */
+#define COSTS_SUFFIX ".lpmap-costs.uai"
+
+/* The last line of a file in the UAI layout whose name would mislead. It comes after the tables,
+ * where other programs do not look. */
+const char *remark_on_values(lpmap_values values);
+
 typedef struct uai_layout {
     const lpmap_model *model;
     lpmap_values values; /* not LPMAP_VALUES_AUTO */
@@ -43,14 +51,13 @@ typedef struct writing {
     const char *name;            /* for messages */
     lpmap_write_options options; /* with no AUTO left */
     lpmap_write_notes *notes;    /* at first: no change to energies, and every name lost */
+    lpmap_values values_by_name; /* what a reader would take the UAI layout's entries for */
+    bool keeps_tables;           /* no cost may move between tables, or into the constant */
 } writing;
 
 /* File writers whose context is a `writing`. */
 lpmap_status write_uai_file(FILE *file, void *context, lpmap_error *error);
 lpmap_status write_wcsp(FILE *file, void *context, lpmap_error *error);
 lpmap_status write_cfn(FILE *file, void *context, lpmap_error *error);
-
-/* Whether the name has the suffix of a format that lpmap_read_model reads. */
-bool is_model_name(const char *path);
 
 #endif

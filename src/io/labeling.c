@@ -49,12 +49,15 @@ static lpmap_status token_index(scanner *text, size_t variable, size_t count, si
     return LPMAP_OK;
 }
 
-/* toulbar2 calls a variable without a name "x7". */
+/* toulbar2 calls a variable without a name "x7". One that has such a name, as from the ids of a .fg
+ * file, goes by that number and not by its position. */
 static bool names_variable(const lpmap_model *model, size_t variable, const char *word) {
     char numbered[32];
     snprintf(numbered, sizeof numbered, "x%zu", variable);
     const char *name = lpmap_variable_name(model, variable);
-    return strcmp(word, name ? name : numbered) == 0 || strcmp(word, numbered + 1) == 0;
+    name = name ? name : numbered;
+    const bool has_id = name[0] == 'x' && name[1] && !name[1 + strspn(name + 1, "0123456789")];
+    return strcmp(word, name) == 0 || strcmp(word, (has_id ? name : numbered) + 1) == 0;
 }
 
 /* Leaves the label of a token "variable=label". */
@@ -69,16 +72,43 @@ static lpmap_status drop_variable(scanner *text, const lpmap_model *model, size_
     return LPMAP_OK;
 }
 
+static bool goes_on_with(const char *name, const char *start, int next) {
+    const size_t length = strlen(start);
+    return name && strncmp(name, start, length) == 0 && (unsigned char)name[length] == next;
+}
+
+static bool is_inside_name(const lpmap_model *model, size_t variable, const char *token, int next) {
+    const char *equals = strchr(token, '=');
+    bool inside = goes_on_with(lpmap_variable_name(model, variable), token, next);
+    for (size_t a = 0; a < label_count(model, variable) && !inside; a++) {
+        const char *name = lpmap_label_name(model, variable, a);
+        inside =
+            goes_on_with(name, token, next) || (equals && goes_on_with(name, equals + 1, next));
+    }
+    return inside;
+}
+
+/* In a name, a '#' starts no comment, and a comma or a bracket separates nothing. */
+static lpmap_status complete_name(scanner *text, const lpmap_model *model, size_t variable) {
+    for (int next = scan_byte_after_token(text);
+         next > ' ' && is_inside_name(model, variable, text->token, next);
+         next = scan_byte_after_token(text))
+        TRY(scan_extend_token(text));
+    return LPMAP_OK;
+}
+
 /* Bare digits are an index even if a label has them as its name, since that is what tools write. */
 static lpmap_status token_label(scanner *text, const lpmap_model *model, size_t variable,
                                 size_t *label) {
-    const bool is_index = text->token[strspn(text->token, "0123456789")] == '\0';
-    char *equals = strchr(text->token, '=');
-    if (equals)
-        TRY(drop_variable(text, model, variable, equals));
+    TRY(complete_name(text, model, variable));
     *label = LPMAP_NONE;
-    if (!is_index)
+    if (text->token[strspn(text->token, "0123456789")])
         TRY(find_named_label(text, model, variable, label));
+    char *equals = strchr(text->token, '=');
+    if (equals && *label == LPMAP_NONE) {
+        TRY(drop_variable(text, model, variable, equals));
+        TRY(find_named_label(text, model, variable, label));
+    }
     return *label == LPMAP_NONE ? token_index(text, variable, label_count(model, variable), label)
                                 : LPMAP_OK;
 }

@@ -29,7 +29,7 @@ enum {
     X(H5Dget_storage_size) X(H5Dget_num_chunks) X(H5Tget_class) X(H5Tget_size)                     \
     X(H5Tget_precision) X(H5Tget_offset) X(H5Tget_fields)                                          \
     X(H5Sget_simple_extent_ndims) X(H5Sget_simple_extent_npoints)                                  \
-    X(H5Pget_chunk) X(H5Pget_nfilters) X(H5Pget_external_count)
+    X(H5Pget_chunk) X(H5Pget_nfilters) X(H5Pget_external_count) X(H5Pget_layout) X(H5Lunregister)
 /* clang-format on */
 
 typedef struct hdf5_library {
@@ -64,7 +64,9 @@ static lpmap_status load_library(hdf5_library *h5, lpmap_error *error) {
             return FAIL(error, LPMAP_ERROR_SYSTEM, "cannot load HDF5: %s", dlerror());
         memcpy((char *)h5 + symbols[k].offset, &address, sizeof address);
     }
-    if (h5->H5open() < 0 || h5->H5Eset_auto2(H5E_DEFAULT, NULL, NULL) < 0)
+    /* This is a child process, so a host's own use of external links is not touched. */
+    if (h5->H5open() < 0 || h5->H5Eset_auto2(H5E_DEFAULT, NULL, NULL) < 0 ||
+        h5->H5Lunregister(H5L_TYPE_EXTERNAL) < 0)
         return FAIL(error, LPMAP_ERROR_SYSTEM, "cannot start HDF5");
     return LPMAP_OK;
 }
@@ -77,10 +79,18 @@ static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *ca
     return 0;
 }
 
+static lpmap_status refuse_external(const char *what, lpmap_error *error) {
+    return FAIL(error, LPMAP_ERROR_INPUT,
+                "%s is an external link or is stored in another file, which lpmap does not open",
+                what);
+}
+
 /* Must follow the call that failed at once, since the next call clears the cause. */
 static lpmap_status fail_in_hdf5(const hdf5_library *h5, const char *what, lpmap_error *error) {
     char cause[NAME_SIZE] = "it is damaged";
     h5->H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, cause);
+    if (strstr(cause, "link class"))
+        return refuse_external(what, error);
     return FAIL(error, LPMAP_ERROR_INPUT, "HDF5 cannot read %s: %s", what, cause);
 }
 
@@ -154,10 +164,12 @@ lpmap_status hdf5_read(hdf5_group *group, const hdf5_request *request, pool *mem
     dataset set = {.name = name, .id = h5->H5Dopen2(group->id, name, H5P_DEFAULT)};
     if (set.id < 0)
         return fail_in_hdf5(h5, name, error);
-    set.space = h5->H5Dget_space(set.id);
-    set.type = h5->H5Dget_type(set.id);
     set.properties = h5->H5Dget_create_plist(set.id);
-    lpmap_status status = measure(group, &set, count, error);
+    const bool is_virtual = h5->H5Pget_layout(set.properties) == H5D_VIRTUAL;
+    set.space = is_virtual ? -1 : h5->H5Dget_space(set.id); /* which would open its sources */
+    set.type = h5->H5Dget_type(set.id);
+    lpmap_status status =
+        is_virtual ? refuse_external(name, error) : measure(group, &set, count, error);
     if (status == LPMAP_OK && !POOL_ARRAY(memory, *numbers, *count))
         status = FAIL_MEMORY(error);
     if (status == LPMAP_OK && *count > 0 &&
@@ -183,6 +195,9 @@ static lpmap_status find_group(const hdf5_library *h5, hid_t file, char *found,
     snprintf(found, NAME_SIZE, "gm");
     if (has_header(h5, file, found))
         return LPMAP_OK;
+    if (h5->H5Lexists(file, found, H5P_DEFAULT) > 0 && h5->H5Gopen2(file, found, H5P_DEFAULT) < 0 &&
+        fail_in_hdf5(h5, found, error) != LPMAP_OK && strstr(error->message, "external"))
+        return error->status;
     H5G_info_t root;
     if (h5->H5Gget_info(file, &root) < 0)
         return fail_in_hdf5(h5, "the list of groups", error);

@@ -2,15 +2,15 @@
 
 #ifdef HAVE_HDF5
 
+#include "model/process.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* What HDF5 may use: a base, and more for each byte of the file. */
@@ -64,7 +64,6 @@ static void lower_limit(__typeof__(RLIMIT_AS) resource, rlim_t most) {
 }
 
 static void limit_resources(size_t file_size) {
-    lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_CPU, BASE_SECONDS + file_size / BYTES_A_SECOND);
     char pages[64]; /* that the caller had mapped already */
     FILE *sizes = fopen("/proc/self/statm", "re");
@@ -77,9 +76,8 @@ static void limit_resources(size_t file_size) {
 }
 
 static _Noreturn void be_child(int socket, const char *path, size_t file_size) {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (size_t k = 0; k < sizeof faults / sizeof *faults; k++)
-        signal(faults[k], SIG_DFL); /* the caller's handlers are not for this process */
+    crash_quietly();
+    close_all_but(socket);
     limit_resources(file_size);
     if (socket != STDERR_FILENO) /* as it may be if the caller has closed its own */
         close(STDERR_FILENO);
@@ -149,8 +147,7 @@ lpmap_status hdf5_process_read(const hdf5_process *process, const hdf5_request *
 void hdf5_process_stop(const hdf5_process *process) {
     shutdown(process->socket, SHUT_RDWR); /* reaches the child even if another fork holds a copy */
     close(process->socket);
-    while (waitpid(process->id, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    reap(process->id);
 }
 
 #endif

@@ -1,9 +1,14 @@
 #include "io/output.h"
 
+#include <lpmap/io.h>
+
 #include "io/compression.h"
+#include "io/destination.h"
+#include "io/write_signals.h"
 #include "model/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -28,79 +33,129 @@ typedef struct write_job {
     const char *name;
     file_writer *write;
     void *context;
+    const bool *is_unfinished; /* may be NULL */
 } write_job;
+
+static lpmap_status cannot_write(const write_job *job, lpmap_error *error) {
+    return FAIL_SYSTEM(error, errno ? errno : EIO, job->name, "cannot write");
+}
 
 static lpmap_status fill(FILE *file, const write_job *job, lpmap_error *error) {
     const locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!c_locale)
         return FAIL_MEMORY(error);
     const locale_t callers_locale = uselocale(c_locale);
+    const sigset_t held = hold_write_signals();
     lpmap_status status = write_as_named(file, job->name, job->write, job->context, error);
-    if (status == LPMAP_OK && (fflush(file) != 0 || ferror(file)))
-        status = FAIL_SYSTEM(error, errno ? errno : EIO, job->name, "cannot write");
+    if ((fflush(file) != 0 || ferror(file)) && status == LPMAP_OK)
+        status = cannot_write(job, error);
+    release_write_signals(held);
     uselocale(callers_locale);
     freelocale(c_locale);
     return status;
 }
 
-static lpmap_status fill_and_close(FILE *file, bool to_disk, const write_job *job,
-                                   lpmap_error *error) {
-    lpmap_status status = fill(file, job, error);
-    if (status == LPMAP_OK && to_disk && fsync(fileno(file)) != 0)
-        status = FAIL_SYSTEM(error, errno, job->name, "cannot write");
-    if (fclose(file) != 0 && status == LPMAP_OK)
-        status = FAIL_SYSTEM(error, errno, job->name, "cannot write");
-    return status;
+/* Takes over the descriptor, which is negative if it could not be opened. */
+static lpmap_status write_to(int descriptor, const write_job *job, lpmap_error *error) {
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!file) {
+        const int cause = errno;
+        if (descriptor >= 0)
+            close(descriptor);
+        return FAIL_SYSTEM(error, cause, job->name, "cannot open");
+    }
+    const lpmap_status status = fill(file, job, error);
+    return fclose(file) == 0 || status != LPMAP_OK ? status : cannot_write(job, error);
 }
 
-/* Beside the target, since a rename cannot cross file systems. */
-static FILE *create_beside(const char *target, char *temporary, size_t capacity) {
-    const char *slash = strrchr(target, '/');
-    const int folder_length = slash ? (int)(slash - target) + 1 : 0;
+/* ---- Replacing a file ---- */
+
+/* The new file, beside the old one, since a rename cannot cross file systems. */
+typedef struct draft {
+    int descriptor;
+    char name[PATH_MAX + 64]; /* empty while it has none */
+} draft;
+
+/* Creates the file under a name, or gives one to a file that is open already. */
+static bool name_draft(draft *made, const char *folder) {
+    char unnamed[64];
+    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", made->descriptor);
     for (unsigned attempt = 0;; attempt++) {
-        snprintf(temporary, capacity, "%.*s.lpmap-%ld-%u", folder_length, target, (long)getpid(),
-                 attempt);
-        FILE *file = fopen(temporary, "wxe");
-        if (file || errno != EEXIST)
-            return file;
+        snprintf(made->name, sizeof made->name, "%s.lpmap-%ld-%u", folder, (long)getpid(), attempt);
+        if (made->descriptor >= 0
+                ? linkat(AT_FDCWD, unnamed, AT_FDCWD, made->name, AT_SYMLINK_FOLLOW) == 0
+                : (made->descriptor =
+                       open(made->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) >= 0)
+            return true;
+        made->name[0] = '\0';
+        if (errno != EEXIST)
+            return false;
     }
 }
 
-static lpmap_status replace(const char *target, const struct stat *old, const write_job *job,
-                            lpmap_error *error) {
-    char temporary[PATH_MAX + 64];
-    FILE *file = create_beside(target, temporary, sizeof temporary);
-    if (!file)
+/* Without a name if the file system allows, so that not even a killed process leaves it behind. */
+static bool open_draft(draft *made, const destination *place) {
+    made->name[0] = '\0';
+    made->descriptor = access("/proc/self/fd", F_OK) == 0
+                           ? open(place->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                           : -1;
+    if (made->descriptor < 0 && !name_draft(made, place->folder))
+        return false;
+    if (place->kind == TO_OLD_FILE)
+        fchmod(made->descriptor, place->old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    return true;
+}
+
+static lpmap_status complete_draft(draft *made, const destination *place, const write_job *job,
+                                   lpmap_error *error) {
+    TRY(write_to(fcntl(made->descriptor, F_DUPFD_CLOEXEC, 0), job, error));
+    if (fsync(made->descriptor) != 0)
+        return cannot_write(job, error);
+    const bool is_unfinished = job->is_unfinished && *job->is_unfinished;
+    const lpmap_path beside = lpmap_path_for_unfinished(job->name);
+    const bool goes_beside = is_unfinished && strcmp(beside.text, job->name) != 0;
+    if ((!made->name[0] && !name_draft(made, place->folder)) ||
+        rename(made->name, goes_beside ? beside.text : place->path) != 0)
+        return FAIL_SYSTEM(error, errno, job->name, "cannot replace");
+    return LPMAP_OK;
+}
+
+static lpmap_status replace(const destination *place, const write_job *job, lpmap_error *error) {
+    draft made;
+    if (!open_draft(&made, place))
         return FAIL_SYSTEM(error, errno, job->name, "cannot create");
-    if (old)
-        fchmod(fileno(file), old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-    lpmap_status status = fill_and_close(file, true, job, error);
-    if (status == LPMAP_OK && rename(temporary, target) != 0)
-        status = FAIL_SYSTEM(error, errno, job->name, "cannot replace");
-    if (status != LPMAP_OK)
-        unlink(temporary);
+    const lpmap_status status = complete_draft(&made, place, job, error);
+    if (status != LPMAP_OK && made.name[0])
+        unlink(made.name);
+    close(made.descriptor);
     return status;
 }
 
 lpmap_status write_scratch_file(const char *path, file_writer *write, void *context,
                                 lpmap_error *error) {
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return FAIL_SYSTEM(error, errno, path, "cannot open");
-    return fill_and_close(file, false, &(write_job){path, write, context}, error);
+    return write_to(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
+                    &(write_job){path, write, context, NULL}, error);
+}
+
+lpmap_status write_result(const char *path, file_writer *write, void *context,
+                          const bool *is_unfinished, lpmap_error *error) {
+    if (strcmp(path, "-") == 0)
+        return fill(stdout, &(write_job){"standard output", write, context, NULL}, error);
+    const write_job job = {path, write, context, is_unfinished};
+    destination place;
+    TRY(find_destination(path, &place, error));
+    if (place.kind == TO_DEVICE)
+        return write_to(open(path, O_WRONLY | O_CLOEXEC), &job, error);
+    if (place.kind != TO_DESCRIPTOR)
+        return replace(&place, &job, error);
+    /* Through its stream, so that it follows what the caller has printed. */
+    return place.descriptor == STDOUT_FILENO
+               ? fill(stdout, &job, error)
+               : write_to(fcntl(place.descriptor, F_DUPFD_CLOEXEC, 0), &job, error);
 }
 
 lpmap_status write_file(const char *path, file_writer *write, void *context, lpmap_error *error) {
-    if (strcmp(path, "-") == 0)
-        return fill(stdout, &(write_job){"standard output", write, context}, error);
-    const write_job job = {path, write, context};
-    struct stat old;
-    char target[PATH_MAX];
-    if (stat(path, &old) != 0)
-        return replace(path, NULL, &job, error);
-    if (S_ISREG(old.st_mode) && realpath(path, target)) /* a link keeps pointing at the file */
-        return replace(target, &old, &job, error);
-    return write_scratch_file(path, write, context, error); /* a device or a pipe */
+    return write_result(path, write, context, NULL, error);
 }
 
 lpmap_status make_folders(const char *path, lpmap_error *error) {

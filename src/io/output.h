@@ -13,7 +13,12 @@ typedef lpmap_status file_writer(FILE *file, void *context, lpmap_error *error);
  * "-" is standard output. A name that ends in .gz, .xz or .bz2 is compressed. */
 lpmap_status write_file(const char *path, file_writer *write, void *context, lpmap_error *error);
 
-/* The same, straight into the file, for one that nobody keeps. */
+/* The same for work that may be stopped early. If the flag is set once `write` has run, the file
+ * goes to lpmap_path_for_unfinished(path). */
+lpmap_status write_result(const char *path, file_writer *write, void *context,
+                          const bool *is_unfinished, lpmap_error *error);
+
+/* Straight into the file, for one that nobody keeps. */
 lpmap_status write_scratch_file(const char *path, file_writer *write, void *context,
                                 lpmap_error *error);
 

@@ -32,12 +32,17 @@ static bool ends_line(int byte) {
 }
 
 bool scan_at_line_end(scanner *text) {
-    bool in_comment = false;
+    size_t length = 0; /* of the comment */
     for (int byte = peek(text); !ends_line(byte); byte = peek(text)) {
-        in_comment |= text->kinds[byte] == BYTE_COMMENT;
         text->after_return = false;
-        if (!in_comment && text->kinds[byte] != BYTE_SEPARATOR)
+        if (length > 0 || text->kinds[byte] == BYTE_COMMENT) {
+            if (length + 1 < sizeof text->comment) {
+                text->comment[length++] = (char)byte;
+                text->comment[length] = '\0';
+            }
+        } else if (text->kinds[byte] != BYTE_SEPARATOR) {
             return false;
+        }
         text->position++;
     }
     return true;
@@ -123,6 +128,23 @@ static lpmap_status scan_quoted(scanner *text) {
     return LPMAP_OK;
 }
 
+static inline lpmap_status take_plain_bytes(scanner *text, size_t length) {
+    for (int byte = peek(text); byte != EOF && text->kinds[byte] == BYTE_PLAIN; byte = peek(text))
+        TRY(take(text, &length));
+    text->token[length] = '\0';
+    return text->read_status;
+}
+
+int scan_byte_after_token(scanner *text) {
+    return text->quoted ? EOF : peek(text);
+}
+
+lpmap_status scan_extend_token(scanner *text) {
+    size_t length = strlen(text->token);
+    TRY(take(text, &length));
+    return take_plain_bytes(text, length);
+}
+
 lpmap_status scan_next(scanner *text) {
     skip_to_token(text);
     if (peek(text) != EOF)
@@ -131,14 +153,10 @@ lpmap_status scan_next(scanner *text) {
                                          text->kinds[peek(text)] == BYTE_PLAIN_QUOTE);
     if (text->quoted)
         return scan_quoted(text);
-    size_t length = 0;
-    const bool is_symbol = peek(text) != EOF && text->kinds[peek(text)] == BYTE_SYMBOL;
-    if (is_symbol)
-        text->token[length++] = text->buffer[text->position++];
-    for (int byte = peek(text); !is_symbol && byte != EOF && text->kinds[byte] == BYTE_PLAIN;
-         byte = peek(text))
-        TRY(take(text, &length));
-    text->token[length] = '\0';
+    if (peek(text) == EOF || text->kinds[peek(text)] != BYTE_SYMBOL)
+        return take_plain_bytes(text, 0);
+    text->token[0] = text->buffer[text->position++];
+    text->token[1] = '\0';
     return text->read_status;
 }
 
@@ -261,17 +279,12 @@ lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_conte
     return status;
 }
 
-static lpmap_status read_source(void *input, char *buffer, size_t capacity, size_t *size,
-                                lpmap_error *error) {
-    return source_read(input, buffer, capacity, size, error);
-}
-
 lpmap_status scan_file(const char *path, token_syntax syntax, text_parser *parse, void *context,
                        lpmap_error *error) {
     source *input;
-    TRY(source_open(path, &input, error));
+    TRY(source_open(path, NULL, &input, error));
     const lpmap_status status =
-        scan_stream(input_name(path), read_source, input, syntax, parse, context, error);
+        scan_stream(input_name(path), source_read, input, syntax, parse, context, error);
     source_close(input);
     return status;
 }

@@ -36,6 +36,7 @@ typedef struct scanner {
     size_t line;                       /* of the token; at the end, of the last one */
     bool quoted;                       /* the token stood in quotes, which only "" keeps */
     size_t bytes_read;                 /* a buffer ahead of the token at most */
+    char comment[64];                  /* the start of the last one */
     const char *name;
     lpmap_error *error;
     locale_t c_locale;
@@ -63,6 +64,11 @@ lpmap_status scan_file(const char *path, token_syntax syntax, text_parser *parse
                        lpmap_error *error);
 
 lpmap_status scan_next(scanner *text);
+
+/* For a name that holds a separator or a '#': the byte that ended the token (or EOF), and a call
+ * that adds this byte and the plain ones after it to the token. */
+int scan_byte_after_token(scanner *text);
+lpmap_status scan_extend_token(scanner *text);
 
 /* Skips what is left of a word that the current token cut short at a '#'. */
 void scan_rest_of_word(scanner *text);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct uai_reader {
     scanner *text;
@@ -127,6 +128,25 @@ static lpmap_status read_uai(scanner *text, void *context) {
     return status;
 }
 
+const char *remark_on_values(lpmap_values values) {
+    static const char *const remarks[] = {
+        [LPMAP_VALUES_PROB] = "# lpmap reads this file with --values prob",
+        [LPMAP_VALUES_LOG] = "# lpmap reads this file with --values log",
+        [LPMAP_VALUES_COST] = "# lpmap reads this file with --values cost"};
+    return remarks[values];
+}
+
 lpmap_status parse_uai(scanner *text, void *context) {
-    return read_model_text(text, context, read_uai);
+    const reading *into = context;
+    TRY(read_model_text(text, context, read_uai));
+    for (lpmap_values other = LPMAP_VALUES_PROB; other <= LPMAP_VALUES_COST; other++) {
+        const char *remark = remark_on_values(other);
+        if (other != into->notes->values && !into->values_are_given &&
+            strncmp(text->comment, remark, strlen(remark)) == 0)
+            return FAIL(text->error, LPMAP_ERROR_INPUT,
+                        "%s: its last line says that the entries are not what its name or format "
+                        "suggests; pass %s",
+                        text->name, strstr(remark, "--"));
+    }
+    return LPMAP_OK;
 }

@@ -1,6 +1,8 @@
 /* Writes the UAI layout: a unary factor per variable, the other factors, and the constant if any.
  */
+#include "io/fidelity.h"
 #include "io/formats.h"
+#include "io/logarithm.h"
 #include "io/output.h"
 #include "model/entries.h"
 
@@ -27,7 +29,8 @@ static void write_scopes(FILE *file, const lpmap_model *model, bool with_constan
 typedef struct uai_writer {
     uai_layout layout;
     const char *name; /* NULL for a solver's file, whose user has other options */
-    bool shift, underflow;
+    bool shift, underflow, blur;
+    lpmap_write_notes *notes;
 } uai_writer;
 
 static double cost_to_write(const uai_layout *layout, size_t term, size_t entry) {
@@ -50,8 +53,12 @@ static bool has_constant(const uai_writer *writer) {
 
 static lpmap_status check_probability(const uai_writer *writer, double cost, lpmap_error *error) {
     enum { SAFE = 700 };
-    if (fabs(cost) < SAFE || isinf(cost) || (cost > 0 && writer->underflow) || isnormal(exp(-cost)))
+    if (fabs(cost) < SAFE || isinf(cost) || isnormal(exp(-cost)))
         return LPMAP_OK;
+    if (cost > 0 && writer->underflow) {
+        writer->notes->underflowed = true;
+        return LPMAP_OK;
+    }
     const char *effect = cost > 0 ? "underflows" : "overflows";
     if (!writer->name)
         return FAIL(error, LPMAP_ERROR_INPUT,
@@ -64,6 +71,26 @@ static lpmap_status check_probability(const uai_writer *writer, double cost, lpm
                 cost > 0 ? ", or pass --underflow to forbid such entries" : "");
 }
 
+static double through_probability(const void *context, double cost, double least) {
+    const double probability = exp((((const uai_writer *)context)->shift ? least : 0) - cost);
+    return isnormal(probability) ? minus_log(probability) : INFINITY;
+}
+
+static lpmap_status check_fidelity(const uai_writer *writer, lpmap_error *error) {
+    blurred_pair pair;
+    const lpmap_status status =
+        find_blurred_pair(writer->layout.model, through_probability, writer, &pair, error);
+    forget_logarithms();
+    writer->notes->blurred = pair.found;
+    if (status != LPMAP_OK || !pair.found || writer->blur)
+        return status;
+    return FAIL(error, LPMAP_ERROR_INPUT,
+                "%s: probabilities cannot keep the distance between the costs %s and %s, so the "
+                "optimum might move; write logs to a .LG file, or pass --blur",
+                writer->name ? writer->name : "the model", format_number(pair.lower).text,
+                format_number(pair.higher).text);
+}
+
 /* Before the first byte, since standard output cannot be taken back. */
 static lpmap_status check_probabilities(const uai_writer *writer, lpmap_error *error) {
     const lpmap_model *model = writer->layout.model;
@@ -73,7 +100,9 @@ static lpmap_status check_probabilities(const uai_writer *writer, lpmap_error *e
             TRY(check_probability(writer, cost_to_write(&writer->layout, term, entry) - shift,
                                   error));
     }
-    return has_constant(writer) ? check_probability(writer, model->constant, error) : LPMAP_OK;
+    if (has_constant(writer))
+        TRY(check_probability(writer, model->constant, error));
+    return check_fidelity(writer, error);
 }
 
 static void write_cost(FILE *file, double cost, lpmap_values values) {
@@ -84,9 +113,8 @@ static void write_cost(FILE *file, double cost, lpmap_values values) {
         write_number(file, " ", isnormal(exp(value)) ? exp(value) : 0);
 }
 
-/* `offset` is what was added to every energy. */
-static lpmap_status write_layout(FILE *file, const uai_writer *writer, double *offset,
-                                 lpmap_error *error) {
+static lpmap_status write_layout(FILE *file, const uai_writer *writer, lpmap_error *error) {
+    double *offset = &writer->notes->offset;
     const lpmap_model *model = writer->layout.model;
     const lpmap_values values = writer->layout.values;
     if (values == LPMAP_VALUES_PROB)
@@ -110,9 +138,28 @@ static lpmap_status write_layout(FILE *file, const uai_writer *writer, double *o
 }
 
 lpmap_status write_uai(FILE *file, void *context, lpmap_error *error) {
-    double offset;
-    return write_layout(file, &(uai_writer){.layout = *(const uai_layout *)context}, &offset,
-                        error);
+    lpmap_write_notes notes;
+    return write_layout(
+        file, &(uai_writer){.layout = *(const uai_layout *)context, .notes = &notes}, error);
+}
+
+static bool has_positive(const double *costs, size_t count) {
+    size_t k = 0;
+    while (k < count && !(costs[k] > 0))
+        k++;
+    return k < count;
+}
+
+/* A file with a negative log is refused as probabilities, whatever its name and through any pipe.
+ */
+static bool could_be_misread(const writing *job) {
+    const lpmap_model *model = job->model;
+    if (job->options.values != LPMAP_VALUES_LOG || job->values_by_name == LPMAP_VALUES_COST)
+        return job->options.values != job->values_by_name;
+    bool has_negative_log = has_positive(model->unary, total_labels(model));
+    for (size_t t = 0; t < model->table_count && !has_negative_log; t++)
+        has_negative_log = has_positive(model->tables[t]->values, model->tables[t]->value_count);
+    return !has_negative_log;
 }
 
 lpmap_status write_uai_file(FILE *file, void *context, lpmap_error *error) {
@@ -121,6 +168,11 @@ lpmap_status write_uai_file(FILE *file, void *context, lpmap_error *error) {
     const uai_writer writer = {{job->model, options->values, false},
                                job->name,
                                options->shift && options->values == LPMAP_VALUES_PROB,
-                               options->underflow};
-    return write_layout(file, &writer, &job->notes->offset, error);
+                               options->underflow,
+                               options->blur,
+                               job->notes};
+    TRY(write_layout(file, &writer, error));
+    if (could_be_misread(job))
+        fprintf(file, "%s\n", remark_on_values(options->values));
+    return LPMAP_OK;
 }

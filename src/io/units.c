@@ -1,6 +1,9 @@
 #include "io/units.h"
 
+#include "io/fidelity.h"
+#include "io/output.h"
 #include "model/entries.h"
+#include "model/upper_bound.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -149,15 +152,48 @@ static lpmap_status measure_model(model_units *units, const char *name, lpmap_er
     return LPMAP_OK;
 }
 
+static double through_units(const void *context, double cost, double least) {
+    (void)least;
+    const model_units *units = context;
+    return isinf(cost) ? cost : (double)((long double)units_of(units, cost) / units->scale);
+}
+
+/* Next to ordinary costs, a tiny one passes for the rounding of a sum. */
+static lpmap_status check_fidelity(const model_units *units, const writing *job,
+                                   lpmap_error *error) {
+    blurred_pair pair;
+    TRY(find_blurred_pair(job->model, through_units, units, &pair, error));
+    job->notes->rounded |= pair.found && job->options.round;
+    job->notes->blurred = pair.found && !job->options.round;
+    if (!job->notes->blurred || job->options.blur)
+        return LPMAP_OK;
+    return FAIL(error, LPMAP_ERROR_INPUT,
+                "%s: %d decimals cannot keep the distance between the costs %s and %s, so the "
+                "optimum might move; write a .LG file, or pass --blur",
+                job->name, units->decimals, format_number(pair.lower).text,
+                format_number(pair.higher).text);
+}
+
+/* The model's own if it binds, and within a unit of the finite energies in any case. */
+static int64_t bound_in_units(const model_units *units) {
+    const lpmap_model *model = units->model;
+    const long double exact = model->upper_bound * units->scale, near = rintl(exact);
+    const bool is_on_grid = fabsl(exact - near) <= model->cost_unit * units->scale / 4;
+    const long double bound = is_on_grid ? near : ceill(exact);
+    return (int64_t)fmaxl(fminl(bound, (long double)units->most + 1), (long double)units->least);
+}
+
 lpmap_status write_in_units(FILE *file, const writing *job, units_writer *write,
                             lpmap_error *error) {
     model_units units = {.model = job->model};
     TRY(choose_decimals(job, &units.decimals, error));
     units.scale = power_of_ten(units.decimals);
+    TRY(check_fidelity(&units, job, error));
     units.tables = allocate(job->model->table_count, sizeof *units.tables);
     if (!units.tables)
         return FAIL_MEMORY(error);
     lpmap_status status = measure_model(&units, job->name, error);
+    units.bound = bound_in_units(&units);
     if (status == LPMAP_OK)
         status = write(file, &units, job, error);
     free(units.tables);

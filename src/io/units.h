@@ -21,6 +21,7 @@ typedef struct model_units {
     long double scale; /* 10^decimals */
     int64_t constant;
     int64_t least, most; /* no finite energy is outside these */
+    int64_t bound;       /* solutions are under it */
     bool has_negative;
     table_units *tables; /* the model's; unary ones are measured when they are asked for */
 } model_units;

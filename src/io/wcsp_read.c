@@ -153,6 +153,7 @@ static lpmap_status read_problem(wcsp_reader *reader) {
     TRY(scan_count(text, "the number of functions", LPMAP_MAX_FACTORS, &functions));
     TRY(scan_size(text, "the upper bound", &reader->upper_bound));
     reader->notes->upper_bound = (double)reader->upper_bound;
+    builder_set_upper_bound(reader->builder, (long double)reader->upper_bound, 1);
     TRY(read_variables(reader, variables));
     for (size_t f = 0; f < functions; f++)
         TRY(read_function(reader));

@@ -1,5 +1,5 @@
-/* Writes toulbar2's .wcsp, under an upper bound that no finite energy reaches. The format has no
- * negative cost, so if the model has one, each table's least cost moves into the constant. */
+/* Writes toulbar2's .wcsp. The format has no negative
+ * cost, so if the model has one, each table's least cost moves into the constant. */
 #include "io/units.h"
 
 #include <inttypes.h>
@@ -52,19 +52,21 @@ static lpmap_status write_problem(FILE *file, const model_units *units, const wr
                                   lpmap_error *error) {
     const lpmap_model *model = units->model;
     const int64_t offset = units->least < 0 ? -units->least : 0;
-    if (offset > 0 && !job->options.shift)
+    if ((offset > 0 && !job->options.shift) || (units->has_negative && job->keeps_tables))
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "%s: a .wcsp file holds no negative cost; --shift adds %" PRId64
                     " to every energy, and a .cfn file needs no shift",
                     job->name, offset);
     job->notes->scale = (double)units->scale;
     job->notes->offset = (double)offset;
-    wcsp_writer writer = {.file = file, .units = units, .upper_bound = units->most + offset + 1};
+    const bool has_room = units->bound + offset > 0; /* toulbar2 takes a bound of 0 for 1 */
+    wcsp_writer writer = {
+        .file = file, .units = units, .upper_bound = has_room ? units->bound + offset : 1};
     writer.numbers = allocate(model->table_count, sizeof *writer.numbers);
     if (!writer.numbers)
         return FAIL_MEMORY(error);
     int64_t constant = units->has_negative ? units->least + offset : units->constant;
-    if (units->constant == FORBIDDEN_UNITS)
+    if (units->constant == FORBIDDEN_UNITS || !has_room)
         constant = writer.upper_bound;
     fprintf(file, "lpmap %zu %zu %zu %" PRId64 "\n", model->variable_count, model->max_labels,
             term_count(model) + (constant != 0), writer.upper_bound);

@@ -51,7 +51,7 @@ static lpmap_status parse_labels(label_reader *reader, source *input, const char
 
 lpmap_status read_label_file(const char *path, dictionary *names, lpmap_error *error) {
     source *input;
-    TRY(source_open(path, &input, error));
+    TRY(source_open(path, NULL, &input, error));
     label_reader reader = {XML_ParserCreate(NULL), names, LPMAP_OK, error};
     lpmap_status status;
     if (reader.parser) {

@@ -5,12 +5,15 @@
 
 int blas_hold_to_one_thread(void) {
     const int count = openblas_get_num_threads();
-    openblas_set_num_threads(1);
+    if (count > 1)
+        openblas_set_num_threads(1);
     return count;
 }
 
+/* A call that found 1 may have found another call's setting, which that one will undo. */
 void blas_restore_threads(int count) {
-    openblas_set_num_threads(count);
+    if (count > 1)
+        openblas_set_num_threads(count);
 }
 
 /* One product of a layer: `count` input vectors, `in_step` apart from `in` on, meet the matrix at

@@ -258,7 +258,7 @@ lpmap_status lpmap_read_weights(const char *path, lpmap_predictor **predictor, l
     weights_reader reader = {.name = input_name(path)};
     source *input;
     *predictor = NULL;
-    TRY(source_open(path, &input, error));
+    TRY(source_open(path, NULL, &input, error));
     lpmap_status status = read_bytes(input, &reader, error);
     source_close(input);
     if (status == LPMAP_OK)

@@ -20,7 +20,7 @@ typedef struct lpmap_certify_options {
      * Such proofs can take far longer to find. */
     bool model_terms_only;
     size_t decimals;   /* as for lpmap_check_certificate */
-    double time_limit; /* of the search, in seconds; 0 for none. Writing and checking follow it. */
+    double time_limit; /* in seconds, for the search and the check; 0 for none */
     lpmap_monitor monitor;
 } lpmap_certify_options;
 
@@ -34,6 +34,9 @@ typedef enum lpmap_certify_stop {
 typedef struct lpmap_certify_result {
     lpmap_proof_verdict verdict; /* the checker's, on the text that was written */
     lpmap_certify_stop stop;
+    /* A proof that leaves a gap replaces only one that leaves no less. Else it goes to
+     * lpmap_path_for_unfinished(path), as the proof for viprchk does after any early stop. */
+    bool written_beside;
     size_t bytes; /* of that text */
     double search_seconds, check_seconds;
 } lpmap_certify_result;

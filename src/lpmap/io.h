@@ -19,7 +19,7 @@ typedef enum lpmap_format {
     LPMAP_FORMAT_HDF5 /* read only */
 } lpmap_format;
 
-/* What the entries of a UAI file are. The content cannot tell. */
+/* What the entries of a UAI file are. The layout does not say. */
 typedef enum lpmap_values {
     LPMAP_VALUES_AUTO, /* logs for the suffix .LG, else probabilities */
     LPMAP_VALUES_PROB, /* cost = -ln v */
@@ -43,7 +43,7 @@ typedef struct lpmap_read_notes {
     char warning[LPMAP_MESSAGE_SIZE]; /* empty if there is none */
     lpmap_format format;
     bool negated;       /* the file maximises, so costs and energies are minus its own */
-    double upper_bound; /* the file accepts only energies under this; else INFINITY */
+    double upper_bound; /* as lpmap_upper_bound gives it */
     size_t decimals;    /* the precision that a .cfn file states; else 0 */
     bool whole_units;   /* asked for, and the format has them: the scale is 10^decimals */
 } lpmap_read_notes;
@@ -51,6 +51,22 @@ typedef struct lpmap_read_notes {
 /* Reads a model, plain or compressed with gzip, xz or bzip2. `options` and `notes` may be NULL. */
 lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *options,
                               lpmap_model **model, lpmap_read_notes *notes, lpmap_error *error);
+
+/* The format that a file's name says, or LPMAP_FORMAT_AUTO. */
+lpmap_format lpmap_format_of_name(const char *path);
+
+/* Every file that lpmap writes is replaced as a whole or not at all. A device, a pipe or a
+ * redirected standard output is written to. A file without write permission is refused. This call
+ * makes that refusal, and one for a missing folder, before any work. */
+lpmap_status lpmap_check_output(const char *path, lpmap_error *error);
+
+typedef struct lpmap_path {
+    char text[4200];
+} lpmap_path;
+
+/* Where work that was stopped early goes: the path itself, unless it holds a file that is not
+ * empty. Then a free name beside it, such as "proof.partial.cert". */
+lpmap_path lpmap_path_for_unfinished(const char *path);
 
 #define LPMAP_MAX_DECIMALS 14
 
@@ -62,12 +78,18 @@ typedef struct lpmap_write_options {
     size_t decimals;     /* a .wcsp file gets its costs times 10^decimals */
     bool shift;          /* .wcsp and probabilities: all energies may change by one constant */
     bool underflow;      /* a probability too small for a double becomes 0 */
+    bool blur;           /* costs that the format cannot tell apart may merge */
+    /* The UAI layout has no upper bound. Leaving out one that some labeling might reach needs this
+     * flag, or a `solution`: a labeling under the bound, which shows that the optimum stays. */
+    bool drop_bound;
+    const size_t *solution;
 } lpmap_write_options;
 
 typedef struct lpmap_write_notes {
-    double scale, offset; /* the file's energy is scale * energy + offset */
-    bool rounded;         /* `round` changed a cost */
-    size_t names_lost;    /* of variables and labels */
+    double scale, offset;                     /* the file's energy is scale * energy + offset */
+    bool rounded;                             /* `round` changed a cost */
+    bool blurred, underflowed, bound_dropped; /* what the other flags allowed has happened */
+    size_t names_lost;                        /* of variables and labels */
 } lpmap_write_notes;
 
 /* Writes a model, compressed if the name ends in .gz, .xz or .bz2. Logs and costs in the UAI

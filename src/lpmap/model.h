@@ -85,6 +85,17 @@ size_t lpmap_find_factor(const lpmap_model *model, size_t arity, const size_t *s
 /* The constant included. NaN if a label is out of range. */
 double lpmap_energy(const lpmap_model *model, const size_t *labeling);
 
+/* A .wcsp or .cfn file accepts only energies under its upper bound; other models have INFINITY.
+ * Solutions, assessments and proofs apply it. lpmap_energy, the LP and traces are about the sum of
+ * the costs. */
+double lpmap_upper_bound(const lpmap_model *model);
+
+/* Whether a labeling with this energy is a solution. Unlike "<", it is safe against rounding. */
+bool lpmap_is_under_bound(const lpmap_model *model, double energy);
+
+/* False if the tables' greatest finite costs add up to less than the upper bound. */
+bool lpmap_bound_may_bind(const lpmap_model *model);
+
 /* ---- Links. Each joins a variable to one of its factors, and carries one vector of phi. ---- */
 
 typedef struct lpmap_link {

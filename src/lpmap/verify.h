@@ -31,6 +31,9 @@ typedef struct lpmap_truth {
 /* Of the best labeling; INFINITY if there is none. */
 double lpmap_best_energy(const lpmap_model *model, const lpmap_truth *truth);
 
+/* Whether it is known that no labeling is finite and under the model's upper bound. */
+bool lpmap_has_no_solution(const lpmap_model *model, const lpmap_truth *truth);
+
 /* Solves the local LP, and enumerates a small model. An LP that is out of reach is no error: the
  * verdicts are then undecided. `options` may be NULL. */
 lpmap_status lpmap_find_truth(const lpmap_model *model, const lpmap_lp_options *options,

@@ -4,6 +4,7 @@
 #include "model/error.h"
 #include "model/hash_index.h"
 #include "model/permutations.h"
+#include "model/upper_bound.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,6 +39,7 @@ lpmap_status lpmap_builder_new(lpmap_builder **builder, lpmap_error *error) {
         return FAIL_MEMORY(error);
     }
     made->model->first_label[0] = 0;
+    made->model->upper_bound = INFINITY;
     *builder = made;
     return LPMAP_OK;
 }
@@ -129,6 +131,16 @@ static lpmap_status provide_unaries(lpmap_builder *builder, size_t end, lpmap_er
 
 lpmap_status builder_provide_unaries(lpmap_builder *builder, lpmap_error *error) {
     return provide_unaries(builder, builder->model->variable_count, error);
+}
+
+void builder_set_upper_bound(lpmap_builder *builder, long double bound, double unit) {
+    builder->model->upper_bound = bound;
+    builder->model->cost_unit = unit;
+}
+
+lpmap_status builder_forbid_over_bound(lpmap_builder *builder, lpmap_error *error) {
+    TRY(builder_provide_unaries(builder, error));
+    return forbid_entries_over_bound(builder->model, error);
 }
 
 static lpmap_status check_variable(const lpmap_model *model, size_t variable, lpmap_error *error) {

@@ -29,6 +29,12 @@ lpmap_status builder_afford(const lpmap_builder *builder, size_t costs, lpmap_er
 /* Gives zeros to the variables that have no unary costs yet, as finishing would. */
 lpmap_status builder_provide_unaries(lpmap_builder *builder, lpmap_error *error);
 
+/* Only energies under `bound` are solutions. It and every cost are multiples of `unit`. */
+void builder_set_upper_bound(lpmap_builder *builder, long double bound, double unit);
+
+/* Forbids the entries that this bound rules out. No cost may be added afterwards. */
+lpmap_status builder_forbid_over_bound(lpmap_builder *builder, lpmap_error *error);
+
 /* The greatest finite magnitude that adding costs over the same variables has given. */
 double builder_largest_sum(const lpmap_builder *builder);
 

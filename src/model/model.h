@@ -17,8 +17,10 @@ struct lpmap_model {
     /* What the builder collects. */
     size_t variable_count, factor_count, table_count, link_count;
     double constant;
-    size_t *first_label; /* per variable and one more: where it starts in any array by label */
-    double *unary;       /* by label */
+    long double upper_bound; /* holds any 64-bit cost; INFINITY if there is none */
+    double cost_unit;        /* the file's costs and bound are multiples of this; 0 if unknown */
+    size_t *first_label;     /* per variable and one more: where it starts in any array by label */
+    double *unary;           /* by label */
     model_factor *factors;
     size_t *scopes;
     cost_table **tables;

@@ -1,5 +1,6 @@
 #include "model/slack.h"
 
+#include "model/contenders.h"
 #include "model/error.h"
 
 /* theta^phi of one entry, and the sum of the magnitudes in it. */
@@ -75,10 +76,12 @@ static wide_sum edge_minimum(const slacks *view, size_t factor) {
 }
 
 static wide_sum term_minimum(const slacks *view, size_t term) {
-    if (view->phi && term_arity(view->model, term) == 2)
-        return edge_minimum(view, term_factor(view->model, term));
+    const lpmap_model *model = view->model;
+    if (view->phi && term_arity(model, term) == 2 &&
+        !has_narrow_band(factor_table(model, term_factor(model, term))))
+        return edge_minimum(view, term_factor(model, term));
     wide_sum least = {INFINITY, 0};
-    FOR_EACH_ENTRY (entry, view->model, term)
+    FOR_EACH_CONTENDER (entry, model, term, model->dead, view->phi)
         lower_to_entry(&least, view, evaluate(view, term, entry->labels, entry->cost));
     return least;
 }
@@ -140,7 +143,7 @@ double entry_slack(const slacks *view, size_t term, size_t index, double *magnit
 
 static double least_cost(const lpmap_model *model, size_t term) {
     double least = INFINITY;
-    FOR_EACH_ENTRY (entry, model, term)
+    FOR_EACH_CONTENDER (entry, model, term, model->dead, NULL)
         least = lesser(least, entry->cost);
     return least;
 }
@@ -186,7 +189,8 @@ double model_energy_ceiling(const lpmap_model *model, double *magnitude) {
     *magnitude = 0;
     for (size_t term = 0; term < term_count(model); term++) {
         double greatest = -INFINITY, largest = 0;
-        FOR_EACH_ENTRY (entry, model, term) {
+        /* The first live label meets every other, so the cost outside a band is seen too. */
+        FOR_EACH_CONTENDER (entry, model, term, model->dead, NULL) {
             greatest = greater(greatest, entry->cost);
             largest = greater(largest, fabs(entry->cost));
         }

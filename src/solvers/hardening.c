@@ -10,12 +10,12 @@ enum { LOWEST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG, EXPONENTS = DBL_MAX_EXP - L
 
 #define LEAST_HUGE 0x1p16 /* of a typical cost, or of 1 if that is less */
 #define LEAST_GAP 0x1p8   /* between the ordinary costs and the huge ones */
-#define HARMLESS_SPAN                                                                              \
-    0x1p24 /* from the ordinary costs to the largest: 29 bits are left to them                     \
-            */
+
+/* From the fine costs to the largest: 29 bits are left to them. */
+#define HARMLESS_SPAN 0x1p24
 
 /* In sums of all terms' largest ordinary costs, which an ascent's phi stays under. */
-#define LEAST_MARGIN 0x1p6
+#define LEAST_MARGIN 0x1p3
 #define AMPLE_MARGIN 0x1p20
 
 /* A gap in the sizes of the costs. */
@@ -187,7 +187,7 @@ lpmap_status harden(const lpmap_model *model, hardening *copy, lpmap_error *erro
             continue;
         gap.huge = ldexp(1, k + LOWEST_EXPONENT);
         if (gap.huge >= greater(least_huge, LEAST_GAP * gap.ordinary) &&
-            model->largest_cost >= HARMLESS_SPAN * gap.ordinary &&
+            model->largest_cost >= HARMLESS_SPAN * lesser(gap.ordinary, model->fine_cost) &&
             -sizes.most_negative < gap.ordinary)
             TRY(harden_over(gap, copy, error));
         gap.ordinary = 2 * gap.huge;

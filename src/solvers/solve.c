@@ -1,6 +1,7 @@
 /* lpmap_solve: whether the solver takes the model, and whether it gets a hardened copy. */
 #include "model/error.h"
 #include "model/slack.h"
+#include "model/upper_bound.h"
 #include "solvers/driver.h"
 #include "solvers/hardened_run.h"
 
@@ -11,6 +12,18 @@ static bool suits(const hardening *copy, const double *warm_start) {
     return copy->hard &&
            check_phi(copy->hard, warm_start,
                      lesser(copy->margin / 16, largest_useful_phi(copy->hard)), NULL) == LPMAP_OK;
+}
+
+static void apply_upper_bound(const lpmap_model *model, lpmap_solution *solution) {
+    if (isinf(model->upper_bound) || lpmap_is_under_bound(model, solution->energy))
+        return;
+    solution->energy = INFINITY;
+    if (solution->stop != LPMAP_STOP_GAP_CLOSED && !leaves_no_solution(model, solution->bound))
+        return;
+    solution->stop = LPMAP_STOP_INFEASIBLE;
+    solution->bound = INFINITY;
+    free(solution->labeling);
+    solution->labeling = NULL;
 }
 
 lpmap_status lpmap_solve(const lpmap_model *model, const lpmap_solver *solver,
@@ -33,6 +46,8 @@ lpmap_status lpmap_solve(const lpmap_model *model, const lpmap_solver *solver,
                      ? drive_on_hardened(&copy, solver, &chosen, solution, error)
                      : drive_solver(model, solver, &chosen, solution, error);
     hardening_free(&copy);
+    if (status == LPMAP_OK)
+        apply_upper_bound(model, solution);
     return status;
 }
 

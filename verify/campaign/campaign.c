@@ -1,5 +1,7 @@
 /* Runs the cases, and keeps the first failure of each check. */
-#include "io/formats.h"
+#include <lpmap/io.h>
+
+#include "model/error.h"
 #include "model/memory.h"
 #include "model/sum.h"
 #include "verify/campaign/failure.h"
@@ -9,6 +11,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,7 +60,8 @@ static lpmap_status fill_in_defaults(lpmap_campaign_options *options, lpmap_erro
 }
 
 static int is_model_entry(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && entry->d_type != DT_DIR && is_model_name(entry->d_name);
+    return entry->d_name[0] != '.' && entry->d_type != DT_DIR &&
+           lpmap_format_of_name(entry->d_name) != LPMAP_FORMAT_AUTO;
 }
 
 /* Not alphasort, whose order follows the locale: shards on other machines must agree. */

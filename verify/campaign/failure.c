@@ -4,7 +4,7 @@
 #include "model/error.h"
 #include "model/model.h"
 #include "verify/campaign/shrink.h"
-#include "verify/external/launch.h"
+#include "verify/external/command_line.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -15,14 +15,72 @@
 enum { TRIES_FOR_A_TRACE = 3 }; /* a solver with its own randomness does not fail every time */
 #define SHRINK_SECONDS 60.0
 
-static char *path_for(const trial *job, const lpmap_failure *failure, const char *suffix) {
+/* Copy 1 is "monotone-0.LG", and copy 2 "monotone-0-2.LG". */
+static char *path_for(const trial *job, const lpmap_failure *failure, size_t copy,
+                      const char *suffix) {
     const char *folder = job->options->output;
+    char number[32] = "";
+    if (copy > 1)
+        snprintf(number, sizeof number, "-%zu", copy);
     char *path; /* one that starts with a dash would be an option to the replay command */
-    return asprintf(&path, "%s%s%s%s-%zu.%s", folder[0] == '-' ? "./" : "", folder,
+    return asprintf(&path, "%s%s%s%s-%zu%s.%s", folder[0] == '-' ? "./" : "", folder,
                     folder[strlen(folder) - 1] == '/' ? "" : "/",
-                    lpmap_check_name(failure->violation.check), failure->first_case, suffix) < 0
+                    lpmap_check_name(failure->violation.check), failure->first_case, number,
+                    suffix) < 0
                ? NULL
                : path;
+}
+
+/* An earlier campaign's failures keep their files. */
+static lpmap_status choose_free_paths(const trial *job, lpmap_failure *failure, size_t *copy,
+                                      lpmap_error *error) {
+    for (*copy = 1;; ++*copy) {
+        failure->model = path_for(job, failure, *copy, "LG");
+        failure->trace = path_for(job, failure, *copy, "trace");
+        if (!failure->model || !failure->trace)
+            return FAIL_MEMORY(error);
+        if (access(failure->model, F_OK) != 0 && access(failure->trace, F_OK) != 0)
+            return LPMAP_OK;
+        free(failure->model);
+        free(failure->trace);
+    }
+}
+
+static bool have_same_bytes(const char *first, const char *second) {
+    FILE *one = first ? fopen(first, "re") : NULL, *other = second ? fopen(second, "re") : NULL;
+    bool same = !one == !other;
+    for (int byte = 0; same && one && byte != EOF; same = byte == getc(other))
+        byte = getc(one);
+    if (one)
+        fclose(one);
+    if (other)
+        fclose(other);
+    return same;
+}
+
+static void swap_for(char **path, char **earlier) {
+    if (!*path)
+        return;
+    char *own = *path;
+    unlink(own);
+    *path = *earlier;
+    *earlier = own;
+}
+
+/* The same campaign again leaves no second copy. */
+static void prefer_equal_files(const trial *job, lpmap_failure *failure, size_t *copy) {
+    for (size_t earlier = 1; earlier < *copy; earlier++) {
+        char *model = path_for(job, failure, earlier, "LG");
+        char *trace = path_for(job, failure, earlier, "trace");
+        if (model && trace && have_same_bytes(model, failure->model) &&
+            have_same_bytes(trace, failure->trace)) {
+            swap_for(&failure->model, &model);
+            swap_for(&failure->trace, &trace);
+            *copy = earlier;
+        }
+        free(model);
+        free(trace);
+    }
 }
 
 static void write_option(FILE *line, const char *name, const char *value) {
@@ -90,11 +148,12 @@ static lpmap_status compose_command(const trial *job, const lpmap_failure *failu
     return fclose(line) == 0 && whole && *command ? LPMAP_OK : FAIL_MEMORY(error);
 }
 
-static lpmap_status compose_commands(const trial *job, lpmap_failure *failure, lpmap_error *error) {
+static lpmap_status compose_commands(const trial *job, lpmap_failure *failure, size_t copy,
+                                     lpmap_error *error) {
     if (is_private(&job->options->subject) && !failure->trace)
         return LPMAP_OK;
     TRY(compose_command(job, failure, NULL, &failure->replay, error));
-    char *page = path_for(job, failure, "html");
+    char *page = path_for(job, failure, copy, "html");
     const lpmap_status status =
         page ? compose_command(job, failure, page, &failure->explain, error) : FAIL_MEMORY(error);
     free(page);
@@ -136,10 +195,8 @@ static lpmap_status confirm_hang(shrinker *state, lpmap_failure *failure, lpmap_
 
 static lpmap_status shrink_and_save(shrinker *state, lpmap_failure *failure, lpmap_error *error) {
     failure->original_variables = state->model->variable_count;
-    failure->model = path_for(&state->job, failure, "LG");
-    failure->trace = path_for(&state->job, failure, "trace");
-    if (!failure->model || !failure->trace)
-        return FAIL_MEMORY(error);
+    size_t copy;
+    TRY(choose_free_paths(&state->job, failure, &copy, error));
     TRY(make_folders(state->job.options->output, error));
     if (shrink(state) != LPMAP_OK)
         return FAIL(error, state->error.status, "%s", state->error.message);
@@ -147,10 +204,11 @@ static lpmap_status shrink_and_save(shrinker *state, lpmap_failure *failure, lpm
     if (violation_is_hang(&state->violation))
         TRY(confirm_hang(state, failure, error));
     TRY(lpmap_write_model(state->model, failure->model, LPMAP_VALUES_LOG, error));
+    prefer_equal_files(&state->job, failure, &copy);
     failure->violation = state->violation;
     failure->variables = state->model->variable_count;
     failure->factors = state->model->factor_count;
-    return compose_commands(&state->job, failure, error);
+    return compose_commands(&state->job, failure, copy, error);
 }
 
 lpmap_status document_failure(const trial *job, stage *work, lpmap_failure *failure,

@@ -105,16 +105,22 @@ static lpmap_status write_suite(FILE *file, void *context, lpmap_error *error) {
     (void)error;
     const lpmap_campaign *campaign = ((const suite *)context)->campaign;
     iconv_t decoder = ((const suite *)context)->decoder;
-    size_t skipped = 0;
+    size_t skipped = campaign->unsuited;
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
         skipped += is_skipped(campaign, check);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"lpmap campaign ", file);
     write_escaped(file, decoder, campaign->name);
-    fprintf(file, "\" tests=\"%d\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" time=\"%.3f\">\n",
-            LPMAP_CHECK_COUNT, campaign->failure_count, is_unfinished(campaign), skipped,
-            campaign->seconds);
+    fprintf(file,
+            "\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" time=\"%.3f\">\n",
+            LPMAP_CHECK_COUNT + campaign->unsuited, campaign->failure_count,
+            is_unfinished(campaign), skipped, campaign->seconds);
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
         write_test_case(file, decoder, campaign, check);
+    for (size_t k = 0; k < campaign->unsuited; k++)
+        fprintf(file,
+                "  <testcase classname=\"lpmap\" name=\"unsuited case %zu of %zu\"><skipped "
+                "message=\"the solver does not take this model\"/></testcase>\n",
+                k + 1, campaign->unsuited);
     fputs("</testsuite>\n", file);
     return LPMAP_OK;
 }

@@ -1,6 +1,7 @@
 /* Forks the trials, and answers for a child that dies or never comes back. */
 #include "model/error.h"
 #include "model/memory.h"
+#include "model/process.h"
 #include "verify/campaign/trial.h"
 #include "verify/external/child.h"
 
@@ -14,7 +15,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,16 +36,18 @@ lpmap_status trial_pool_init(trial_pool *trials, size_t size, lpmap_error *error
     return LPMAP_OK;
 }
 
-static _Noreturn void run_in_child(const trial_slot *slot) {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (size_t k = 0; k < sizeof crashes / sizeof *crashes; k++)
-        signal(crashes[k], SIG_DFL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+static int run_slot(void *context) {
+    const trial_slot *slot = context;
+    trial_run(&slot->job, slot->result);
+    return 0;
+}
+
+static _Noreturn void run_in_child(trial_slot *slot) {
+    crash_quietly();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0); /* Ctrl-C is the parent's to handle */
     __fpurge(stdout);
-    trial_run(&slot->job, slot->result);
-    _exit(0);
+    _exit(run_on_fresh_thread(run_slot, slot));
 }
 
 lpmap_status trial_pool_start(trial_pool *trials, const trial *job, lpmap_error *error) {
@@ -72,19 +74,17 @@ lpmap_status trial_pool_start(trial_pool *trials, const trial *job, lpmap_error 
     return LPMAP_OK;
 }
 
+/* The pipe tells at once, unless a fork by another thread of the host holds a copy of it. */
 static bool is_gone(const trial_slot *slot, int milliseconds) {
-    return poll(&(struct pollfd){slot->done, POLLIN, 0}, 1, milliseconds) > 0;
+    return poll(&(struct pollfd){slot->done, POLLIN, 0}, 1, milliseconds) > 0 ||
+           has_exited(slot->process);
 }
 
 static void collect(trial_pool *trials, trial_slot *slot) {
     const bool hangs = !is_gone(slot, 0);
-    int status = 0;
-    if (hangs) {
+    if (hangs)
         kill(slot->process, SIGKILL);
-        is_gone(slot, STOP_MILLISECONDS); /* a solver's supervisor is cleaning up */
-    }
-    while (waitpid(slot->process, &status, 0) < 0 && errno == EINTR)
-        continue;
+    const int status = reap(slot->process);
     close(slot->done);
     slot->done = -1;
     trials->busy--;
@@ -117,7 +117,7 @@ const trial_slot *trial_pool_wait(trial_pool *trials, stage *work) {
         trial_slot *oldest = NULL;
         for (size_t k = 0; k < trials->size; k++) {
             trial_slot *slot = &trials->slots[k];
-            if (slot->done >= 0 && (watched[k].revents || is_overdue(slot)) &&
+            if (slot->done >= 0 && (is_gone(slot, 0) || is_overdue(slot)) &&
                 (!oldest || slot->job.number < oldest->job.number))
                 oldest = slot;
         }

@@ -2,6 +2,7 @@
 
 #include "model/error.h"
 #include "model/model.h"
+#include "model/upper_bound.h"
 #include "verify/judge/optimality.h"
 
 #include <math.h>
@@ -10,9 +11,11 @@
 
 lpmap_status trial_load(const trial *job, lpmap_model **model, lpmap_error *error) {
     const unsigned twists = LPMAP_TWISTS_FINITE_PAIRWISE | job->options->with;
-    return job->path
-               ? lpmap_read_model(job->path, NULL, model, NULL, error)
-               : lpmap_generate_case(job->options->seed, job->number, twists, model, NULL, error);
+    if (!job->path)
+        return lpmap_generate_case(job->options->seed, job->number, twists, model, NULL, error);
+    TRY(lpmap_read_model(job->path, NULL, model, NULL, error));
+    **model = without_upper_bound(*model); /* a case is costs alone, which can be shrunk */
+    return LPMAP_OK;
 }
 
 void trial_fail(trial_result *result, bool hangs, const char *what_the_solver_did) {

@@ -48,7 +48,7 @@ typedef struct trial_slot {
     trial job;
     trial_result *result;
     pid_t process;
-    int done; /* a pipe that closes when the child and its helpers are gone; -1 if idle */
+    int done; /* a pipe that closes when the child is gone; -1 if idle */
 } trial_slot;
 
 /* Trials that run side by side. */

@@ -129,7 +129,7 @@ static bool needs_branch(bucket_search *self, size_t depth) {
         trail_offer(state, self->labels);
     if (meets_goal(self, bound))
         return false;
-    if (state->owner->work < self->work_limit && state->proof->size <= MAX_SCRIPT_CELLS &&
+    if (state->owner->work < self->work_limit && prover_has_room_for(state->owner, state->proof) &&
         prover_continues(state->owner))
         return true;
     self->open_bound = fmin(self->open_bound, fixed_to_double(&state->owner->scale, bound));

@@ -1,10 +1,16 @@
 #include "verify/certify/prover.h"
 
+#include "model/upper_bound.h"
+
 #include <gmp.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum { WORK_BETWEEN_REPORTS = 1 << 18 };
+
+/* Writing included. It is an estimate: a check that overruns is cut short, at a loss in the bound.
+ */
+#define SECONDS_TO_CHECK_A_CELL 3e-7
 
 /* Makes `divisor` divide every difference between finite costs, in multiples of the finest bit. */
 static void divide_differences(const fixed_scale *scale, const double *costs, size_t count,
@@ -42,6 +48,21 @@ static fixed granularity_of(const lpmap_model *model, const fixed_scale *scale) 
     return result;
 }
 
+/* A bound that reaches the model's upper bound needs no labeling. It is rounded up to the grid of
+ * the costs, and kept within their range, so that the scale can hold it. */
+static void aim_at_upper_bound(prover *self) {
+    const lpmap_model *model = self->model;
+    if (!lpmap_bound_may_bind(model))
+        return;
+    const int bit = self->scale.finest_bit;
+    const double lowest =
+        -2 * (fabs(model->constant) + (double)term_count(model) * model->largest_cost);
+    const long double cutoff = fmaxl(exact_cutoff(model), lowest);
+    const double near = (double)cutoff, above = near < cutoff ? nextafter(near, INFINITY) : near;
+    const double goal = ldexp(ceil(ldexp(above, -bit)), bit);
+    fixed_from_double(&self->scale, isfinite(goal) ? goal : INFINITY, self->goal.limbs);
+}
+
 bool prover_init(prover *self, const lpmap_model *model, stage clock) {
     *self = (prover){
         .model = model, .scale = fixed_scale_of(model), .proved = -INFINITY, .clock = clock};
@@ -49,6 +70,7 @@ bool prover_init(prover *self, const lpmap_model *model, stage clock) {
     self->granularity = granularity_of(model, &self->scale);
     fixed_set_infinite(self->scale.width, self->upper.limbs);
     self->goal = self->upper;
+    aim_at_upper_bound(self);
     self->best = prover_allocate(self, model->variable_count, sizeof *self->best);
     self->candidate = prover_allocate(self, model->variable_count, sizeof *self->candidate);
     script_add(&self->proof, RECORD_LEAF);
@@ -69,7 +91,16 @@ bool prover_continues(prover *self) {
     if (self->work < self->next_report)
         return true;
     self->next_report = self->work + WORK_BETWEEN_REPORTS;
-    return stage_continues(&self->clock);
+    const double check =
+        SECONDS_TO_CHECK_A_CELL * (double)max_size(self->proof.size, self->growing_cells);
+    if (stage_continues(&self->clock) && self->clock.time_limit > 0)
+        self->clock.timed_out = self->clock.progress.seconds + check >= self->clock.time_limit;
+    return !self->clock.timed_out && !self->clock.interrupted;
+}
+
+bool prover_has_room_for(prover *self, const script *growing) {
+    self->growing_cells = growing->size;
+    return growing->size <= MAX_SCRIPT_CELLS;
 }
 
 bool prover_needs(prover *self, bool allocated) {
@@ -106,9 +137,11 @@ void prover_offer_labeling(prover *self, const size_t *labeling) {
         return;
     for (size_t i = 0; i < model->variable_count; i++)
         self->best[i] = labeling[i];
-    self->upper = self->goal = energy;
-    fixed_subtract(width, self->goal.limbs, self->granularity.limbs);
-    fixed_add(width, self->goal.limbs, (fixed){{1}}.limbs);
+    fixed goal = self->upper = energy;
+    fixed_subtract(width, goal.limbs, self->granularity.limbs);
+    fixed_add(width, goal.limbs, (fixed){{1}}.limbs);
+    if (fixed_less(width, goal.limbs, self->goal.limbs))
+        self->goal = goal;
     self->clock.progress.energy = fixed_to_double(&self->scale, energy.limbs);
 }
 
@@ -130,7 +163,6 @@ void prover_offer_proof(prover *self, script *proof, double bound, bool complete
     script_free(proof);
 }
 
-void prover_write(const prover *self, FILE *file) {
-    const bool has_labeling = !fixed_is_infinite(self->scale.width, self->upper.limbs);
-    script_write(&self->proof, has_labeling ? self->best : NULL, self->model->variable_count, file);
+const size_t *prover_labeling(const prover *self) {
+    return fixed_is_infinite(self->scale.width, self->upper.limbs) ? NULL : self->best;
 }

@@ -19,7 +19,7 @@ typedef struct prover {
     size_t *candidate; /* room for another */
     fixed upper;
     fixed granularity;
-    fixed goal; /* the least bound that leaves no room for a labeling better than `best` */
+    fixed goal; /* the least bound that leaves no room for a solution better than `best` */
 
     script proof; /* of the best lower bound so far */
     double proved;
@@ -28,6 +28,7 @@ typedef struct prover {
     /* Effort is counted in table entries visited, so that no choice depends on the clock. */
     size_t work, next_report;
     size_t branches, most_branches; /* of all attempts together; the search ends at the limit */
+    size_t growing_cells;           /* of the attempt under way */
     stage clock;
     bool out_of_memory;
 
@@ -39,8 +40,12 @@ typedef struct prover {
 bool prover_init(prover *self, const lpmap_model *model, stage clock);
 void prover_free(prover *self);
 
-/* Whether there is still something to prove, and time and memory to do it. */
+/* Whether there is still something to prove, and time and memory to do it. Time is kept back for
+ * the check. */
 bool prover_continues(prover *self);
+
+/* Whether an attempt's records may grow further. */
+bool prover_has_room_for(prover *self, const script *growing);
 
 /* These note a failure in `out_of_memory`. Scratch lasts until it is next asked for. */
 void *prover_allocate(prover *self, size_t count, size_t size);
@@ -56,7 +61,7 @@ void prover_show_bound(prover *self, double bound);
 /* Takes a whole proof, keeps it if it is the best so far, and leaves `proof` empty. */
 void prover_offer_proof(prover *self, script *proof, double bound, bool complete);
 
-/* Writes the best labeling and the best proof as a certificate. */
-void prover_write(const prover *self, FILE *file);
+/* The best one, or NULL. */
+const size_t *prover_labeling(const prover *self);
 
 #endif

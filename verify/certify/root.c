@@ -2,6 +2,7 @@
 
 #include <lpmap/solver.h>
 
+#include "model/upper_bound.h"
 #include "verify/certify/ascent.h"
 #include "verify/certify/settle.h"
 
@@ -46,8 +47,9 @@ static void move_phi(problem *self, double *phi) {
 problem *warm_problem(prover *owner, script *proof) {
     const lpmap_solve_options options = {.iterations = WARM_ITERATIONS,
                                          .monitor = {hear_solver, owner}};
+    const lpmap_model costs = without_upper_bound(owner->model);
     lpmap_solution warm;
-    if (!prover_needs(owner, lpmap_solve(owner->model, lpmap_solver_named("trws"), &options, &warm,
+    if (!prover_needs(owner, lpmap_solve(&costs, lpmap_solver_named("trws"), &options, &warm,
                                          NULL) == LPMAP_OK))
         return NULL;
     owner->clock.progress.bound = -INFINITY;

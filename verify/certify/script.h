@@ -4,8 +4,6 @@
 
 #include <lpmap/base.h>
 
-#include <stdio.h>
-
 /* A record is its kind and then its lists. A list is its length and then its items. */
 typedef enum record_kind {
     RECORD_MOVE,     /* source, target, numbers */
@@ -27,8 +25,5 @@ void script_add(script *proof, double cell);
 void script_add_cells(script *proof, const double *cells, size_t count);
 void script_add_branch(script *proof, size_t variable, const size_t *labels, size_t count);
 void script_free(script *proof);
-
-/* Writes a whole certificate. `labeling` may be NULL. */
-void script_write(const script *proof, const size_t *labeling, size_t variables, FILE *file);
 
 #endif

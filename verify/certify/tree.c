@@ -123,7 +123,7 @@ static bool is_complete(const tree *self) {
 bool tree_grow(tree *self, size_t work_limit) {
     prover *owner = self->owner;
     while (!is_complete(self) && owner->work < work_limit && prover_continues(owner)) {
-        if (self->log.size > MAX_SCRIPT_CELLS || frontier_is_full(&self->open))
+        if (!prover_has_room_for(owner, &self->log) || frontier_is_full(&self->open))
             return false;
         if (!self->diving.state) {
             prover_show_bound(owner, frontier_bound(&self->open));

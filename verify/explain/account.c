@@ -4,6 +4,7 @@
 
 #include "model/error.h"
 #include "model/slack.h"
+#include "model/upper_bound.h"
 #include "verify/explain/tables.h"
 #include "verify/judge/gap.h"
 #include "verify/judge/optimality.h"
@@ -78,9 +79,14 @@ static void link_chain(const reckoning *books, const size_t *proved) {
     lpmap_chain *chain = &books->account->chain;
     chain->lp = without_rounding(model, truth->lp.optimum, model->fine_cost);
     chain->map = optimum ? lpmap_energy(model, optimum) : truth->map;
+    const bool has_none = lpmap_has_no_solution(model, truth) ||
+                          (optimum && !lpmap_is_under_bound(model, chain->map));
+    if (has_none)
+        chain->map = INFINITY;
     chain->dual_gap = dual_gap(books);
-    chain->integrality_gap =
-        isnan(truth->looseness) ? gap_between(model, chain->lp, chain->map) : truth->looseness;
+    chain->integrality_gap = has_none || isnan(truth->looseness)
+                                 ? gap_between(model, chain->lp, chain->map)
+                                 : truth->looseness;
     if (optimum && account->labeling)
         chain->rounding_gap = account->optimal ? 0 : real_excess(model, account->labeling, optimum);
     else
@@ -123,6 +129,9 @@ static void say_why_infeasible(const reckoning *books) {
         if (books->account->phi && books->account->chain.bound > ceiling)
             say(books, "This phi proves it: the tables' greatest finite costs sum to only %.6g.",
                 ceiling);
+    } else if (books->truth->map != INFINITY) {
+        say(books, "The model is infeasible: no labeling is under the file's upper bound of %.15g.",
+            lpmap_upper_bound(model));
     } else {
         say(books, "No labeling is finite, as %s shows.", witness_of_map(books->truth));
     }
@@ -175,6 +184,8 @@ static void say_whether_the_lp_is_tight(const reckoning *books) {
     const lpmap_chain *chain = &books->account->chain;
     if (lp->status == LPMAP_LP_LIMIT)
         say(books, "The LP was not solved: %s.", lp->reason);
+    else if (leaves_no_solution(books->model, lp->lower) && lp->status == LPMAP_LP_OPTIMAL)
+        say(books, "The LP shows this: its optimum is not under that bound.");
     else if (chain->integrality_gap == INFINITY)
         say(books, "The LP is loose: it has a finite optimum, so no phi can show this.");
     else if (chain->integrality_gap > 0)
@@ -199,8 +210,10 @@ lpmap_status settle_account(const lpmap_explanation *whole, const lpmap_verdict 
         account->optimal = assessment.quality == LPMAP_QUALITY_OPTIMAL ||
                            account->labeling == proved ||
                            (verdict && verdict->outcome == LPMAP_OUTCOME_OPTIMAL);
-        if (assessment.quality == LPMAP_QUALITY_FORBIDDEN)
+        if (assessment.quality == LPMAP_QUALITY_FORBIDDEN) {
             account->labeling = NULL;
+            account->optimal = false;
+        }
     }
     if (account->phi)
         TRY(measure_slack(&books, kept, error));

@@ -9,7 +9,7 @@ static lpmap_gap forbidding_terms(const lpmap_model *model, const size_t *labeli
     for (size_t term = 0; term < term_count(model); term++)
         if (isinf(term_cost(model, term, term_entry(model, term, labeling))))
             add_to_gap(&gap, model, term, INFINITY, INFINITY);
-    gap.total = INFINITY; /* the constant alone may forbid it */
+    gap.total = INFINITY; /* the constant or the upper bound alone may forbid it */
     return gap;
 }
 
@@ -37,7 +37,8 @@ lpmap_status lpmap_assess_labeling(const lpmap_model *model, const lpmap_truth *
     *assessment = (lpmap_assessment){.energy = NAN, .gap = {NAN, NAN, NAN}};
     TRY(check_labeling_range(model, labeling, error));
     assessment->energy = lpmap_energy(model, labeling);
-    if (isinf(assessment->energy)) {
+    if (!lpmap_is_under_bound(model, assessment->energy)) {
+        assessment->energy = INFINITY;
         assessment->quality = LPMAP_QUALITY_FORBIDDEN;
         assessment->gap = forbidding_terms(model, labeling);
         return LPMAP_OK;

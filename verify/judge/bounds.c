@@ -28,7 +28,9 @@ static void hold_to_lp(lpmap_judge *judge, const bound_claim *claim) {
 }
 
 void judge_check_under_truth(lpmap_judge *judge, double bound) {
-    const bound_claim claim = {bound, judge_bound_tolerance(judge, bound), judge_step(judge)};
+    const bool may_prune = judge->traits.tighter || bound == INFINITY;
+    const bound_claim claim = {bound, judge_bound_tolerance(judge, bound), judge_step(judge),
+                               may_prune ? judge->model : NULL};
     if (judge->traits.tighter)
         is_refuted_by_labelings(judge, &claim);
     else
@@ -67,6 +69,12 @@ static void check_against_last_claim(lpmap_judge *judge, double claim) {
         "the claimed bound fell by %.3g, from %s to %s", before - claim, shown.first, shown.second);
 }
 
+void judge_check_final_bound(lpmap_judge *judge, double bound) {
+    if (judge->has_claim && judge->claim_was_blind && !judge->traits.not_monotone)
+        check_against_last_claim(judge, bound);
+    judge_check_under_truth(judge, bound);
+}
+
 void judge_see_bound(lpmap_judge *judge, double claim) {
     judge_settle_claim(judge);
     if (isnan(claim)) {
@@ -76,9 +84,10 @@ void judge_see_bound(lpmap_judge *judge, double claim) {
         return;
     }
     const bool is_blind = !judge_follows_phi(judge);
+    if (!judge->phi_is_broken && !judge->traits.not_monotone &&
+        (is_blind || judge->claim_was_blind))
+        check_against_last_claim(judge, claim);
     if (judge->book && !judge->phi_is_broken) {
-        if (!judge->traits.not_monotone && (is_blind || judge->claim_was_blind))
-            check_against_last_claim(judge, claim);
         /* The first phi may yet come in this step, and the claim is then held to it. */
         if (!judge->traits.tighter && (!is_blind || claim > -INFINITY))
             readings_open_claim(&judge->dual, claim);

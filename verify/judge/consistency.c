@@ -1,6 +1,6 @@
 #include "verify/judge/consistency.h"
 
-#include "model/entries.h"
+#include "model/contenders.h"
 #include "model/error.h"
 #include "verify/judge/minima.h"
 
@@ -35,7 +35,7 @@ static void mark_supports(sieve *state, size_t term) {
     bool *supported[LPMAP_MAX_ARITY];
     for (size_t k = 0; k < term_arity(model, term); k++)
         supported[k] = state->supported + model->first_label[term_variable(model, term, k)];
-    FOR_EACH_ENTRY_WITHIN (entry, model, term, state->gone) {
+    FOR_EACH_CONTENDER (entry, model, term, state->gone, state->book->phi) {
         if (!is_news(supported, entry))
             continue;
         const slack_amount slack = slack_of_labels(state->book, term, entry->labels, entry->cost);

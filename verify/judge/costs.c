@@ -33,6 +33,25 @@ static void rule_on_entry(lpmap_judge *judge, lpmap_claim_state state, size_t te
                     shown.first, entry, place.text, shown.second);
 }
 
+/* A stand-in will do for infinity, if no labeling can gain by paying it. */
+static void check_forbidden_entries(lpmap_judge *judge, size_t term, const double *held) {
+    const lpmap_model *model = judge->model;
+    if (term_is_node(model, term) ||
+        !table_has_forbidden(factor_table(model, term_factor(model, term))))
+        return;
+    double greatest = -INFINITY;
+    FOR_EACH_ENTRY (entry, model, term)
+        greatest = greater(greatest, held[entry->index]);
+    for (size_t entry = 0; entry < term_size(model, term); entry++)
+        if (isinf(term_cost(model, term, entry)) && !entry_has_dead_label(model, term, entry) &&
+            !(held[entry] > greatest + 2 * judge->cost_magnitude)) {
+            rule_on_entry(judge,
+                          held[entry] > greatest ? LPMAP_CLAIM_UNDECIDED : LPMAP_CLAIM_REFUTED,
+                          term, entry, INFINITY, held[entry]);
+            return;
+        }
+}
+
 void judge_see_costs(lpmap_judge *judge, size_t term, const double *held) {
     if (!judge->book || judge->phi_is_broken)
         return;
@@ -48,5 +67,6 @@ void judge_see_costs(lpmap_judge *judge, size_t term, const double *held) {
         if (state == LPMAP_CLAIM_REFUTED)
             return;
     }
+    check_forbidden_entries(judge, term, held);
     rule_confirmed(judge->ruled, LPMAP_CHECK_REPARAMETRIZATION, "the costs held are theta^phi");
 }

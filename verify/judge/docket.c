@@ -1,5 +1,6 @@
 #include "verify/judge/docket.h"
 
+#include "model/upper_bound.h"
 #include "verify/judge/optimality.h"
 
 #include <stdio.h>
@@ -38,6 +39,11 @@ static double floor_of_map(const lpmap_truth *truth) {
     return truth->has_proved_bound ? greater(lp, truth->proved_bound) : lp;
 }
 
+bool lpmap_has_no_solution(const lpmap_model *model, const lpmap_truth *truth) {
+    return truth->map_known ? !lpmap_is_under_bound(model, truth->map)
+                            : leaves_no_solution(model, floor_of_map(truth));
+}
+
 static void rule_map_unknown(const lpmap_model *model, rulings *ruled, finding what,
                              const char *claim, const lpmap_truth *truth) {
     const number_pair shown = apart(floor_of_map(truth), lpmap_best_energy(model, truth), 12);
@@ -53,8 +59,12 @@ void docket_add_bound(lpmap_docket *docket, bound_claim claim, bool needs_map) {
         docket->bound = claim;
 }
 
+static bool is_no_ceiling(const bound_claim *claim, double ceiling) {
+    return claim->bounded && !isnan(ceiling) && !lpmap_is_under_bound(claim->bounded, ceiling);
+}
+
 bool is_within_tight_of(const bound_claim *claim, double ceiling) {
-    return claim->value <= ceiling + claim->allowed.tight;
+    return is_no_ceiling(claim, ceiling) || claim->value <= ceiling + claim->allowed.tight;
 }
 
 void rule_bound_above(rulings *ruled, lpmap_claim_state state, const bound_claim *claim,
@@ -67,7 +77,8 @@ void rule_bound_above(rulings *ruled, lpmap_claim_state state, const bound_claim
 }
 
 static bool is_loosely_above(const bound_claim *claim, double ceiling) {
-    return claim->value - claim->allowed.loose > ceiling + 4 * ROUNDOFF * fabs(ceiling);
+    return !is_no_ceiling(claim, ceiling) &&
+           claim->value - claim->allowed.loose > ceiling + 4 * ROUNDOFF * fabs(ceiling);
 }
 
 bool refute_bound(rulings *ruled, const bound_claim *claim, double ceiling, const char *name) {
@@ -236,7 +247,8 @@ static lpmap_status decide_outcome(const lpmap_truth *truth, lpmap_verdict *verd
     verdict->outcome = bound_is_false ? LPMAP_OUTCOME_UNCONVERGED : docket->outcome;
     if (optimal)
         verdict->outcome = LPMAP_OUTCOME_OPTIMAL;
-    if (verdict->bound == INFINITY && truth->map == INFINITY)
+    if ((optimal || leaves_no_solution(docket->model, verdict->bound)) &&
+        lpmap_has_no_solution(docket->model, truth))
         verdict->outcome = LPMAP_OUTCOME_INFEASIBLE;
     return LPMAP_OK;
 }
@@ -271,6 +283,8 @@ double docket_stake(const lpmap_verdict *verdict, double *refuting_energy) {
     if (verdict->claims[LPMAP_CHECK_WEAK_DUALITY].need == LPMAP_NEEDS_MAP) {
         stake = docket->bound.value;
         *refuting_energy = stake - 2 * docket->bound.allowed.loose;
+        if (stake >= energy_cutoff(docket->model))
+            stake = *refuting_energy = energy_cutoff(docket->model);
     }
     if (verdict->claims[LPMAP_CHECK_OPTIMAL_LABELING].need == LPMAP_NEEDS_MAP) {
         const double energy = energy_of(docket->model, docket->optimum.labeling);

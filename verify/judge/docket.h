@@ -10,6 +10,8 @@ typedef struct bound_claim {
     double value;
     tolerance allowed;
     size_t step;
+    /* The model, if the claim may rest on its upper bound: then only solutions can refute it. */
+    const lpmap_model *bounded;
 } bound_claim;
 
 typedef struct optimum_claim {

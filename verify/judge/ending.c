@@ -7,9 +7,10 @@ static lpmap_status examine_phi(lpmap_judge *judge, lpmap_verdict *verdict, bool
     ledger_sharpen(judge->book);
     const amount bound = ledger_bound(judge->book);
     verdict->bound = sum_value(bound.value);
-    judge_check_under_truth(judge, verdict->bound - bound.doubt);
+    judge_check_final_bound(judge, verdict->bound - bound.doubt);
     *proves_optimal = check_slackness(judge, verdict);
-    return check_fixed_point(judge, verdict, error);
+    verdict->epsilon = INFINITY; /* its search is long, and a stopped run is inconclusive anyway */
+    return judge->cut_short ? LPMAP_OK : check_fixed_point(judge, verdict, error);
 }
 
 static lpmap_status examine_claims(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {

@@ -6,6 +6,7 @@
 #include <lpmap/certify.h>
 
 #include "model/stage.h"
+#include "model/upper_bound.h"
 #include "solvers/driver.h"
 #include "verify/judge/docket.h"
 #include "verify/judge/optimality.h"
@@ -44,6 +45,10 @@ static lpmap_status decide_all(inquiry *all, lpmap_error *error) {
         const double stake = docket_stake(&all->verdicts[k], &refuting_energy);
         add_stake(all, stake, refuting_energy);
     }
+    const double best = lpmap_best_energy(all->model, truth);
+    if (isfinite(best) && !lpmap_is_under_bound(all->model, best) &&
+        !lpmap_has_no_solution(all->model, truth))
+        add_stake(all, energy_cutoff(all->model), energy_cutoff(all->model));
     for (size_t k = 0; k < all->options.labeling_count && !truth->map_known; k++) {
         const size_t *labeling = all->options.labelings[k];
         const double energy = lpmap_energy(all->model, labeling);
@@ -115,7 +120,8 @@ static lpmap_status ask_prover(inquiry *all, lpmap_error *error) {
                                                seconds > 0 ? seconds : LPMAP_DEFAULT_PROOF_SECONDS,
                                            .monitor = {is_worth_proving, all}};
     lpmap_certify_result result;
-    lpmap_status status = lpmap_certify(all->model, &options, &result, error);
+    const lpmap_model costs = without_upper_bound(all->model); /* as the truth is about their sum */
+    lpmap_status status = lpmap_certify(&costs, &options, &result, error);
     if (status != LPMAP_OK)
         return status == LPMAP_ERROR_LIMIT ? LPMAP_OK : status;
     status = take_proof(all, &result.verdict, error);

@@ -78,6 +78,9 @@ void judge_see_bound(lpmap_judge *judge, double claim);
 void judge_settle_claim(lpmap_judge *judge);
 void judge_check_under_truth(lpmap_judge *judge, double bound);
 
+/* D at the last phi, which must not be under a bound that was claimed before any phi. */
+void judge_check_final_bound(lpmap_judge *judge, double bound);
+
 /* How far a sound solver's bound of this size may be over the truth. */
 tolerance judge_bound_tolerance(lpmap_judge *judge, double bound);
 

@@ -1,6 +1,6 @@
 #include "verify/judge/ledger.h"
 
-#include "model/entries.h"
+#include "model/contenders.h"
 #include "model/error.h"
 #include "model/slack.h"
 #include "verify/judge/minima.h"
@@ -69,7 +69,7 @@ amount ledger_bound(ledger *book) {
     evaluate_stale(book);
     const subtotal total = total_under(book->tree, 1);
     const double constant = book->model->constant;
-    const double summing = book->scale->relative + ROUNDOFF * book->scale->terms;
+    const double summing = summing_error(book->scale);
     const double margin = summing * (total.magnitude + fabs(constant)) +
                           ROUNDOFF * (double)book->total_updates * total.magnitude;
     amount bound = total.minimum;
@@ -88,7 +88,7 @@ static const range *measure_message(ledger *book, const lpmap_link *link) {
     range *least = book->column_shifts;
     for (size_t a = 0; a < labels; a++)
         least[a].low = INFINITY;
-    FOR_EACH_ENTRY_WITHIN (entry, model, factor_term(model, link->factor), book->excluded) {
+    FOR_EACH_CONTENDER (entry, model, factor_term(model, link->factor), book->excluded, book->phi) {
         double cost = entry->cost;
         for (size_t k = 0; k < entry->arity && book->total_updates > 0; k++)
             if (k != link->position)

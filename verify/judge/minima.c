@@ -1,6 +1,6 @@
 #include "verify/judge/minima.h"
 
-#include "model/entries.h"
+#include "model/contenders.h"
 
 static amount with_allowance(wide_sum value, double doubt, double allowance) {
     const double plain = sum_value(value);
@@ -80,6 +80,32 @@ static amount node_minimum(const ledger *book, size_t variable) {
     for (size_t a = 0; a < label_count(book->model, variable); a++)
         if (!left[a]) {
             const amount entry = node_entry(book, variable, a);
+            take_lesser(&least, &entry);
+        }
+    return least;
+}
+
+static size_t lowest_shift(const range *shifts, size_t count) {
+    size_t lowest = 0;
+    for (size_t k = 1; k < count; k++)
+        lowest = shifts[k].low < shifts[lowest].low ? k : lowest;
+    return lowest;
+}
+
+/* Beside the contenders, the entry whose allowances reach down the furthest counts. */
+static amount wide_band_minimum(const ledger *book, size_t term, double ceiling) {
+    const cost_table *table = factor_table(book->model, term_factor(book->model, term));
+    const size_t widest[] = {lowest_shift(book->row_shifts, table->rows),
+                             lowest_shift(book->column_shifts, table->columns)};
+    const double cost = table_row(table, widest[0])[widest[1]];
+    amount least = no_entry;
+    if (isfinite(cost + book->row_shifts[widest[0]].low + book->column_shifts[widest[1]].low))
+        least = entry_amount(book, term, widest, cost, NULL);
+    FOR_EACH_CONTENDER (each, book->model, term, book->excluded, book->phi)
+        if (each->cost + book->column_shifts[each->labels[1]].low +
+                book->row_shifts[each->labels[0]].low <=
+            ceiling) {
+            const amount entry = entry_amount(book, term, each->labels, each->cost, NULL);
             take_lesser(&least, &entry);
         }
     return least;
@@ -167,7 +193,8 @@ static amount factor_minimum(const ledger *book, size_t term, bool sharply) {
     const double rounding = 4 * ROUNDOFF * fabs(plain.high), doubt = width(plain) + rounding;
     if (!sharply && doubt <= PLAIN_MINIMUM_SHARE * book->scale->ordinary)
         return (amount){{(plain.low + plain.high) / 2, 0}, doubt, width(plain) / 2, plain};
-    return wide_factor_minimum(book, term, plain.high + rounding);
+    return (has_narrow_band(table) ? wide_band_minimum
+                                   : wide_factor_minimum)(book, term, plain.high + rounding);
 }
 
 amount find_minimum(const ledger *book, size_t term, bool sharply) {

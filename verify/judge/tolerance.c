@@ -19,14 +19,16 @@ static double measure_used_costs(const lpmap_model *model, const lpmap_lp_soluti
 }
 
 /* Where the optimum uses only zeros, nothing says what is huge but the number 1. */
-static lpmap_status find_ordinary_cost(const lpmap_model *model, double largest_used,
+static lpmap_status find_ordinary_cost(const lpmap_model *model, double largest_used, double used,
                                        double *ordinary, lpmap_error *error) {
     const double finest = lesser(model->finest_cost, 1);
     const double ceiling = ORDINARY_SPAN * greater(largest_used, finest);
     double median = model->typical_cost;
     if (model->largest_cost > ceiling)
         TRY(model_median_cost_under(model, ceiling, &median, error));
-    *ordinary = lesser(median > 0 ? median : finest, model->typical_cost);
+    const double most =
+        greater(ORDINARY_OVER_MEAN * used / (double)max_size(1, term_count(model)), finest);
+    *ordinary = lesser(lesser(median > 0 ? median : finest, model->typical_cost), most);
     return LPMAP_OK;
 }
 
@@ -44,7 +46,9 @@ lpmap_status yardstick_init(yardstick *scale, const lpmap_model *model, const lp
                     .relative = PRECISION_MARGIN * precision + ROUNDINGS_PER_UPDATE * ROUNDOFF};
     /* Anything under DBL_MIN is off by an amount too. */
     scale->noise = precision * model->typical_cost + scale->relative * DBL_MIN;
-    return find_ordinary_cost(model, largest_used, &scale->ordinary, error);
+    return find_ordinary_cost(model, largest_used,
+                              truth->lp.status == LPMAP_LP_OPTIMAL ? scale->used : INFINITY,
+                              &scale->ordinary, error);
 }
 
 double tight_for_value(const yardstick *scale, double magnitude) {
@@ -81,6 +85,12 @@ double blind_rounding(const yardstick *scale, double bound, size_t steps) {
            (scale->relative + ROUNDOFF * (scale->terms + (double)steps)) * size;
 }
 
+double summing_error(const yardstick *scale) {
+    const double in_declared =
+        lesser(scale->terms / ROUNDINGS_PER_UPDATE, BLATANT_FACTOR * PRECISION_MARGIN);
+    return scale->relative + ROUNDOFF * scale->terms + scale->declared * in_declared;
+}
+
 double energy_rounding(const yardstick *scale, double magnitude) {
-    return (scale->relative + ROUNDOFF * scale->terms) * magnitude + scale->terms * scale->noise;
+    return summing_error(scale) * magnitude + scale->terms * scale->noise;
 }

@@ -39,6 +39,10 @@
 /* A cost this many times the largest that the optimum uses is a stand-in, and sets no scale. */
 #define ORDINARY_SPAN 1024
 
+/* Of the mean cost that the optimum uses in a term: no unused cost makes the ordinary one larger.
+ */
+#define ORDINARY_OVER_MEAN 16
+
 /* ---- The most that any rounding excuses in a claim about the model ---- */
 
 /* An energy, or a bound over the truth, that is off by this many tight tolerances is false,
@@ -136,6 +140,9 @@ tolerance tolerance_for_value(const yardstick *scale, double magnitude, double r
 
 /* What rounding could explain of a bound when the solver shows no phi to follow it by. */
 double blind_rounding(const yardstick *scale, double bound, size_t steps);
+
+/* The relative error of a plain sum over all terms, in the solver's own precision. */
+double summing_error(const yardstick *scale);
 
 /* What rounding could explain of a plain sum of the costs in a labeling. */
 double energy_rounding(const yardstick *scale, double magnitude);

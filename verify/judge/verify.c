@@ -1,4 +1,5 @@
 /* Runs a solver of this process under the judge. */
+#include "model/stage.h"
 #include "solvers/builtin.h"
 #include "verify/judge/judge.h"
 #include "verify/judge/truth.h"
@@ -6,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define NOTICEABLE_SECONDS 0.02
 
 typedef struct watchers {
     lpmap_judge *judge;
@@ -78,11 +81,17 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
                           lpmap_verdict *verdict, lpmap_error *error) {
     *verdict = (lpmap_verdict){0};
     const lpmap_solve_options chosen = options ? *options : (lpmap_solve_options){0};
+    stage work = stage_begin("judge", chosen.time_limit, chosen.monitor);
     lpmap_judge *judge;
     TRY(judge_new(model, truth, solver ? &solver->traits : NULL,
                   solver && solver_is_builtin(solver), &judge, error));
     lpmap_solution solution = {0};
-    lpmap_status status = run(judge, solver, chosen, &solution, error);
+    /* Where the judge alone was slow to set up, an iteration is too. So none is begun after a stop.
+     */
+    judge->cut_short =
+        solver && stage_seconds(&work) > NOTICEABLE_SECONDS && !stage_continues(&work);
+    lpmap_status status =
+        judge->cut_short ? LPMAP_OK : run(judge, solver, chosen, &solution, error);
     if (status == LPMAP_OK) {
         status = judge_finish(judge, chosen.monitor, verdict, error);
         snprintf(verdict->name, sizeof verdict->name, "%s", solver->name);

@@ -309,13 +309,19 @@ static lpmap_status parse_certificate(scanner *text, void *context) {
     return status;
 }
 
-lpmap_status check_file(checker *proof, const char *path, lpmap_error *error) {
+lpmap_status check_costs(checker *proof, lpmap_error *error) {
+    *proof->verdict = NO_VERDICT;
     if (proof->decimals > SCANNER_MAX_TOKEN)
         return FAIL(error, LPMAP_ERROR_LIMIT, "%zu decimals are past the limit of %d",
                     proof->decimals, SCANNER_MAX_TOKEN);
     lpmap_error cause;
+    const token_syntax syntax = {.symbols = ":"};
+    const char *name = proof->certificate.name;
     const lpmap_status status =
-        scan_file(path, (token_syntax){.symbols = ":"}, parse_certificate, proof, &cause);
+        proof->certificate.read
+            ? scan_stream(name, proof->certificate.read, proof->certificate.context, syntax,
+                          parse_certificate, proof, &cause)
+            : scan_file(name, syntax, parse_certificate, proof, &cause);
     if (status == LPMAP_ERROR_INPUT)
         memcpy(proof->verdict->reason, cause.message, sizeof cause.message);
     else if (status != LPMAP_OK)
@@ -323,8 +329,16 @@ lpmap_status check_file(checker *proof, const char *path, lpmap_error *error) {
     return LPMAP_OK;
 }
 
+lpmap_status check_with_bound(checker *proof, lpmap_error *error) {
+    TRY(check_costs(proof, error));
+    const lpmap_status status = hold_to_upper_bound(proof, error);
+    if (status != LPMAP_OK)
+        lpmap_proof_verdict_free(proof->verdict);
+    return status;
+}
+
 lpmap_status lpmap_check_certificate(const lpmap_model *model, size_t decimals, const char *path,
                                      lpmap_proof_verdict *verdict, lpmap_error *error) {
-    *verdict = NO_VERDICT;
-    return check_file(&(checker){model, decimals, .verdict = verdict}, path, error);
+    return check_with_bound(
+        &(checker){model, decimals, .verdict = verdict, .certificate.name = path}, error);
 }

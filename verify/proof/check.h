@@ -26,6 +26,11 @@ struct checker {
     check_listener *listen; /* may be NULL */
     void *listener_context;
     lpmap_proof_verdict *verdict;
+    struct {
+        const char *name;  /* the path, if there is no reader */
+        byte_reader *read; /* may be NULL */
+        void *context;
+    } certificate;
 
     scanner *text;
     check_state state; /* zeroed until the first node */
@@ -38,10 +43,17 @@ struct checker {
 };
 
 /* lpmap_check_certificate, for a checker whose first group of fields is set and the rest zeroed. */
-lpmap_status check_file(checker *proof, const char *path, lpmap_error *error);
+lpmap_status check_with_bound(checker *proof, lpmap_error *error);
+
+/* The same, about the sum of the costs alone. */
+lpmap_status check_costs(checker *proof, lpmap_error *error);
 
 /* Fills in the verdict's status and bounds, after the last leaf. */
 lpmap_status reach_verdict(const checker *proof);
+
+/* Turns that verdict, which is about the sum of costs, into one about the model with its upper
+ * bound. */
+lpmap_status hold_to_upper_bound(const checker *proof, lpmap_error *error);
 
 /* The granularity of the model's costs, as an integer of the format. */
 void find_granularity(mpz_t granularity, const lpmap_model *model, exact_format format);

@@ -1,6 +1,9 @@
 /* Compares a proof's two bounds, and states them. */
 #include "verify/proof/check.h"
 
+#include "model/mpfr_state.h"
+#include "model/upper_bound.h"
+
 #include <float.h>
 #include <mpfr.h>
 #include <stdlib.h>
@@ -71,9 +74,11 @@ static char *state_value(const checker *proof, const mpz_t integer, mpfr_rnd_t d
     mpq_t value;
     mpq_init(value);
     to_file_scale(value, integer, proof);
+    const mpfr_state callers = enter_mpfr();
     MPFR_DECL_INIT(near, DBL_MANT_DIG);
     mpfr_set_q(near, value, direction);
     *rounded = mpfr_get_d(near, direction);
+    leave_mpfr(callers);
     char *text = allocate(
         mpz_sizeinbase(mpq_numref(value), 10) + mpz_sizeinbase(mpq_denref(value), 10) + 3, 1);
     if (text)
@@ -118,6 +123,49 @@ lpmap_status reach_verdict(const checker *proof) {
     if (!verdict->exact_lower || !verdict->exact_upper || !verdict->exact_gap)
         return FAIL_MEMORY(proof->text->error);
     return LPMAP_OK;
+}
+
+/* `stated` is a bound of the verdict, as a fraction on the file's scale. */
+static bool reaches_cutoff(const checker *proof, const char *stated) {
+    const long double cutoff = exact_cutoff(proof->model);
+    const double head = (double)cutoff;
+    if (strcmp(stated, "inf") == 0 || isinf(head))
+        return strcmp(stated, "inf") == 0 || head < 0;
+    mpq_t value, part;
+    mpq_inits(value, part, NULL);
+    mpq_set_str(value, stated, 10);
+    mpz_ui_pow_ui(mpq_numref(part), 10, proof->decimals);
+    mpq_mul(value, value, part);
+    mpq_set_d(part, head);
+    mpq_sub(value, value, part);
+    mpq_set_d(part, (double)(cutoff - head));
+    const bool reaches = mpq_cmp(value, part) >= 0;
+    mpq_clears(value, part, NULL);
+    return reaches;
+}
+
+static bool restate(char **text, const char *value) {
+    free(*text);
+    *text = strdup(value);
+    return *text != NULL;
+}
+
+lpmap_status hold_to_upper_bound(const checker *proof, lpmap_error *error) {
+    lpmap_proof_verdict *verdict = proof->verdict;
+    if (verdict->status == LPMAP_PROOF_REJECTED || !reaches_cutoff(proof, verdict->exact_upper))
+        return LPMAP_OK;
+    const bool is_infeasible = reaches_cutoff(proof, verdict->exact_lower);
+    free(verdict->labeling);
+    verdict->labeling = NULL;
+    verdict->status = is_infeasible ? LPMAP_PROOF_INFEASIBLE : LPMAP_PROOF_BOUNDED;
+    verdict->lower = is_infeasible ? INFINITY : verdict->lower;
+    verdict->upper = INFINITY;
+    verdict->gap = is_infeasible ? 0 : INFINITY;
+    return restate(&verdict->exact_upper, "inf") &&
+                   restate(&verdict->exact_gap, is_infeasible ? "0" : "inf") &&
+                   (!is_infeasible || restate(&verdict->exact_lower, "inf"))
+               ? LPMAP_OK
+               : FAIL_MEMORY(error);
 }
 
 void lpmap_proof_verdict_free(lpmap_proof_verdict *verdict) {

@@ -3,6 +3,8 @@
 #include "verify/proof/vipr.h"
 
 #include "io/output.h"
+#include "io/temporary.h"
+#include "io/write_signals.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -197,20 +199,20 @@ static lpmap_status prepare(translation *job, lpmap_error *error) {
     job->multipliers = numbers;
     job->phi = numbers + program_rows(job);
     job->row_count = program_rows(job);
-    job->file = tmpfile();
-    return job->file ? LPMAP_OK : temporary_failure(error);
+    return open_temporary_file(&job->file, error);
 }
 
-static lpmap_status translate(translation *job, checker *proof, const char *certificate,
-                              const char *path, lpmap_error *error) {
+static lpmap_status translate(translation *job, checker *proof, const char *path,
+                              const bool *is_unfinished, lpmap_error *error) {
     TRY(prepare(job, error));
-    TRY(check_file(proof, certificate, error));
+    TRY(check_costs(proof, error));
     if (proof->verdict->status == LPMAP_PROOF_REJECTED)
         return LPMAP_OK;
     vipr_write_conclusion(job);
     if (fflush(job->file) != 0 || ferror(job->file) || fseek(job->file, 0, SEEK_SET) != 0)
         return temporary_failure(error);
-    return write_file(path, write_vipr, job, error);
+    TRY(write_result(path, write_vipr, job, is_unfinished, error));
+    return hold_to_upper_bound(proof, error);
 }
 
 static void release(translation *job) {
@@ -228,16 +230,25 @@ static void release(translation *job) {
     pool_free(&job->memory);
 }
 
+lpmap_status check_for_vipr(checker *proof, const char *path, const bool *is_unfinished,
+                            lpmap_error *error) {
+    translation job = {.model = proof->model, .proof = proof};
+    proof->listen = follow;
+    proof->listener_context = &job;
+    mpz_init(job.claim.bound);
+    *proof->verdict = NO_VERDICT;
+    const sigset_t held = hold_write_signals();
+    const lpmap_status status = translate(&job, proof, path, is_unfinished, error);
+    release(&job);
+    release_write_signals(held);
+    proof->listener_context = NULL;
+    if (status != LPMAP_OK)
+        lpmap_proof_verdict_free(proof->verdict);
+    return status;
+}
+
 lpmap_status lpmap_write_vipr(const lpmap_model *model, size_t decimals, const char *certificate,
                               const char *path, lpmap_proof_verdict *verdict, lpmap_error *error) {
-    translation job = {.model = model};
-    checker proof = {model, decimals, follow, &job, .verdict = verdict};
-    job.proof = &proof;
-    mpz_init(job.claim.bound);
-    *verdict = NO_VERDICT;
-    const lpmap_status status = translate(&job, &proof, certificate, path, error);
-    release(&job);
-    if (status != LPMAP_OK)
-        lpmap_proof_verdict_free(verdict);
-    return status;
+    checker proof = {model, decimals, .verdict = verdict, .certificate.name = certificate};
+    return check_for_vipr(&proof, path, NULL, error);
 }

@@ -114,4 +114,8 @@ void vipr_write_leaf(translation *job);
 /* Goes from what the root proved to the verdict's lower bound. */
 void vipr_write_conclusion(translation *job);
 
+/* lpmap_write_vipr for a checker that is set up. The flag (may be NULL) is write_result's. */
+lpmap_status check_for_vipr(checker *proof, const char *path, const bool *is_unfinished,
+                            lpmap_error *error);
+
 #endif
