@@ -213,11 +213,12 @@ check_PROGRAMS = \
     tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_claims \
     tests/test_cli tests/test_convert tests/test_datasets tests/test_exhaustion tests/test_explain \
     tests/test_export tests/test_external tests/test_falsified tests/test_faults \
-    tests/test_formats tests/test_fuzz tests/test_generate tests/test_gradients \
+    tests/test_formats tests/test_fuzz tests/test_generate tests/test_gradients tests/test_host \
     tests/test_huge_costs tests/test_images tests/test_instances tests/test_io tests/test_kernels \
-    tests/test_labelings tests/test_learning tests/test_lp tests/test_lp_warm tests/test_model \
-    tests/test_opengm tests/test_page tests/test_smooth tests/test_solvers tests/test_sound \
-    tests/test_traces tests/test_vipr tests/test_wide_ranges
+    tests/test_labelings tests/test_learning tests/test_lp tests/test_lp_warm tests/test_meaning \
+    tests/test_model tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips \
+    tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping tests/test_traces \
+    tests/test_vipr tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -3,6 +3,7 @@
 #include "io/output.h"
 #include "support/proofs.h"
 #include "verify/certify/buckets.h"
+#include "verify/certify/recital.h"
 #include "verify/certify/root.h"
 #include "verify/certify/settle.h"
 #include "verify/certify/tighten.h"
@@ -111,8 +112,14 @@ static void by_tightening_and_search(problem *root, size_t budget) {
 }
 
 static lpmap_status write_proof(FILE *file, void *context, lpmap_error *error) {
-    (void)error;
-    prover_write(context, file);
+    const prover *search = context;
+    stage unlimited = stage_begin("writing", 0, (lpmap_monitor){0});
+    recital text = {.proof = &search->proof, .work = &unlimited, .copy = file};
+    assert_ok(recital_begin(&text, prover_labeling(search), search->model->variable_count, error));
+    char block[256];
+    for (size_t size = 1; size > 0;)
+        assert_ok(recital_read(&text, block, sizeof block, &size, error));
+    recital_free(&text);
     return LPMAP_OK;
 }
 
@@ -269,7 +276,7 @@ TEST(a_time_limit_or_an_interrupt_leaves_a_valid_proof) {
     const char *certify = "lpmap certify hard.LG -o hard.cert --json";
     assert_bounded_as_checked(shell("%s --time-limit 1e-9", certify), "time-limit");
     assert_bounded_as_checked(shell("%s --time-limit 0.1", certify), "time-limit");
-    assert_bounded_as_checked(shell("timeout --preserve-status -s INT 1 %s", certify),
+    assert_bounded_as_checked(shell("rm hard.cert; timeout --preserve-status -s INT 1 %s", certify),
                               "interrupted");
 }
 

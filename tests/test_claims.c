@@ -326,7 +326,21 @@ TEST(a_campaign_is_inconclusive_when_over_a_tenth_of_its_cases_are) {
     assert_contains(file_text("j.xml"), "errors=\"1\"");
 }
 
-RUN_TESTS(T(nothing_buys_a_false_claim),
+TEST(no_unused_cost_and_no_silent_step_hides_a_false_claim) {
+    const char *unused =
+        "MARKOV 4 2 2 2 2 4 1 0 1 1 1 2 1 3  2 -1000 -1001  2 0 -1e6  2 0 -1e6  2 0 -1e6";
+    assert_ends(unused, "precision 1e-6\nlabeling 1 0 0 0\nenergy 1000\n", "claimed-energy",
+                "refuted");
+    const char *empty = "MARKOV 2 2 2 3 1 0 1 1 2 0 1  2 0 -inf  2 -inf 0  4 0 -inf -inf 0";
+    assert_ends(empty, "bound 7\nstep\nbound 3\n", "monotone", "refuted");
+    const char *hard = "MARKOV 2 2 2 1 2 0 1 4 0 -inf -3 0";
+    assert_ends(hard, "phi 0 1 : 0 0\ncosts 0 1 : 0 -100 3 0\n", "reparametrization", "refuted");
+    assert_ends(hard, "phi 0 1 : 0 0\ncosts 0 1 : 0 1e30 3 0\n", "reparametrization", "confirmed");
+    const char *split = "MARKOV 2 2 2 3 1 0 1 1 2 0 1  2 0 -1  2 -2 0  4 0 -4 -3 0";
+    assert_ends(split, "bound 1\nstep\nphi 0 1 : 0 0\nstep\n", "monotone", "refuted");
+}
+
+RUN_TESTS(T(no_unused_cost_and_no_silent_step_hides_a_false_claim), T(nothing_buys_a_false_claim),
           T(a_claim_that_rounding_might_explain_is_undecided_and_says_what_to_do),
           T(falls_that_are_each_excused_do_not_add_up),
           T(a_declared_precision_is_relative_to_the_costs_in_use),

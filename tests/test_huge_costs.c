@@ -131,6 +131,16 @@ TEST(a_huge_cost_that_must_be_paid_is_not_called_infeasible) {
     lpmap_model_free(model);
 }
 
-RUN_TESTS(T(every_solver_reaches_the_bound_that_it_reaches_with_infinity),
+TEST(a_large_offset_does_not_hide_the_huge_costs) {
+    lpmap_model *model = model_from_costs("MARKOV 3 2 2 2 4 1 0 1 1 2 0 1 1 2  2 0.5 0.2  2 0.6 0  "
+                                          "4 0.1 0.1 1e15 1e15  2 1e8 1e8");
+    lpmap_solution solution = solved(model, lpmap_solver_named("trws"));
+    assert_near(solution.bound, 1e8 + 0.6, 1e-6);
+    lpmap_solution_free(&solution);
+    lpmap_model_free(model);
+}
+
+RUN_TESTS(T(a_large_offset_does_not_hide_the_huge_costs),
+          T(every_solver_reaches_the_bound_that_it_reaches_with_infinity),
           T(a_long_chain_of_huge_costs_is_solved_in_one_iteration),
           T(a_huge_cost_that_must_be_paid_is_not_called_infeasible))

@@ -251,7 +251,21 @@ TEST(the_public_files_have_their_known_sizes_and_answers) {
     assert_near(number_at(toy, "optimum"), -6.2, 1e-12);
 }
 
-RUN_TESTS(T(the_first_variable_runs_fastest),
+TEST(a_link_to_another_file_is_not_followed) {
+    H5Fclose(begin_file(&plain, H5T_IEEE_F64LE));
+    shell("mv m.h5 other.h5; mkfifo pipe.h5");
+    static const char *const links[][2] = {
+        {"other.h5", "gm/factors"}, {"pipe.h5", "gm/factors"}, {"pipe.h5", "gm"}};
+    for (size_t k = 0; k < COUNT_OF(links); k++) {
+        const hid_t file = begin_file(&plain, H5T_IEEE_F64LE);
+        H5Ldelete(file, links[k][1], H5P_DEFAULT);
+        H5Lcreate_external(links[k][0], links[k][1], file, links[k][1], H5P_DEFAULT, H5P_DEFAULT);
+        H5Fclose(file);
+        assert_file_refused("external link");
+    }
+}
+
+RUN_TESTS(T(the_first_variable_runs_fastest), T(a_link_to_another_file_is_not_followed),
           T(a_factor_names_its_type_by_its_position_in_the_header),
           T(every_function_type_gives_its_table), T(values_may_have_any_numeric_type),
           T(the_group_is_gm_or_the_only_one),

@@ -175,7 +175,13 @@ lpmap_status lpmap_write_model_as(const lpmap_model *model, const char *path,
                    false};
     TRY(choose_writing(path, &job.options, error));
     TRY(check_bound_can_go(&job, error));
+    if (model->was_rounded && !job.options.blur)
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "%s: costs from 2^53 up were rounded on reading, so the optimum might move; "
+                    "pass --blur to write them so",
+                    job.name);
     TRY(write_file(path, formats[job.options.format].write, &job, error));
+    found.blurred |= model->was_rounded;
     if (notes)
         *notes = found;
     return LPMAP_OK;

@@ -18,7 +18,7 @@ typedef struct wcsp_reader {
     entry_list tuples;
     shared_table *shared;
     size_t shared_count, shared_capacity;
-    bool warned_of_rounding, warned_of_default;
+    bool warned_of_rounding;
 } wcsp_reader;
 
 /* A minus sign marks a count that has a second meaning. */
@@ -59,6 +59,8 @@ static lpmap_status token_cost(wcsp_reader *reader, double *cost) {
     if (!reader->warned_of_rounding)
         warn(reader->text, reader->notes, "costs from 2^53 up, such as %zu, are rounded", whole);
     reader->warned_of_rounding = true;
+    if ((long double)whole != *cost)
+        builder_note_rounding(reader->builder);
     return LPMAP_OK;
 }
 
@@ -109,13 +111,12 @@ static lpmap_status reuse_table(wcsp_reader *reader, size_t number, shared_table
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                          "shared table %zu is over %zu variables, but this function has %zu",
                          number, shared->arity, used->arity);
-    if (used->arity > 3 && used->default_cost != shared->default_cost &&
-        !reader->warned_of_default) {
-        warn(text, reader->notes,
-             "shared table %zu keeps its own default cost, where toulbar2 would take this one",
-             number);
-        reader->warned_of_default = true;
-    }
+    if (used->arity > 3 && used->default_cost != shared->default_cost)
+        return SCAN_FAIL(
+            text, LPMAP_ERROR_INPUT,
+            "this default cost is not that of shared table %zu, and toulbar2 would take "
+            "one or the other by the arity; make them equal",
+            number);
     *used = *shared;
     return LPMAP_OK;
 }

@@ -21,9 +21,10 @@ extern const lpmap_plugin lpmap_plugin_entry;
 /* The solver to be judged. Exactly one of the first four fields is set. */
 typedef struct lpmap_subject {
     const lpmap_solver *solver;
-    const char *plugin;  /* the path of a shared object, which runs in a child process */
-    const char *command; /* for /bin/sh; each {} becomes a model file, and it prints a trace */
-    const char *trace;   /* the path of a saved trace */
+    const char *plugin; /* the path of a shared object, which runs in a child process */
+    const char
+        *command; /* for /bin/sh; {} is a model file; the trace is printed, or goes to {trace} */
+    const char *trace; /* the path of a saved trace */
 
     lpmap_values command_values; /* of the command's model file; LPMAP_VALUES_AUTO for costs */
     lpmap_traits traits;         /* beyond what the solver declares itself */

@@ -138,6 +138,10 @@ void builder_set_upper_bound(lpmap_builder *builder, long double bound, double u
     builder->model->cost_unit = unit;
 }
 
+void builder_note_rounding(lpmap_builder *builder) {
+    builder->model->was_rounded = true;
+}
+
 lpmap_status builder_forbid_over_bound(lpmap_builder *builder, lpmap_error *error) {
     TRY(builder_provide_unaries(builder, error));
     return forbid_entries_over_bound(builder->model, error);

@@ -32,6 +32,8 @@ lpmap_status builder_provide_unaries(lpmap_builder *builder, lpmap_error *error)
 /* Only energies under `bound` are solutions. It and every cost are multiples of `unit`. */
 void builder_set_upper_bound(lpmap_builder *builder, long double bound, double unit);
 
+void builder_note_rounding(lpmap_builder *builder);
+
 /* Forbids the entries that this bound rules out. No cost may be added afterwards. */
 lpmap_status builder_forbid_over_bound(lpmap_builder *builder, lpmap_error *error);
 

@@ -1,10 +1,10 @@
 #include "model/contenders.h"
 
-/* The first of the labels left with the greatest phi. */
-static size_t find_lead(const bool *excluded, const double *phi, size_t labels) {
-    size_t lead = 0;
-    for (size_t a = 1; a < labels; a++)
-        if (!excluded[a] && (excluded[lead] || (phi && phi[a] > phi[lead])))
+/* The first of the labels left with the greatest phi, but for `taken`. */
+static size_t find_lead(const bool *excluded, const double *phi, size_t labels, size_t taken) {
+    size_t lead = taken == 0;
+    for (size_t a = lead + 1; a < labels; a++)
+        if (!excluded[a] && a != taken && (excluded[lead] || (phi && phi[a] > phi[lead])))
             lead = a;
     return lead;
 }
@@ -16,22 +16,30 @@ entry_cursor *contenders_begin(contender_cursor *cursor, const lpmap_model *mode
     cursor->line = cursor->offset = 0;
     for (size_t k = 0; k < 2 && cursor->is_narrow; k++) {
         const size_t offset = factor_link(model, term_factor(model, term), k)->offset;
-        cursor->leads[k] =
-            find_lead(entry->excluded[k], phi ? phi + offset : NULL, entry->table->rows);
+        const double *own = phi ? phi + offset : NULL;
+        size_t *leads = cursor->leads[k];
+        leads[0] = find_lead(entry->excluded[k], own, entry->table->rows, LPMAP_NONE);
+        if (!entry->table->banded)
+            leads[1] = find_lead(entry->excluded[k], own, entry->table->rows, leads[0]);
     }
     return entry;
 }
 
-/* Line k has the band of row k, then row k in the lead column, then column k in the lead row. */
+/* Line k has the band of row k, and then for each lead: row k in its column, and column k in its
+ * row. */
 static void take_place(contender_cursor *cursor, size_t *row, size_t *column) {
-    const size_t radius = cursor->entry.table->radius, width = 2 * radius + 1;
-    const size_t line = cursor->line, offset = cursor->offset++;
-    *row = offset <= width ? line : cursor->leads[0];
+    const cost_table *table = cursor->entry.table;
+    const size_t width = 2 * (size_t)table->radius + 1;
+    const size_t line = cursor->line, offset = cursor->offset++, beyond = offset - width;
+    *row = *column = line;
     if (offset < width)
-        *column = line + offset - radius; /* wraps around, and so out of range, left of column 0 */
+        *column =
+            line + offset - table->radius; /* wraps around, so out of range, left of column 0 */
+    else if (beyond % 2 == 0)
+        *column = cursor->leads[1][beyond / 2];
     else
-        *column = offset == width ? cursor->leads[1] : line;
-    if (offset > width) {
+        *row = cursor->leads[0][beyond / 2];
+    if (cursor->offset == width + (table->banded ? 2 : 4)) {
         cursor->line++;
         cursor->offset = 0;
     }

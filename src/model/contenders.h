@@ -2,8 +2,9 @@
  * taken off.
  *
  * Outside its band, a Potts or truncated table has one cost, its greatest. There only the row and
- * the column with the greatest phi contend, so the walk is linear in the labels. For any other
- * term it visits every live entry. An entry may come twice. */
+ * the column with the greatest phi contend, so the walk is linear in the labels. Where equal labels
+ * cost more, the runners-up do too. For any other term it visits every live entry. An entry may
+ * come twice. */
 #ifndef MODEL_CONTENDERS_H
 #define MODEL_CONTENDERS_H
 
@@ -12,14 +13,16 @@
 typedef struct contender_cursor {
     entry_cursor entry;
     bool is_narrow;
-    size_t leads[2];     /* the row and the column that contend outside the band */
+    size_t leads[2][2];  /* the rows and the columns that contend outside the band, best first */
     size_t line, offset; /* the next place: a row, and how far into its band */
 } contender_cursor;
 
 /* Whether the walk skips any entries of this table. */
 static inline bool has_narrow_band(const cost_table *table) {
     enum { LEAST_LABELS = 16 };
-    return table->banded && table->rows >= LEAST_LABELS + 2 * (size_t)table->radius;
+    const bool is_square = table_has_diagonals(table) && table->rows == table->columns;
+    return is_square && (table->banded || table->radius == 0) &&
+           table->rows >= LEAST_LABELS + 2 * (size_t)table->radius;
 }
 
 /* `phi` may be NULL. Returns the cursor's entry. */

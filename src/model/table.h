@@ -15,7 +15,8 @@ typedef struct cost_table {
     size_t value_count;
     size_t *shape;
     /* Set in a finished model. A banded table is square, has diagonals, and holds its greatest
-     * cost, values[0], on all of them that are more than `radius` from the main one. */
+     * cost, values[0], on all of them that are more than `radius` from the main one. Any square
+     * table of diagonals has its `radius`. */
     bool banded;
     uint32_t radius;
     double values[];

@@ -65,22 +65,21 @@ static void *start(lpmap_run *run) {
 }
 
 /* Sweeps with Nesterov's momentum, which is cut back when D_T falls. `gain` gets the change in D_T
- * from the first sweep to the last. */
-static soft_bounds climb(annealing *state, double *gain) {
-    soft_bounds first, last;
+ * from the first sweep to the last. Returns false if the run was stopped. */
+static bool climb(annealing *state, stage *work, soft_bounds *last, double *gain) {
+    soft_bounds first;
     for (size_t sweep = 1; sweep <= SWEEPS; sweep++) {
         soft_leap(&state->dual, state->streak / (state->streak + 3),
                   LONGEST_LEAP * state->temperature);
-        soft_sweep(&state->dual, state->temperature,
-                   sweep == 1        ? &first
-                   : sweep == SWEEPS ? &last
-                                     : NULL);
+        soft_bounds *measured = sweep == 1 ? &first : sweep == SWEEPS ? last : NULL;
+        if (!soft_sweep(&state->dual, state->temperature, measured, work))
+            return false;
         state->streak++;
     }
-    *gain = sum_difference(last.soft, first.soft);
+    *gain = sum_difference(last->soft, first.soft);
     if (*gain < 0)
         state->streak /= 8;
-    return last;
+    return true;
 }
 
 /* Where the LP is very fractional, a rounding is poor until single labels have been changed. */
@@ -140,7 +139,9 @@ static void iterate(lpmap_run *run, void *memory) {
     const lpmap_model *model = lpmap_run_model(run);
     const double terms = (double)term_count(model);
     double gain;
-    const soft_bounds bounds = climb(state, &gain);
+    soft_bounds bounds;
+    if (!climb(state, &run->work, &bounds, &gain))
+        return;
     const double bound = sum_value(bounds.hard),
                  softness = sum_difference(bounds.hard, bounds.soft);
     const double noise = SOFT_PRECISION * terms * state->temperature + DBL_EPSILON * fabs(bound);

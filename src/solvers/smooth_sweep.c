@@ -257,12 +257,23 @@ static void measure(soft_dual *dual, size_t variable, size_t best, double temper
     sum_add(&bounds->soft, soft + terms * soft_least_share(dual, labels, temperature));
 }
 
-void soft_sweep(soft_dual *dual, double temperature, soft_bounds *bounds) {
+/* With very many labels one sweep outlasts a time limit, so the clock is read within it. */
+static bool has_time_for(soft_dual *dual, size_t variable, stage *work) {
+    enum { LABELS_WORTH_A_LOOK = 256, VARIABLES_A_LOOK = 4096 };
+    return (label_count(dual->model, variable) < LABELS_WORTH_A_LOOK &&
+            (variable + 1) % VARIABLES_A_LOOK != 0) ||
+           stage_continues(work);
+}
+
+bool soft_sweep(soft_dual *dual, double temperature, soft_bounds *bounds, stage *work) {
     if (bounds)
         *bounds = (soft_bounds){0};
     for (size_t i = 0; i < dual->model->variable_count; i++) {
+        if (!has_time_for(dual, i, work))
+            return false;
         const size_t best = step(dual, i, temperature);
         if (bounds)
             measure(dual, i, best, temperature, bounds);
     }
+    return true;
 }

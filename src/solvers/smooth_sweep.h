@@ -5,6 +5,7 @@
 #include <lpmap/steps.h>
 
 #include "kernels/soft.h"
+#include "model/stage.h"
 #include "model/sum.h"
 
 typedef struct soft_dual {
@@ -37,7 +38,7 @@ void soft_dual_exchange(soft_dual *dual, lpmap_run *run);
 void soft_leap(soft_dual *dual, double momentum, double limit);
 
 /* A soft diffusion step on every variable in turn. `bounds`, unless NULL, gets those of the phi
- * that it leaves. */
-void soft_sweep(soft_dual *dual, double temperature, soft_bounds *bounds);
+ * that it leaves. Returns false if `work` stopped it halfway. */
+bool soft_sweep(soft_dual *dual, double temperature, soft_bounds *bounds, stage *work);
 
 #endif

@@ -203,7 +203,8 @@ static lpmap_status shrink_and_save(shrinker *state, lpmap_failure *failure, lpm
     save_trace(state, failure);
     if (violation_is_hang(&state->violation))
         TRY(confirm_hang(state, failure, error));
-    TRY(lpmap_write_model(state->model, failure->model, LPMAP_VALUES_LOG, error));
+    TRY(lpmap_write_model_as(state->model, failure->model, &(lpmap_write_options){.blur = true},
+                             NULL, error));
     prefer_equal_files(&state->job, failure, &copy);
     failure->violation = state->violation;
     failure->variables = state->model->variable_count;

@@ -35,7 +35,7 @@ static void skip_without_phi(const lpmap_judge *judge, const char **skipped) {
 }
 
 static void note_skipped(const lpmap_judge *judge, const char **skipped) {
-    if (judge->model->infeasible)
+    if (judge->model->infeasible || (judge->cut_short && judge->steps == 0))
         return;
     if (!judge_follows_phi(judge))
         skip_without_phi(judge, skipped);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static lpmap_status prepare(lpmap_judge *judge, bool live_only, lpmap_error *error) {
+static lpmap_status prepare(lpmap_judge *judge, judge_scope scope, lpmap_error *error) {
     const lpmap_model *model = judge->model;
     POOL_ARRAY(&judge->memory, judge->last, model->variable_count);
     POOL_ARRAY(&judge->memory, judge->best, model->variable_count);
@@ -16,8 +16,10 @@ static lpmap_status prepare(lpmap_judge *judge, bool live_only, lpmap_error *err
     judge->scale = &judge->docket->scale;
     judge->ruled = &judge->docket->ruled;
     TRY(yardstick_init(judge->scale, model, judge->truth, judge->traits.precision, error));
+    if (scope == JUDGE_NOTHING)
+        return LPMAP_OK;
     TRY(readings_init(&judge->dual, model, judge->truth, judge->scale, !judge->traits.not_monotone,
-                      live_only || judge->traits.tighter, error));
+                      scope == JUDGE_LIVE_LABELS || judge->traits.tighter, error));
     if (model->infeasible)
         return LPMAP_OK;
     judge->book = &judge->dual.all[0].book;
@@ -30,7 +32,7 @@ static lpmap_status prepare(lpmap_judge *judge, bool live_only, lpmap_error *err
 }
 
 lpmap_status judge_new(const lpmap_model *model, const lpmap_truth *truth,
-                       const lpmap_traits *traits, bool live_only, lpmap_judge **judge,
+                       const lpmap_traits *traits, judge_scope scope, lpmap_judge **judge,
                        lpmap_error *error) {
     const lpmap_traits declared = traits ? *traits : (lpmap_traits){0};
     *judge = NULL;
@@ -48,7 +50,7 @@ lpmap_status judge_new(const lpmap_model *model, const lpmap_truth *truth,
     made->claim = -INFINITY;
     made->claimed_epsilon = (tolerance){INFINITY, INFINITY};
     made->last_energy = made->best_energy = INFINITY;
-    const lpmap_status status = prepare(made, live_only, error);
+    const lpmap_status status = prepare(made, scope, error);
     if (status == LPMAP_OK)
         *judge = made;
     else
@@ -58,7 +60,7 @@ lpmap_status judge_new(const lpmap_model *model, const lpmap_truth *truth,
 
 lpmap_status lpmap_judge_new(const lpmap_model *model, const lpmap_truth *truth,
                              const lpmap_traits *traits, lpmap_judge **judge, lpmap_error *error) {
-    return judge_new(model, truth, traits, false, judge, error);
+    return judge_new(model, truth, traits, JUDGE_EVERY_READING, judge, error);
 }
 
 void lpmap_judge_free(lpmap_judge *judge) {

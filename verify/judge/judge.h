@@ -40,9 +40,15 @@ struct lpmap_judge {
     pool memory;
 };
 
-/* As lpmap_judge_new. With `live_only` the solver is known to ignore every dead label. */
+typedef enum judge_scope {
+    JUDGE_EVERY_READING, /* of which labels a minimum ranges over */
+    JUDGE_LIVE_LABELS,   /* the solver is known to ignore every dead label */
+    JUDGE_NOTHING        /* no record will come */
+} judge_scope;
+
+/* As lpmap_judge_new. */
 lpmap_status judge_new(const lpmap_model *model, const lpmap_truth *truth,
-                       const lpmap_traits *traits, bool live_only, lpmap_judge **judge,
+                       const lpmap_traits *traits, judge_scope scope, lpmap_judge **judge,
                        lpmap_error *error);
 
 /* For a solver whose claims had this added to them: its precision says nothing about that part. */

@@ -189,6 +189,8 @@ static amount factor_minimum(const ledger *book, size_t term, bool sharply) {
     for (size_t k = 0, rows = 1; k + 1 < table->arity; k++)
         rows = extend_shifts(book, factor_link(model, factor, k), book->row_shifts, rows);
     extend_shifts(book, factor_link(model, factor, table->arity - 1), book->column_shifts, 1);
+    if (has_narrow_band(table) && !table->banded)
+        return wide_band_minimum(book, term, INFINITY);
     const range plain = table_minimum(table, book->row_shifts, book->column_shifts);
     const double rounding = 4 * ROUNDOFF * fabs(plain.high), doubt = width(plain) + rounding;
     if (!sharply && doubt <= PLAIN_MINIMUM_SHARE * book->scale->ordinary)

@@ -1,4 +1,5 @@
 /* Runs a solver of this process under the judge. */
+#include "model/contenders.h"
 #include "model/stage.h"
 #include "solvers/builtin.h"
 #include "verify/judge/judge.h"
@@ -9,6 +10,7 @@
 #include <string.h>
 
 #define NOTICEABLE_SECONDS 0.02
+#define LEAST_SECONDS_AN_ENTRY 2e-8 /* to set up, follow one iteration, and conclude */
 
 typedef struct watchers {
     lpmap_judge *judge;
@@ -76,6 +78,18 @@ static lpmap_status run(lpmap_judge *judge, const lpmap_solver *solver, lpmap_so
                : LPMAP_OK;
 }
 
+/* Whether the judge's passes over a huge model would by themselves overrun the limit by seconds. */
+static bool is_out_of_reach(const lpmap_model *model, stage *work) {
+    double entries = 0;
+    for (size_t f = 0; f < model->factor_count; f++) {
+        const cost_table *table = factor_table(model, f);
+        entries += (double)(has_narrow_band(table) ? table->rows : table_size(table));
+    }
+    const double seconds = LEAST_SECONDS_AN_ENTRY * entries;
+    return seconds > 1 &&
+           (!stage_continues(work) || (work->time_limit > 0 && seconds > 1 + work->time_limit));
+}
+
 lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
                           const lpmap_solver *solver, const lpmap_solve_options *options,
                           lpmap_verdict *verdict, lpmap_error *error) {
@@ -83,13 +97,16 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
     const lpmap_solve_options chosen = options ? *options : (lpmap_solve_options){0};
     stage work = stage_begin("judge", chosen.time_limit, chosen.monitor);
     lpmap_judge *judge;
-    TRY(judge_new(model, truth, solver ? &solver->traits : NULL,
-                  solver && solver_is_builtin(solver), &judge, error));
+    const judge_scope scope = solver && is_out_of_reach(model, &work) ? JUDGE_NOTHING
+                              : solver && solver_is_builtin(solver)   ? JUDGE_LIVE_LABELS
+                                                                      : JUDGE_EVERY_READING;
+    TRY(judge_new(model, truth, solver ? &solver->traits : NULL, scope, &judge, error));
     lpmap_solution solution = {0};
     /* Where the judge alone was slow to set up, an iteration is too. So none is begun after a stop.
      */
     judge->cut_short =
-        solver && stage_seconds(&work) > NOTICEABLE_SECONDS && !stage_continues(&work);
+        scope == JUDGE_NOTHING ||
+        (solver && stage_seconds(&work) > NOTICEABLE_SECONDS && !stage_continues(&work));
     lpmap_status status =
         judge->cut_short ? LPMAP_OK : run(judge, solver, chosen, &solution, error);
     if (status == LPMAP_OK) {
