@@ -52,7 +52,8 @@ static double fall_between(double before, double after) {
 static void check_against_last_claim(lpmap_judge *judge, double claim) {
     const yardstick *scale = judge->scale;
     const double last = judge->claim, highest = judge->docket->bound.value;
-    const double magnitude = isfinite(claim) ? fabs(claim - judge->model->constant) : 0;
+    const double magnitude =
+        isfinite(claim - judge->model->constant) ? fabs(claim - judge->model->constant) : 0;
     const tolerance allowed = {tight_for_dual(scale, magnitude),
                                blind_rounding(scale, claim, judge->steps) +
                                    blind_rounding(scale, last, judge->steps)};

@@ -34,14 +34,15 @@ static lpmap_status find_ordinary_cost(const lpmap_model *model, double largest_
 
 lpmap_status yardstick_init(yardstick *scale, const lpmap_model *model, const lpmap_truth *truth,
                             double precision, lpmap_error *error) {
+    const double constant = isfinite(model->constant) ? fabs(model->constant) : 0;
     double largest_used;
     *scale =
         (yardstick){.terms = (double)term_count(model),
                     .used = measure_used_costs(model, &truth->lp, &largest_used),
                     .typical = model->typical_cost,
                     .largest = model->largest_cost,
-                    .constant = fabs(model->constant),
-                    .own_constant = fabs(model->constant),
+                    .constant = constant,
+                    .own_constant = constant,
                     .declared = precision,
                     .relative = PRECISION_MARGIN * precision + ROUNDINGS_PER_UPDATE * ROUNDOFF};
     /* Anything under DBL_MIN is off by an amount too. */
