@@ -19,17 +19,18 @@ noinst_LTLIBRARIES = libcore.la
 libcore_la_CFLAGS = $(STRICT_CFLAGS)
 libcore_la_LIBADD = $(CORE_LIBS)
 libcore_la_SOURCES = \
+    src/base/digits.c src/base/error.c src/base/error.h src/base/exact_sum.c src/base/exact_sum.h \
+    src/base/hash_index.c src/base/hash_index.h src/base/memory.c src/base/memory.h \
+    src/base/mpfr_state.h src/base/process.c src/base/process.h src/base/random.h src/base/stage.c \
+    src/base/stage.h src/base/streams.h src/base/sum.h src/base/temporary.c src/base/temporary.h \
+    src/base/write_signals.c src/base/write_signals.h \
     src/model/builder.c src/model/builder.h src/model/complete.c src/model/conflict.c \
-    src/model/contenders.c src/model/contenders.h src/model/digits.c src/model/domains.c \
-    src/model/domains.h src/model/dual.c src/model/entries.c src/model/entries.h \
-    src/model/enumerate.c src/model/enumerate.h src/model/error.c src/model/error.h \
-    src/model/exact_sum.c src/model/exact_sum.h src/model/grey.h src/model/grid.c \
-    src/model/hash_index.c src/model/hash_index.h src/model/memory.c src/model/memory.h \
-    src/model/model.c src/model/model.h src/model/mpfr_state.h src/model/names.c src/model/names.h \
-    src/model/permutations.c src/model/permutations.h src/model/process.c src/model/process.h \
-    src/model/random.h src/model/scale.c src/model/slack.c src/model/slack.h src/model/stage.c \
-    src/model/stage.h src/model/structure.c src/model/sum.h src/model/table.c src/model/table.h \
-    src/model/upper_bound.c src/model/upper_bound.h \
+    src/model/contenders.c src/model/contenders.h src/model/domains.c src/model/domains.h \
+    src/model/dual.c src/model/entries.c src/model/entries.h src/model/enumerate.c \
+    src/model/enumerate.h src/model/grey.h src/model/grid.c src/model/model.c src/model/model.h \
+    src/model/names.c src/model/names.h src/model/permutations.c src/model/permutations.h \
+    src/model/scale.c src/model/slack.c src/model/slack.h src/model/structure.c src/model/table.c \
+    src/model/table.h src/model/term_names.c src/model/upper_bound.c src/model/upper_bound.h \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_write.c \
     src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
     src/io/destination.c src/io/destination.h src/io/dictionary.c src/io/dictionary.h \
@@ -39,14 +40,13 @@ libcore_la_SOURCES = \
     src/io/opengm_functions.h src/io/opengm_hdf5.c src/io/opengm_hdf5.h src/io/opengm_process.c \
     src/io/opengm_process.h src/io/output.c src/io/output.h src/io/png.c src/io/png.h \
     src/io/reading.c src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c \
-    src/io/source.h src/io/sparse.c src/io/sparse.h src/io/temporary.c src/io/temporary.h \
-    src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
-    src/io/wcsp_write.c src/io/write_signals.c src/io/write_signals.h \
+    src/io/source.h src/io/sparse.c src/io/sparse.h src/io/uai_read.c src/io/uai_write.c \
+    src/io/units.c src/io/units.h src/io/wcsp_read.c src/io/wcsp_write.c \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
     src/generate/graphs.c src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/binary.c src/kernels/dispatch.c \
-    src/kernels/kernels.h src/kernels/portable.c src/kernels/soft.c src/kernels/soft.h \
-    src/kernels/soft_avx2.c src/kernels/soft_avx512.c src/kernels/soft_lanes.h \
+    src/kernels/kernels.h src/kernels/portable.c src/kernels/soft.h src/kernels/soft_avx2.c \
+    src/kernels/soft_avx512.c src/kernels/soft_lanes.h src/kernels/soft_portable.c \
     src/kernels/vector_loops.h src/kernels/vector_steps.h \
     src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/diffusion.c \
     src/solvers/dp.c src/solvers/driver.c src/solvers/driver.h src/solvers/edge_plan.c \
@@ -58,6 +58,17 @@ libcore_la_SOURCES = \
     src/solvers/search.c src/solvers/smooth.c src/solvers/smooth_sweep.c \
     src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
     src/solvers/stopping.h src/solvers/team.c src/solvers/team.h src/solvers/trws.c \
+    src/prove/ascent.c src/prove/ascent.h src/prove/branching.c src/prove/branching.h \
+    src/prove/bucket_search.c src/prove/buckets.c src/prove/buckets.h src/prove/eliminate.c \
+    src/prove/eliminate.h src/prove/fixed.c src/prove/fixed.h src/prove/frontier.c \
+    src/prove/frontier.h src/prove/moves.c src/prove/moves.h src/prove/order.c src/prove/order.h \
+    src/prove/portfolio.c src/prove/portfolio.h src/prove/problem.c src/prove/problem.h \
+    src/prove/prover.c src/prove/prover.h src/prove/recital.c src/prove/recital.h \
+    src/prove/recovery.c src/prove/recovery.h src/prove/relaxation.c src/prove/relaxation.h \
+    src/prove/root.c src/prove/root.h src/prove/rounding.c src/prove/scope.c src/prove/script.c \
+    src/prove/script.h src/prove/settle.c src/prove/settle.h src/prove/soft_ascent.c \
+    src/prove/tighten.c src/prove/tighten.h src/prove/trail.c src/prove/trail.h src/prove/tree.c \
+    src/prove/tree.h \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
     lp/marginal.c lp/polytope.c lp/polytope.h lp/rational.c lp/rational.h lp/refine.c lp/refine.h \
     lp/routes.h lp/solution.c lp/sparse.h \
@@ -69,7 +80,8 @@ libcore_la_SOURCES = \
     lp/warm/piece.c lp/warm/piece.h lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c \
     lp/warm/restriction.h lp/warm/rounds.c lp/warm/rounds.h lp/warm/side.c lp/warm/side.h \
     lp/warm/warm.c \
-    verify/judge/answer.c verify/judge/bounds.c verify/judge/consistency.c \
+    verify/certify.c \
+    verify/judge/accounts.h verify/judge/answer.c verify/judge/bounds.c verify/judge/consistency.c \
     verify/judge/consistency.h verify/judge/costs.c verify/judge/docket.c verify/judge/docket.h \
     verify/judge/ending.c verify/judge/enumeration.c verify/judge/enumeration.h \
     verify/judge/evidence.c verify/judge/evidence.h verify/judge/final.h verify/judge/gap.c \
@@ -85,20 +97,6 @@ libcore_la_SOURCES = \
     verify/campaign/pool.c verify/campaign/shrink.c verify/campaign/shrink.h \
     verify/campaign/standings.c verify/campaign/standings.h verify/campaign/trial.c \
     verify/campaign/trial.h \
-    verify/certify/ascent.c verify/certify/ascent.h verify/certify/branching.c \
-    verify/certify/branching.h verify/certify/bucket_search.c verify/certify/buckets.c \
-    verify/certify/buckets.h verify/certify/certify.c verify/certify/eliminate.c \
-    verify/certify/eliminate.h verify/certify/fixed.c verify/certify/fixed.h \
-    verify/certify/frontier.c verify/certify/frontier.h verify/certify/moves.c \
-    verify/certify/moves.h verify/certify/order.c verify/certify/order.h \
-    verify/certify/portfolio.c verify/certify/portfolio.h verify/certify/problem.c \
-    verify/certify/problem.h verify/certify/prover.c verify/certify/prover.h \
-    verify/certify/recital.c verify/certify/recital.h verify/certify/relaxation.c \
-    verify/certify/relaxation.h verify/certify/root.c verify/certify/root.h \
-    verify/certify/rounding.c verify/certify/scope.c verify/certify/script.c \
-    verify/certify/script.h verify/certify/settle.c verify/certify/settle.h \
-    verify/certify/soft_ascent.c verify/certify/tighten.c verify/certify/tighten.h \
-    verify/certify/trail.c verify/certify/trail.h verify/certify/tree.c verify/certify/tree.h \
     verify/explain/account.c verify/explain/account.h verify/explain/data.c verify/explain/data.h \
     verify/explain/embedded.h verify/explain/explain.c verify/explain/frame.c \
     verify/explain/page.c verify/explain/picture.c verify/explain/recorder.c \
@@ -119,12 +117,13 @@ libcore_la_SOURCES = \
     src/learn/batch.c src/learn/batch.h src/learn/data.c src/learn/data.h src/learn/descent.c \
     src/learn/descent.h src/learn/graph.c src/learn/graph.h src/learn/hinge.c \
     src/learn/image_folder.c src/learn/inference.c src/learn/inference.h src/learn/inner_map.c \
-    src/learn/label_file.c src/learn/letters.c src/learn/metrics.c src/learn/metrics.h \
-    src/learn/network.c src/learn/network.h src/learn/predict.c src/learn/predictor.c \
-    src/learn/predictor.h src/learn/products.c src/learn/products.h src/learn/recipe.c \
-    src/learn/recipe.h src/learn/saddle.c src/learn/selection.c src/learn/spen.c \
-    src/learn/stage_plan.c src/learn/stage_start.c src/learn/stages.h src/learn/synthetic.c \
-    src/learn/tangents.c src/learn/top.c src/learn/train.c src/learn/weights.c
+    src/learn/label_file.c src/learn/layer.h src/learn/letters.c src/learn/metrics.c \
+    src/learn/metrics.h src/learn/network.c src/learn/network.h src/learn/predict.c \
+    src/learn/predictor.c src/learn/predictor.h src/learn/products.c src/learn/products.h \
+    src/learn/recipe.c src/learn/recipe.h src/learn/saddle.c src/learn/selection.c \
+    src/learn/spen.c src/learn/stage_plan.c src/learn/stage_start.c src/learn/stages.h \
+    src/learn/synthetic.c src/learn/tangents.c src/learn/top.c src/learn/train.c \
+    src/learn/weights.c
 
 # The page of `explain` is written as HTML, CSS and JavaScript, and compiled in.
 page = $(srcdir)/verify/explain/page
@@ -151,38 +150,57 @@ lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/campaign.c src/cli/certify.c src/cli/check.c src/cli/cli.h src/cli/conclusion.c \
-    src/cli/conclusion.h src/cli/convert.c src/cli/dataset.c src/cli/explain.c src/cli/explain.h \
-    src/cli/explain_account.c src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c \
-    src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c src/cli/info.c \
-    src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/learning.c \
-    src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
-    src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c src/cli/report.h \
-    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c \
-    src/cli/saving.h src/cli/solve.c src/cli/startup.c src/cli/subjects.c src/cli/subjects.h \
-    src/cli/text.c src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+    src/cli/campaign.c src/cli/certify.c src/cli/check.c src/cli/cli.h src/cli/command.h \
+    src/cli/conclusion.c src/cli/conclusion.h src/cli/convert.c src/cli/dataset.c \
+    src/cli/explain.c src/cli/explain.h src/cli/explain_account.c src/cli/explain_steps.c \
+    src/cli/explain_tables.c src/cli/export.c src/cli/failing_step.c src/cli/failing_step.h \
+    src/cli/generate.c src/cli/help.c src/cli/help.h src/cli/info.c src/cli/input.c src/cli/json.c \
+    src/cli/json.h src/cli/json_model.c src/cli/learning.c src/cli/learning.h src/cli/lp.c \
+    src/cli/main.c src/cli/options.c src/cli/options.h src/cli/outputs.c src/cli/outputs.h \
+    src/cli/predict.c src/cli/progress.c src/cli/report.h src/cli/report_json.c \
+    src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c src/cli/saving.h \
+    src/cli/solve.c src/cli/startup.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
+    src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
 pkgconfig_DATA = lpmap.pc
-dist_man_MANS = docs/lpmap.1
+
+# The sections on the commands come from their tables of options.
+man_MANS = lpmap.1
+CLEANFILES += lpmap.1
+lpmap.1: $(srcdir)/docs/lpmap.1.in lpmap$(EXEEXT) Makefile
+	$(AM_V_GEN)./lpmap$(EXEEXT) --manual-sections >$@.commands && \
+	    sed -e '/^@COMMANDS@$$/{r $@.commands' -e 'd;}' -e 's|@DOCDIR@|$(docdir)|' \
+	    $(srcdir)/docs/lpmap.1.in >$@.part && mv $@.part $@ && rm $@.commands
+
+dist_doc_DATA = \
+    docs/campaign.md docs/certificates.md docs/certify.md docs/changelog.md docs/checks.md \
+    docs/commands.md docs/development.md docs/explain.md docs/explain.png docs/export.md \
+    docs/formats.md docs/guide.md docs/learning.md docs/library.md docs/lp.md docs/solvers.md \
+    docs/speed.md docs/traces.md
+examplesdir = $(docdir)/examples
+dist_examples_DATA = \
+    docs/examples/mplp.py docs/examples/shares.c docs/examples/toulbar2_adapter.py \
+    docs/examples/triangle.c
+lessonsdir = $(docdir)/lessons
+dist_lessons_DATA = \
+    docs/lessons/1-chain.md docs/lessons/2-polytopes.md docs/lessons/3-dual.md \
+    docs/lessons/4-slackness.md docs/lessons/5-ascent.md docs/lessons/6-fixed-point.md \
+    docs/lessons/7-submodular.md docs/lessons/8-hardness.md docs/lessons/README.md \
+    docs/lessons/pair.trace
+instancesdir = $(docdir)/instances
+dist_instances_DATA = \
+    instances/alarm.evid instances/alarm.uai instances/attractive.LG instances/big-m.LG \
+    instances/chain.LG instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
+    instances/pair.LG instances/paw.LG instances/paw.edges instances/petersen.edges \
+    instances/spin-glass.LG instances/stall.LG instances/standstill.LG instances/submodular.LG \
+    instances/tied-tree.LG instances/triangle.LG
+
 EXTRA_DIST = \
     verify/explain/embed.sh verify/explain/page/chain.js verify/explain/page/common.js \
     verify/explain/page/layout.js verify/explain/page/main.js verify/explain/page/page.css \
     verify/explain/page/page.html verify/explain/page/picture.js verify/explain/page/plot.js \
     verify/explain/page/steps.js verify/explain/page/tables.js \
-    bootstrap \
-    docs/campaign.md docs/certificates.md docs/certify.md docs/changelog.md docs/checks.md \
-    docs/commands.md docs/development.md docs/examples/mplp.py docs/examples/shares.c \
-    docs/examples/toulbar2_adapter.py docs/examples/triangle.c docs/explain.md docs/explain.png \
-    docs/export.md docs/formats.md docs/guide.md docs/learning.md docs/lessons/1-chain.md \
-    docs/lessons/2-polytopes.md docs/lessons/3-dual.md docs/lessons/4-slackness.md \
-    docs/lessons/5-ascent.md docs/lessons/6-fixed-point.md docs/lessons/7-submodular.md \
-    docs/lessons/8-hardness.md docs/lessons/README.md docs/lessons/pair.trace docs/library.md \
-    docs/lp.md docs/solvers.md docs/speed.md docs/traces.md \
-    instances/alarm.evid instances/alarm.uai instances/attractive.LG instances/big-m.LG \
-    instances/chain.LG instances/cube.edges instances/empty-polytope.LG instances/expected.tsv \
-    instances/pair.LG instances/paw.LG instances/paw.edges instances/petersen.edges \
-    instances/spin-glass.LG instances/stall.LG instances/standstill.LG instances/submodular.LG \
-    instances/tied-tree.LG instances/triangle.LG \
+    bootstrap docs/lpmap.1.in \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
     tests/bench/table_images.py tests/bench/table_learning.py tests/bench/table_lp.py \
     tests/bench/table_proofs.py tests/bench/table_reading.py tests/bench/table_smooth.py \
@@ -198,7 +216,7 @@ EXTRA_DIST = \
     tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-mixed \
     tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcsp/seed-shared \
     tests/fuzz/inputs/weights/seed-nltop tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh \
-    tests/installed.sh tests/second_checker.py tests/tap.sh
+    tests/installed.sh tests/rooms.py tests/second_checker.py tests/tap.sh
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
@@ -235,7 +253,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP LPMAP='$(abs_builddir)/l
     LPMAP_SOURCE='$(abs_srcdir)' CC='$(CC)';
 
 installcheck-local:
-	CC='$(CC)' $(SHELL) $(srcdir)/tests/installed.sh $(srcdir)/docs/examples '$(pkgconfigdir)' \
+	CC='$(CC)' $(SHELL) $(srcdir)/tests/installed.sh '$(examplesdir)' '$(pkgconfigdir)' \
 	    '$(bindir)'
 
 # `make bench TABLES=campaign` runs one table.

@@ -1,6 +1,6 @@
 #include "lp/accept.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <cblas.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "lp/attempt.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <string.h>
 

@@ -2,10 +2,10 @@
 
 #include <lpmap/lp.h>
 
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/sum.h"
 #include "lp/rational.h"
-#include "model/error.h"
-#include "model/memory.h"
-#include "model/sum.h"
 
 #include <glpk.h>
 #include <pthread.h>

@@ -5,8 +5,8 @@
 #ifndef LP_ENGINE_H
 #define LP_ENGINE_H
 
+#include "base/stage.h"
 #include "lp/sparse.h"
-#include "model/stage.h"
 
 enum { ENGINE_FAILURE_SIZE = 200 };
 

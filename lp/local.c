@@ -4,9 +4,9 @@
  * their slacks, cut off at a cap: an entry far dearer than the whole gap is unused, whatever it
  * costs. If the answer is too coarse, the cap moves to the gap's scale, or the slacks are taken
  * again under the phi just found. What doubles cannot settle is refined in exact sums. */
+#include "base/error.h"
 #include "lp/refine.h"
 #include "lp/routes.h"
-#include "model/error.h"
 
 enum { MAX_ROUNDS = 40 };
 enum { TINY_LP_ROWS = 100 }; /* takes GLPK a millisecond, with no solver's help */

@@ -1,9 +1,9 @@
 /* The LP over the marginal polytope: a weight for each finite labeling, and one row that sums them
  * to 1. GLPK solves until no column has a negative reduced cost in wide arithmetic. The columns
  * that such sums cannot tell from its answer are then priced exactly. */
+#include "base/error.h"
 #include "lp/routes.h"
 #include "model/enumerate.h"
-#include "model/error.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "lp/polytope.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 static size_t count_entries(const lpmap_model *model, size_t term) {
     size_t count = 0;

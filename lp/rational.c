@@ -1,6 +1,6 @@
 #include "lp/rational.h"
 
-#include "model/process.h"
+#include "base/process.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -26,8 +26,14 @@ static void take_answer(glp_prob *problem, rational_answer *answer) {
     }
 }
 
-static _Noreturn void be_child(glp_prob *problem, rational_answer *answer) {
-    crash_quietly();
+typedef struct rational_job {
+    glp_prob *problem;
+    rational_answer *answer;
+} rational_job;
+
+static int be_child(void *context) {
+    glp_prob *problem = ((rational_job *)context)->problem;
+    rational_answer *answer = ((rational_job *)context)->answer;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     closefrom(0);
     /* Under "ulimit -v" a thread may get no arena, and each small number then takes a whole page.
@@ -46,7 +52,7 @@ static _Noreturn void be_child(glp_prob *problem, rational_answer *answer) {
     if (code == 0)
         take_answer(problem, answer);
     answer->is_complete = true;
-    _exit(0);
+    return 0;
 }
 
 static void wait_for(pid_t child, stage *work) {
@@ -76,9 +82,7 @@ rational_answer *solve_rationally(glp_prob *problem, stage *work) {
     if (answer == MAP_FAILED)
         return NULL;
     *answer = (rational_answer){false, GLP_UNDEF, GLP_UNDEF, rows, columns};
-    const pid_t child = fork();
-    if (child == 0)
-        be_child(problem, answer);
+    const pid_t child = start_child(be_child, &(rational_job){problem, answer});
     if (child < 0) {
         rational_answer_free(answer);
         return NULL;

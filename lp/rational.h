@@ -3,7 +3,7 @@
 #ifndef LP_RATIONAL_H
 #define LP_RATIONAL_H
 
-#include "model/stage.h"
+#include "base/stage.h"
 
 #include <glpk.h>
 

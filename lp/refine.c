@@ -3,7 +3,7 @@
  * 30 bits, or skips to the next scale that the costs have. */
 #include "lp/refine.h"
 
-#include "model/exact_sum.h"
+#include "base/exact_sum.h"
 
 enum { MAX_ROUNDS = 400, CAP_OVER_SLACK_BITS = 8 };
 

@@ -1,7 +1,7 @@
 /* lpmap_solve_lp: the cases that need no GLPK, the choice of polytope, and the words for a limit.
  */
+#include "base/error.h"
 #include "lp/routes.h"
-#include "model/error.h"
 #include "model/model.h"
 
 #include <math.h>

@@ -1,13 +1,13 @@
 /* certify: its verdicts against enumeration and theorems, each of its methods alone, and how it
  * stops. tests/test_instances.c has the public models. */
 #include "io/output.h"
+#include "prove/buckets.h"
+#include "prove/recital.h"
+#include "prove/root.h"
+#include "prove/settle.h"
+#include "prove/tighten.h"
+#include "prove/tree.h"
 #include "support/proofs.h"
-#include "verify/certify/buckets.h"
-#include "verify/certify/recital.h"
-#include "verify/certify/root.h"
-#include "verify/certify/settle.h"
-#include "verify/certify/tighten.h"
-#include "verify/certify/tree.h"
 
 static lpmap_proof_verdict proved(const lpmap_model *model, lpmap_certify_options options) {
     lpmap_certify_result result;

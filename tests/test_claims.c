@@ -1,7 +1,7 @@
 /* Verdicts as users meet them: the three states, the pool of evidence, and the last line. */
 #include "support/verdicts.h"
 
-#include "model/random.h"
+#include "base/random.h"
 
 /* Both variables want label 0, and the edge wants them equal. MAP is 0, and 1 1 costs 4. */
 #define AGREEING "MARKOV 2 2 2 3  1 0  1 1  2 0 1  2 0 -3  2 0 -1  4 0 -2 -2 0"

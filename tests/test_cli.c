@@ -1,5 +1,5 @@
 /* The commands, as a user or a script meets them. */
-#include "support/support.h"
+#include "support/verdicts.h"
 
 #define INSTANCE(name) formatted("'%s'", source_path("instances/" name))
 
@@ -10,26 +10,46 @@ static void assert_bad_call(const char *arguments, const char *message) {
     assert_contains(result.err, message);
 }
 
-/* Each option in a command's help must be in the manual too. */
-static void assert_documented(const char *help, const char *manual) {
-    for (const char *at = strstr(help, " --"); at; at = strstr(at + 1, " --"))
-        assert_contains(
-            manual, formatted("%.*s", (int)strspn(at + 1, "-abcdefghijklmnopqrstuvwxyz"), at + 1));
+/* The options that start a line, with nothing else. */
+#define OPTIONS_IN                                                                                 \
+    "grep -Eo -- '^(  |\\.B )(-., )?--[a-z-]+' | grep -Eo -- '--.*' | grep -vx -- --help"
+
+TEST(every_command_has_help_and_the_same_options_in_its_section_of_the_manual) {
+    shell("sed 's/\\\\-/-/g; s/\\\\&//g' \"$LPMAP.1\" > manual");
+    const char *names =
+        shell("lpmap --help | sed -n '/^Commands:/,/^$/s/^  \\([a-z]*\\).*/\\1/p'").out;
+    size_t count = 0;
+    char name[32];
+    for (int length; sscanf(names, "%31s%n", name, &length) == 1; names += length, count++) {
+        assert_int_equal(shell("lpmap %s --help", name).code, 0);
+        const char *in_help = shell("lpmap %s --help | %s", name, OPTIONS_IN).out;
+        assert_contains(in_help, "--json\n");
+        assert_string_equal(
+            shell("sed -n '/^.SS %s /,/^.S[SH] /p' manual | %s", name, OPTIONS_IN).out, in_help);
+    }
+    assert_int_equal(count, 14);
+    assert_contains(shell("lpmap --version").out, lpmap_version());
 }
 
-TEST(every_command_has_help_and_a_place_in_the_manual) {
-    static const char *const commands[] = {"info",   "solve",    "lp",       "export",
-                                           "verify", "campaign", "generate", "convert",
-                                           "train",  "predict",  "dataset"};
-    const char *manual = shell("sed 's/\\\\-/-/g' '%s'", source_path("docs/lpmap.1")).out;
-    for (size_t k = 0; k < COUNT_OF(commands); k++) {
-        const outcome help = shell("lpmap %s --help", commands[k]);
-        assert_int_equal(help.code, 0);
-        assert_contains(help.out, "--json");
-        assert_contains(shell("lpmap --help").out, commands[k]);
-        assert_documented(help.out, manual);
-    }
-    assert_contains(shell("lpmap --version").out, lpmap_version());
+TEST(options_are_spelt_in_the_usual_ways) {
+    static const char *const ways[] = {"-o a.LG", "-oa.LG", "-o=a.LG", "--output=a.LG",
+                                       "--output a.LG --"};
+    for (size_t k = 0; k < COUNT_OF(ways); k++)
+        assert_int_equal(shell("rm -f a.LG; lpmap generate %s chain && test -s a.LG", ways[k]).code,
+                         0);
+    assert_bad_call("generate chain --out a.LG", "has no option '--out'");
+}
+
+TEST(the_check_of_the_rooms_finds_a_wrong_include_and_a_circle) {
+    need_program("python3");
+    const char *check = formatted("python3 '%s'", source_path("tests/rooms.py"));
+    assert_int_equal(shell("%s '%s'", check, source_path("")).code, 0);
+    shell("mkdir -p house/src/io house/src/model");
+    put_file("house/src/io/a.h", "#include \"model/b.h\"\n");
+    put_file("house/src/model/b.h", "#include \"io/a.h\"\n");
+    const outcome found = shell("%s house", check);
+    assert_int_equal(found.code, 1);
+    assert_contains(found.err, "src/model/b.h includes src/io/a.h\na circle: ");
 }
 
 TEST(wrong_calls_get_exit_2_and_a_reason) {
@@ -165,7 +185,9 @@ TEST(a_tight_memory_cap_leaves_no_command_waiting) {
     assert_contains(refusal.err, "4004000 columns and needs about 577 MB, but only 174 MB");
 }
 
-RUN_TESTS(T(every_command_has_help_and_a_place_in_the_manual),
+RUN_TESTS(T(every_command_has_help_and_the_same_options_in_its_section_of_the_manual),
+          T(options_are_spelt_in_the_usual_ways),
+          T(the_check_of_the_rooms_finds_a_wrong_include_and_a_circle),
           T(wrong_calls_get_exit_2_and_a_reason),
           T(solve_reports_in_json_with_numbers_that_read_back), T(lp_solves_both_polytopes),
           T(verify_says_in_words_what_happened),

@@ -2,7 +2,7 @@
  * whatever they declare and however large their costs or their phi are. */
 #include "support/verdicts.h"
 
-#include "model/random.h"
+#include "base/random.h"
 
 enum { SIDE = 6, NODES = SIDE * SIDE + 1, SPARE = NODES - 1, MOST_PHI = 720, RUNS_PER_MODEL = 20 };
 

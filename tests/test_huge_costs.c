@@ -1,7 +1,7 @@
 /* Huge costs that stand for "forbidden": the built-in solvers do as well as with infinity. */
 #include "support/verdicts.h"
 
-#include "model/random.h"
+#include "base/random.h"
 
 enum { LABELS = 3 };
 

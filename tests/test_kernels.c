@@ -1,8 +1,8 @@
 /* Every instruction set against the definition, on every shape around the vector widths. */
 #include "support/support.h"
 
+#include "base/random.h"
 #include "kernels/kernels.h"
-#include "model/random.h"
 
 /* Exactly sized, so that a sanitizer sees any access past the end. */
 static double *random_costs(rng *random, size_t count) {

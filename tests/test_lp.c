@@ -1,9 +1,9 @@
 /* The LP against brute force and duality, and our check of it against wrong answers. */
 #include "support/support.h"
 
+#include "base/random.h"
 #include "lp/accept.h"
 #include "lp/engine.h"
-#include "model/random.h"
 
 #include <glpk.h>
 

@@ -1,7 +1,7 @@
 /* A warm start may change how fast the LP is solved, never its answer. */
 #include "support/support.h"
 
-#include "model/random.h"
+#include "base/random.h"
 #include "model/slack.h"
 
 static lpmap_lp_solution solved(const lpmap_model *model, lpmap_lp_options options) {

@@ -1,7 +1,7 @@
 /* The builder, and what a finished model knows about itself. */
 #include "support/support.h"
 
-#include "model/random.h"
+#include "base/random.h"
 
 static lpmap_builder *builder_with(size_t count, const size_t *labels) {
     lpmap_builder *builder;

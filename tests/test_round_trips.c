@@ -2,7 +2,7 @@
  * whole numbers, from the plan that the first file was written from. */
 #include "support/support.h"
 
-#include "model/random.h"
+#include "base/random.h"
 
 enum { VARIABLES = 3, LABELS = 2, LABELINGS = 8, TERMS = 6, FORBIDDEN = 99 };
 

@@ -1,8 +1,8 @@
 /* The soft minimum against libm, and the solver `smooth` against the LP. */
 #include "support/support.h"
 
+#include "base/random.h"
 #include "kernels/soft.h"
-#include "model/random.h"
 
 enum { MOST_LINES = 19 };
 

@@ -1,7 +1,7 @@
 /* The solvers against the theory, with no judge involved. */
 #include "support/support.h"
 
-#include "model/random.h"
+#include "base/random.h"
 #include "solvers/edge_plan.h"
 
 static const char *const ascent[] = {"trws", "mplp", "mplp++", "diffusion"};

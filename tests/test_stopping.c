@@ -2,10 +2,10 @@
  * phase that ignores its limit runs into the much longer one of timeout(1). */
 #include "support/verdicts.h"
 
+#include "base/random.h"
 #include "model/contenders.h"
-#include "model/random.h"
-#include "verify/certify/portfolio.h"
-#include "verify/certify/recital.h"
+#include "prove/portfolio.h"
+#include "prove/recital.h"
 #include "verify/proof/check.h"
 
 #define PATIENTLY "timeout -s KILL 60 "

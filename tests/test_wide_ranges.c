@@ -1,8 +1,8 @@
 /* Costs that span hundreds of digits, against brute force in GMP's rationals. */
 #include "support/support.h"
 
-#include "model/exact_sum.h"
-#include "model/random.h"
+#include "base/exact_sum.h"
+#include "base/random.h"
 
 enum { MOST_VARIABLES = 5, MOST_LABELS = 3 };
 

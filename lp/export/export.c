@@ -1,7 +1,7 @@
 /* Chooses the format, builds the program and writes it. */
+#include "base/error.h"
 #include "io/compression.h"
 #include "lp/export/writers.h"
-#include "model/error.h"
 
 static const struct {
     const char *suffix;

@@ -1,9 +1,9 @@
 #include "lp/export/program.h"
 
+#include "base/error.h"
 #include "lp/engine.h"
 #include "lp/polytope.h"
 #include "model/enumerate.h"
-#include "model/error.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "lp/export/tags.h"
 
-#include "model/hash_index.h"
+#include "base/hash_index.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Sparse Gaussian elimination, column by column, that passes over the dependent ones. */
 #include "lp/warm/basis.h"
 
-#include "model/memory.h"
-#include "model/sum.h"
+#include "base/memory.h"
+#include "base/sum.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef LP_WARM_BASIS_H
 #define LP_WARM_BASIS_H
 
+#include "base/stage.h"
 #include "lp/sparse.h"
-#include "model/stage.h"
 
 /* Chooses independent columns, as `pivot_column[row]`: those under the guess, and then those whose
  * cost is within `tie` of 0. A row that gets LPMAP_NONE keeps its own variable in the basis, and so

@@ -7,8 +7,8 @@
  * half-integral mu of zero slack: a half wherever p and p^1 share a component. */
 #include "lp/warm/binary.h"
 
+#include "base/error.h"
 #include "lp/warm/flow.h"
-#include "model/error.h"
 
 /* Of a fine cost. A capacity under it is what rounding left of a tie. */
 #define SPENT_CAPACITY 1e-13

@@ -2,8 +2,8 @@
 #ifndef LP_WARM_BINARY_H
 #define LP_WARM_BINARY_H
 
+#include "base/stage.h"
 #include "lp/accept.h"
-#include "model/stage.h"
 
 /* Whether every variable has at most two live labels, and every factor two variables. */
 bool suits_flow(const lpmap_model *model);

@@ -2,8 +2,8 @@
  * iteration), and restarted. Unlike coordinate ascent it does not stall, and it yields a primal. */
 #include "lp/warm/estimate.h"
 
+#include "base/sum.h"
 #include "lp/warm/side.h"
-#include "model/sum.h"
 
 enum { CHECK_INTERVAL = 32 };
 #define STEP 0.99            /* of the longest that is sure to converge */

@@ -2,8 +2,8 @@
 #ifndef LP_WARM_ESTIMATE_H
 #define LP_WARM_ESTIMATE_H
 
+#include "base/stage.h"
 #include "lp/sparse.h"
-#include "model/stage.h"
 
 typedef struct estimate {
     size_t iterations; /* at most */

@@ -2,7 +2,7 @@
  * serves a reparametrization as well as a flow does. */
 #include "lp/warm/flow.h"
 
-#include "model/sum.h"
+#include "base/sum.h"
 
 typedef struct preflow {
     network *net;

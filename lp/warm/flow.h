@@ -2,8 +2,8 @@
 #ifndef LP_WARM_FLOW_H
 #define LP_WARM_FLOW_H
 
-#include "model/memory.h"
-#include "model/stage.h"
+#include "base/memory.h"
+#include "base/stage.h"
 
 typedef struct arc {
     size_t head, reverse;

@@ -2,7 +2,7 @@
  * as the second half of them took a good part off the gap. */
 #include "lp/warm/native.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/slack.h"
 #include "model/upper_bound.h"
 

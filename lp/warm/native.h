@@ -4,7 +4,7 @@
 
 #include <lpmap/solver.h>
 
-#include "model/stage.h"
+#include "base/stage.h"
 
 /* Runs for as long as it pays. `native` must be freed also after a failure. */
 lpmap_status solve_natively(const lpmap_model *model, stage *work, lpmap_solution *native,

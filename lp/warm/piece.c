@@ -1,7 +1,7 @@
 #include "lp/warm/piece.h"
 
+#include "base/error.h"
 #include "lp/engine.h"
-#include "model/error.h"
 
 lpmap_status piece_init(piece *one, restriction *part, lpmap_error *error) {
     const lpmap_model *model = part->model;

@@ -2,7 +2,7 @@
  * entry with it is cheaper than its term's chief. Where that fails, the label enters the LP. */
 #include "lp/warm/pricing.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 enum { FIRST_SWEEPS = 2, MAX_SWEEPS = 8, MOST_LABELS_AT_FIRST = 4, VARIABLES_PER_REPORT = 1024 };
 

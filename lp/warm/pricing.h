@@ -2,8 +2,8 @@
 #ifndef LP_WARM_PRICING_H
 #define LP_WARM_PRICING_H
 
+#include "base/stage.h"
 #include "lp/warm/restriction.h"
-#include "model/stage.h"
 
 typedef struct pricer {
     restriction *part;

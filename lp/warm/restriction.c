@@ -1,6 +1,6 @@
 #include "lp/warm/restriction.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 

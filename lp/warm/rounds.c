@@ -2,11 +2,11 @@
  * pieces are only estimated, until the labels and the support have settled. */
 #include "lp/warm/rounds.h"
 
+#include "base/error.h"
 #include "lp/warm/basis.h"
 #include "lp/warm/estimate.h"
 #include "lp/warm/piece.h"
 #include "lp/warm/pricing.h"
-#include "model/error.h"
 
 enum { LARGE_PIECE_ROWS = 400, FIRST_ITERATIONS = 60, MAX_REFINEMENTS = 8 };
 #define CAP_OVER_MISS 0x1p12

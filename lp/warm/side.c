@@ -1,6 +1,6 @@
 #include "lp/warm/side.h"
 
-#include "model/sum.h"
+#include "base/sum.h"
 
 #include <lpmap/base.h>
 

@@ -6,8 +6,8 @@
 #ifndef LP_WARM_SIDE_H
 #define LP_WARM_SIDE_H
 
+#include "base/memory.h"
 #include "lp/sparse.h"
-#include "model/memory.h"
 
 enum { LANES = 8 };
 

@@ -1,9 +1,9 @@
 /* The quick ways to the local LP's optimum. Each only proposes a mu and a phi: the check of the
  * whole LP decides, and if it refuses them the next way is tried. */
+#include "base/error.h"
 #include "lp/warm/binary.h"
 #include "lp/warm/native.h"
 #include "lp/warm/rounds.h"
-#include "model/error.h"
 
 #include <stdlib.h>
 

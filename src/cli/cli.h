@@ -7,38 +7,10 @@
 #include "cli/options.h"
 #include "cli/outputs.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
-typedef enum exit_code {
-    EXIT_DONE = 0,
-    EXIT_CHECK_FAILED = 1,
-    EXIT_BAD_INPUT = 2,
-    EXIT_LIMIT = 3
-} exit_code;
-
-typedef struct command {
-    const char *name;
-    const char *operands; /* as the usage line shows them */
-    const char *summary;
-    const char *details;
-    exit_code (*run)(const struct command *self, char **arguments);
-    bool takes_names; /* its operands are no files */
-} command;
-
 extern const command train_command, predict_command, dataset_command;
 extern const command info_command, solve_command, lp_command, export_command, explain_command,
     verify_command, generate_command, campaign_command, convert_command, certify_command,
     check_command;
-
-/* Each prints to standard error, and returns EXIT_BAD_INPUT. */
-exit_code complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
-exit_code complain_of(const lpmap_error *error);
-
-/* Reads a command's arguments into the targets of `table`, and into its `operand_count`
- * operands, and checks its outputs. Returns false if the command is over, with help shown or a
- * complaint made. */
-bool parse_command(const command *self, char **arguments, const option *table,
-                   const char **operands, size_t operand_count, exit_code *code);
 
 /* ---- The model that a command reads ---- */
 

@@ -31,9 +31,12 @@ static exit_code dispatch(char **words) {
     }
     for (const command *const *entry = commands; *entry; entry++)
         if (strcmp(words[0], (*entry)->name) == 0)
-            return (*entry)->run(*entry, words + 1);
+            return (*entry)->run(*entry, words);
     if (strcmp(words[0], "--version") == 0)
         printf("lpmap %s\n", lpmap_version());
+    else if (strcmp(words[0], "--manual-sections") == 0) /* for the build */
+        for (const command *const *entry = commands; *entry; entry++)
+            (*entry)->run(*entry, NULL);
     else if (find_choice((const char *[]){"--help", "-h", "help", NULL}, words[0]) >= 0)
         print_usage(stdout);
     else

@@ -1,10 +1,16 @@
-#include "cli/cli.h"
+#include "cli/options.h"
+
+#include "cli/help.h"
+#include "cli/outputs.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_OPTIONS = 64, FIRST_CODE = 256 }; /* the codes of long options are no letters */
 
 int find_choice(const char *const *choices, const char *word) {
     for (int index = 0; choices[index]; index++) {
@@ -23,12 +29,6 @@ bool parse_count(const char *text, size_t *count) {
     errno = 0;
     *count = strtoul(text, &end, 10);
     return isdigit((unsigned char)text[0]) && !*end && errno == 0;
-}
-
-static void join_choices(const char *const *choices, char *text, size_t size) {
-    text[0] = '\0';
-    for (size_t k = 0; choices[k]; k++)
-        snprintf(text + strlen(text), size - strlen(text), "%s%s", k ? "|" : "", choices[k]);
 }
 
 static bool set_choice(const option *row, const char *value) {
@@ -70,94 +70,111 @@ static bool set_value(const option *row, const char *value) {
     return true;
 }
 
-static bool is_named(const option *row, const char *word) {
-    const size_t length = strcspn(word, "=");
-    if (word[1] != '-')
-        return length == 2 && word[1] == row->letter;
-    return strlen(row->name) == length - 2 && strncmp(word + 2, row->name, length - 2) == 0;
-}
+/* A table with those that it refers to, as getopt_long wants it. */
+typedef struct flat_table {
+    const option *rows[MAX_OPTIONS];
+    struct option names[MAX_OPTIONS + 2];
+    char letters[2 * MAX_OPTIONS + 4];
+    int count;
+} flat_table;
 
-static const option *find_option(const option *table, const char *word) {
-    const option *found = NULL;
-    for (const option *row = table; !found && (row->name || row->more); row++)
-        found = row->more ? find_option(row->more, word) : is_named(row, word) ? row : NULL;
-    return found;
-}
-
-/* Takes the option at `*cursor`, and moves on to its value if that is a word of its own. */
-static bool take_option(const command *self, const option *table, char ***cursor) {
-    const char *word = **cursor, *equals = strchr(word, '=');
-    const option *row = find_option(table, word);
-    if (!row)
-        complain("%s has no option '%s'; see 'lpmap %s --help'", self->name, word, self->name);
-    else if (row->flag && equals)
-        complain("--%s takes no value", row->name);
-    else if (row->flag)
-        return *row->flag = true;
-    else if (!equals && !(*cursor)[1])
-        complain("--%s needs a value", row->name);
-    else
-        return set_value(row, equals ? equals + 1 : *++*cursor);
-    return false;
-}
-
-static void print_option(const option *row) {
-    enum { HELP_COLUMN = 28 };
-    char choices[256] = "";
-    if (row->choices)
-        join_choices(row->choices, choices, sizeof choices);
-    int width = row->letter ? printf("  -%c, ", row->letter) : printf("  ");
-    width += printf("--%s %s", row->name, row->placeholder ? row->placeholder : choices);
-    if (width >= HELP_COLUMN) {
-        putchar('\n');
-        width = 0;
-    }
-    printf("%*s%s\n", HELP_COLUMN - width, "", row->help);
-}
-
-/* `heading` is printed before the first of them, and then cleared. */
-static void print_options(const option *table, bool outputs, const char **heading) {
-    for (const option *row = table; row->name || row->more; row++)
+static void flatten(const option *table, flat_table *flat) {
+    for (const option *row = table; row->name || row->more; row++) {
         if (row->more) {
-            print_options(row->more, outputs, heading);
-        } else if ((row->output != NULL) == outputs) {
-            fputs(*heading, stdout);
-            *heading = "";
-            print_option(row);
+            flatten(row->more, flat);
+            continue;
         }
+        flat->rows[flat->count] = row;
+        flat->names[flat->count] = (struct option){
+            row->name, row->flag ? no_argument : required_argument, NULL, FIRST_CODE + flat->count};
+        flat->count++;
+        if (row->letter)
+            sprintf(flat->letters + strlen(flat->letters), "%c%s", row->letter,
+                    row->flag ? "" : ":");
+    }
 }
 
-static void print_help(const command *self, const option *table) {
-    printf("Usage: lpmap %s %s [options]\n\n%s.\n%s\n", self->name, self->operands, self->summary,
-           self->details);
-    print_options(table, true, &(const char *){"\nOutputs:\n"});
-    print_options(table, false, &(const char *){"\nOptions:\n"});
-    print_option(&(option){.name = "help", .letter = 'h', .help = "show this text"});
+static const option *row_of(const flat_table *flat, int code) {
+    for (int k = 0; k < flat->count; k++)
+        if (code == FIRST_CODE + k || (code != 0 && code == flat->rows[k]->letter))
+            return flat->rows[k];
+    return NULL;
+}
+
+/* getopt_long takes any prefix of a name, which a later option could make ambiguous. */
+static bool is_spelt_out(const option *row, const char *word) {
+    const size_t length = strcspn(word, "=");
+    return word[1] != '-' || (length == 2 + strlen(row->name));
+}
+
+/* `code` is what getopt_long made of `word`. */
+static bool take_option(const command *self, const flat_table *flat, int code, const char *word) {
+    const bool is_faulty = code == '?' || code == ':';
+    const option *row = row_of(flat, is_faulty ? optopt : code);
+    if (!row || !is_spelt_out(row, word))
+        complain("%s has no option '%s'; see 'lpmap %s --help'", self->name, word, self->name);
+    else if (is_faulty)
+        complain(row->flag ? "--%s takes no value" : "--%s needs a value", row->name);
+    else if (row->flag)
+        *row->flag = true;
+    else
+        return set_value(row, optarg + (word[1] != '-' && optarg == word + 2 && *optarg == '='));
+    return row && !is_faulty && is_spelt_out(row, word);
+}
+
+typedef struct operand_list {
+    const char **items;
+    size_t count, wanted;
+} operand_list;
+
+static bool take_operand(const command *self, operand_list *operands, const char *word) {
+    if (operands->count == operands->wanted) {
+        complain("'%s' is one argument too many; see 'lpmap %s --help'", word, self->name);
+        return false;
+    }
+    operands->items[operands->count++] = word;
+    return true;
+}
+
+/* Stops at a wish for help. */
+static bool take_arguments(const command *self, char **arguments, const option *table,
+                           operand_list *operands, bool *wants_help) {
+    enum { OPERAND = 1 };
+    flat_table flat = {.letters = "-:"}; /* operands come in order, and faults are ours to report */
+    option with_help[] = {{.more = table}, {"help", .letter = 'h'}, {0}};
+    with_help[1].flag = wants_help;
+    flatten(with_help, &flat);
+    int count = 0;
+    while (arguments[count])
+        count++;
+    optind = 1;
+    for (int code = 0; code >= 0 && !*wants_help;) {
+        const char *word = arguments[optind];
+        code = getopt_long(count, arguments, flat.letters, flat.names, NULL);
+        if (code >= 0 && !(code == OPERAND ? take_operand(self, operands, word)
+                                           : take_option(self, &flat, code, word)))
+            return false;
+    }
+    for (; optind < count && !*wants_help; optind++)
+        if (!take_operand(self, operands, arguments[optind]))
+            return false;
+    return true;
 }
 
 bool parse_command(const command *self, char **arguments, const option *table,
                    const char **operands, size_t operand_count, exit_code *code) {
-    size_t found = 0;
+    operand_list found = {operands, 0, operand_count};
+    bool wants_help = false;
     *code = EXIT_BAD_INPUT;
-    for (bool options_ended = false; *arguments; arguments++) {
-        const char *word = *arguments;
-        if (options_ended || word[0] != '-' || !word[1]) {
-            if (found == operand_count) {
-                complain("'%s' is one argument too many; see 'lpmap %s --help'", word, self->name);
-                return false;
-            }
-            operands[found++] = word;
-        } else if (strcmp(word, "--") == 0) {
-            options_ended = true;
-        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-            print_help(self, table);
-            *code = EXIT_DONE;
-            return false;
-        } else if (!take_option(self, table, &arguments)) {
-            return false;
-        }
+    if (arguments && !take_arguments(self, arguments, table, &found, &wants_help))
+        return false;
+    if (!arguments || wants_help) {
+        (arguments ? print_help : print_manual_section)(self, table);
+        *code = EXIT_DONE;
+        return false;
     }
-    if (found < operand_count)
+    if (found.count < operand_count)
         complain("%s needs %s; see 'lpmap %s --help'", self->name, self->operands, self->name);
-    return found == operand_count && check_outputs(table, operands, self->takes_names ? 0 : found);
+    return found.count == operand_count &&
+           check_outputs(table, operands, self->takes_names ? 0 : found.count);
 }

@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/outputs.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 
 #include <lpmap/lpmap.h>
 
-#include "cli/options.h"
+#include "cli/command.h"
 
 /* Refuses an output that is also an input or another output, or that cannot be written. The
  * operands are inputs. Returns false after a complaint. */

@@ -1,7 +1,7 @@
 /* Small models with the traits that break solvers. */
+#include "base/error.h"
 #include "generate/families.h"
 #include "model/builder.h"
-#include "model/error.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 
 #include <lpmap/generate.h>
 
-#include "model/random.h"
+#include "base/random.h"
 
 typedef lpmap_status edge_visitor(void *context, size_t from, size_t to, lpmap_error *error);
 

@@ -1,7 +1,7 @@
 /* Turns a recipe into a model. */
+#include "base/error.h"
 #include "generate/families.h"
 #include "model/builder.h"
-#include "model/error.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "generate/families.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 size_t recipe_node_count(const lpmap_recipe *recipe) {
     return recipe->graph == LPMAP_GRAPH_GRID ? recipe->rows * recipe->columns : recipe->nodes;

@@ -2,9 +2,9 @@
  */
 #include <lpmap/image.h>
 
+#include "base/error.h"
 #include "generate/families.h"
 #include "model/builder.h"
-#include "model/error.h"
 #include "model/grey.h"
 
 #include <stdlib.h>

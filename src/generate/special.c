@@ -1,8 +1,8 @@
 /* The two models that make a point: a loose LP, and NP-hardness. */
 #include <lpmap/generate.h>
 
+#include "base/error.h"
 #include "model/builder.h"
-#include "model/error.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "io/compression.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <archive.h>
 #include <archive_entry.h>

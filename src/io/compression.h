@@ -2,7 +2,7 @@
 #ifndef IO_COMPRESSION_H
 #define IO_COMPRESSION_H
 
-#include "io/output.h"
+#include "base/streams.h"
 
 /* Whether the first `length` characters end so, in any letter case. */
 bool ends_with(const char *path, size_t length, const char *lower_case_suffix);

@@ -2,7 +2,7 @@
 
 #include <lpmap/io.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

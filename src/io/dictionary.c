@@ -1,7 +1,7 @@
 #include "io/dictionary.h"
 
-#include "model/error.h"
-#include "model/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

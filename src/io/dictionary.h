@@ -2,7 +2,7 @@
 #ifndef IO_DICTIONARY_H
 #define IO_DICTIONARY_H
 
-#include "model/hash_index.h"
+#include "base/hash_index.h"
 
 typedef struct dictionary_word {
     size_t group; /* the same name may stand in several groups */

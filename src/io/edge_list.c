@@ -1,6 +1,6 @@
 /* A graph as two vertex numbers a line. */
+#include "base/memory.h"
 #include "io/formats.h"
-#include "model/memory.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "io/fidelity.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <float.h>
 #include <math.h>

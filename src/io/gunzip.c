@@ -1,6 +1,7 @@
 #include "io/gunzip.h"
 
-#include "model/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 #include <string.h>
 

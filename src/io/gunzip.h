@@ -3,7 +3,7 @@
 #ifndef IO_GUNZIP_H
 #define IO_GUNZIP_H
 
-#include "io/scanner.h"
+#include "base/streams.h"
 
 #include <zlib.h>
 

@@ -2,6 +2,7 @@
 #include <lpmap/io.h>
 
 #include "io/compression.h"
+#include "io/output.h"
 #include "io/scanner.h"
 #include "model/model.h"
 

@@ -1,6 +1,6 @@
 #include "io/logarithm.h"
 
-#include "model/mpfr_state.h"
+#include "base/mpfr_state.h"
 
 #include <float.h>
 #include <math.h>

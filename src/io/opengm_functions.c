@@ -1,7 +1,7 @@
 #include "io/opengm_functions.h"
 
-#include "model/error.h"
-#include "model/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "model/table.h"
 
 #include <math.h>

@@ -3,8 +3,8 @@
 #ifndef IO_OPENGM_HDF5_H
 #define IO_OPENGM_HDF5_H
 
-#include "model/error.h"
-#include "model/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 typedef struct hdf5_group hdf5_group;
 

@@ -2,7 +2,7 @@
 
 #ifdef HAVE_HDF5
 
-#include "model/process.h"
+#include "base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -75,17 +75,25 @@ static void limit_resources(size_t file_size) {
     fclose(sizes);
 }
 
-static _Noreturn void be_child(int socket, const char *path, size_t file_size) {
-    crash_quietly();
+typedef struct hdf5_job {
+    const char *path;
+    size_t file_size;
+    int socket, callers_socket;
+} hdf5_job;
+
+static int be_child(void *context) {
+    hdf5_job *job = context;
+    const int socket = job->socket;
+    close(job->callers_socket);
     close_all_but(socket);
-    limit_resources(file_size);
+    limit_resources(job->file_size);
     if (socket != STDERR_FILENO) /* as it may be if the caller has closed its own */
         close(STDERR_FILENO);
     open("/dev/null", O_WRONLY);
     reply failure = {0};
-    if (with_hdf5_group(path, file_size, serve, &socket, &failure.error) != LPMAP_OK)
+    if (with_hdf5_group(job->path, job->file_size, serve, &job->socket, &failure.error) != LPMAP_OK)
         transfer(socket, SEND, &failure, sizeof failure);
-    _exit(0);
+    return 0;
 }
 
 /* ---- The caller ---- */
@@ -115,11 +123,10 @@ lpmap_status hdf5_process_start(hdf5_process *process, const char *path, lpmap_e
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return FAIL_SYSTEM(error, errno, path, "cannot start HDF5");
-    *process = (hdf5_process){fork(), ends[0]};
+    hdf5_job job = {path, (size_t)facts.st_size, ends[1], ends[0]};
+    *process = (hdf5_process){start_child(be_child, &job), ends[0]};
     const int cause = errno;
-    close(ends[process->id == 0 ? 0 : 1]);
-    if (process->id == 0)
-        be_child(ends[1], path, (size_t)facts.st_size);
+    close(ends[1]);
     if (process->id < 0) {
         close(ends[0]);
         return FAIL_SYSTEM(error, cause, path, "cannot start HDF5");

@@ -2,10 +2,10 @@
 
 #include <lpmap/io.h>
 
+#include "base/error.h"
+#include "base/write_signals.h"
 #include "io/compression.h"
 #include "io/destination.h"
-#include "io/write_signals.h"
-#include "model/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,12 +2,7 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
-#include <lpmap/base.h>
-
-#include <stdio.h>
-
-/* Need not test its writes: the stream's error flag is tested afterwards. */
-typedef lpmap_status file_writer(FILE *file, void *context, lpmap_error *error);
+#include "base/streams.h"
 
 /* Runs `write` in the C locale. A regular file is replaced only once all of the new one is on disk.
  * "-" is standard output. A name that ends in .gz, .xz or .bz2 is compressed. */

@@ -1,12 +1,12 @@
 /* PNG files, through libpng. */
 #include <lpmap/image.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "io/output.h"
 #include "io/png.h"
 #include "io/source.h"
-#include "model/error.h"
 #include "model/grey.h"
-#include "model/memory.h"
 
 #include <errno.h>
 #include <png.h>

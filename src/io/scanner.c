@@ -1,7 +1,7 @@
 #include "io/scanner.h"
 
+#include "base/memory.h"
 #include "io/source.h"
-#include "model/memory.h"
 
 #include <errno.h>
 #include <jansson.h>

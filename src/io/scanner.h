@@ -3,15 +3,12 @@
 #ifndef IO_SCANNER_H
 #define IO_SCANNER_H
 
-#include "model/error.h"
+#include "base/error.h"
+#include "base/streams.h"
 
 #include <locale.h>
 
 enum { SCANNER_MAX_TOKEN = 1023 };
-
-/* Reads at most `capacity` bytes, and gives a `size` of 0 at the end. */
-typedef lpmap_status byte_reader(void *context, char *buffer, size_t capacity, size_t *size,
-                                 lpmap_error *error);
 
 /* Characters with a meaning of their own. Each list may be NULL. */
 typedef struct token_syntax {

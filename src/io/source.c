@@ -2,8 +2,9 @@
  * know. */
 #include "io/source.h"
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "io/gunzip.h"
-#include "model/memory.h"
 
 #include <archive.h>
 #include <errno.h>

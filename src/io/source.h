@@ -2,7 +2,7 @@
 #ifndef IO_SOURCE_H
 #define IO_SOURCE_H
 
-#include "model/stage.h"
+#include "base/stage.h"
 
 typedef struct source source;
 

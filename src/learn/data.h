@@ -4,9 +4,9 @@
 
 #include <lpmap/learn.h>
 
+#include "base/memory.h"
 #include "io/dictionary.h"
 #include "io/scanner.h"
-#include "model/memory.h"
 
 enum { ALPHABET = 26, COLOURS = 3 };
 

@@ -2,8 +2,8 @@
 #ifndef LEARN_DESCENT_H
 #define LEARN_DESCENT_H
 
+#include "base/stage.h"
 #include "learn/predictor.h"
-#include "model/stage.h"
 
 typedef struct training_job {
     const lpmap_train_options *options;

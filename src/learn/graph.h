@@ -3,7 +3,7 @@
 #ifndef LEARN_GRAPH_H
 #define LEARN_GRAPH_H
 
-#include "model/memory.h"
+#include "base/memory.h"
 
 typedef struct tied_edge {
     size_t from, to; /* from < to */

@@ -5,12 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-size_t layer_fan_in(const layer *of) {
-    if (of->type == LAYER_CONVOLUTION)
-        return of->side * of->side * of->in.channels;
-    return of->type == LAYER_LINEAR ? extent_size(of->in) : 0;
-}
-
 static bool has_weights(const layer *of) {
     return of->type == LAYER_LINEAR || of->type == LAYER_CONVOLUTION;
 }

@@ -2,8 +2,8 @@
 #ifndef LEARN_NETWORK_H
 #define LEARN_NETWORK_H
 
-#include "model/memory.h"
-#include "model/random.h"
+#include "base/random.h"
+#include "learn/layer.h"
 
 #ifdef _OPENMP
 #define IN_VECTORS _Pragma("omp simd")
@@ -13,36 +13,6 @@
 
 #define LEAKY_SLOPE 0.25
 
-typedef enum layer_type {
-    LAYER_LINEAR,
-    LAYER_CONVOLUTION,
-    LAYER_RELU,
-    LAYER_LEAKY_RELU,
-    LAYER_SIGMOID,
-    LAYER_HARDTANH,
-    LAYER_DROPOUT,
-    LAYER_SHORTCUT /* adds the input of an earlier layer */
-} layer_type;
-
-/* Of one sample. The channel runs fastest, and a vector is a single pixel. */
-typedef struct extent {
-    size_t rows, columns, channels;
-} extent;
-
-/* The weights are a matrix with a row for each input (in a convolution, for each tap and channel)
- * and a column for each output channel. The biases are one more row. */
-typedef struct layer {
-    layer_type type;
-    size_t channels;               /* that a linear layer or a convolution gives */
-    size_t side, stride, dilation; /* of a convolution, which pads with zeros */
-    size_t constant_inputs;        /* a linear layer's last inputs, which need no slope */
-    size_t source;                 /* of a shortcut: that earlier layer */
-    double dropout;                /* the share of inputs that training zeroes */
-
-    extent in, out; /* net_add sets these */
-    size_t first_weight;
-} layer;
-
 enum { MAX_LAYERS = 16 };
 
 typedef struct neural_net {
@@ -51,23 +21,12 @@ typedef struct neural_net {
     layer layers[MAX_LAYERS];
 } neural_net;
 
-static inline size_t extent_size(extent shape) {
-    return shape.rows * shape.columns * shape.channels;
-}
-
-static inline extent vector_extent(size_t size) {
-    return (extent){1, 1, size};
-}
-
 /* Without a layer, its output is its input. */
 static inline neural_net net_begin(extent input) {
     return (neural_net){.input = input, .output = input};
 }
 
 void net_add(neural_net *net, layer added);
-
-/* The rows of a layer's matrix, the biases aside; 0 if it has no weights. */
-size_t layer_fan_in(const layer *of);
 
 /* Draws a layer's matrix so that a ReLU after it keeps the size of the signal. */
 void layer_randomize(const layer *of, double *weights, rng *random);

@@ -1,11 +1,11 @@
 #include <lpmap/io.h>
 
+#include "base/stage.h"
 #include "io/output.h"
 #include "learn/audit.h"
 #include "learn/inference.h"
 #include "learn/metrics.h"
 #include "learn/products.h"
-#include "model/stage.h"
 
 #include <limits.h>
 #include <stdlib.h>

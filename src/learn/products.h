@@ -2,7 +2,7 @@
 #ifndef LEARN_PRODUCTS_H
 #define LEARN_PRODUCTS_H
 
-#include "learn/network.h"
+#include "learn/layer.h"
 
 /* Here `weights` and `gradient` start at the layer's own. */
 void product_forward(const layer *of, const double *weights, size_t samples, const double *in,

@@ -1,9 +1,9 @@
 /* Small data sets in which the labels depend on each other, so that edges and tops have something
  * to learn. The rule behind each comes from a fixed seed, and the examples from the caller's. */
+#include "base/random.h"
 #include "io/output.h"
 #include "io/png.h"
 #include "learn/data.h"
-#include "model/random.h"
 
 #include <limits.h>
 

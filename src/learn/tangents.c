@@ -1,7 +1,7 @@
 /* Relinearising. From b = MAP(f + l), set lambda = g(f * b) and solve again, until a labeling comes
  * back. The answer is the labeling with the best true score on the way. */
+#include "base/hash_index.h"
 #include "learn/inference.h"
-#include "model/hash_index.h"
 
 #include <math.h>
 #include <string.h>

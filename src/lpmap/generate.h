@@ -2,8 +2,7 @@
 #ifndef LPMAP_GENERATE_H
 #define LPMAP_GENERATE_H
 
-#include <lpmap/io.h>
-
+#include <lpmap/model.h>
 LPMAP_BEGIN_DECLS
 
 typedef enum lpmap_graph_family {

@@ -114,17 +114,6 @@ lpmap_status lpmap_read_labeling(const lpmap_model *model, const char *path, siz
 lpmap_status lpmap_write_labeling(const lpmap_model *model, const size_t *labeling,
                                   const char *path, lpmap_error *error);
 
-typedef struct lpmap_edge {
-    size_t from, to;
-} lpmap_edge;
-
-/* An undirected graph on the vertices 0 to vertex_count - 1. */
-typedef struct lpmap_graph {
-    size_t vertex_count;
-    size_t edge_count;
-    lpmap_edge *edges;
-} lpmap_graph;
-
 /* Reads two vertex numbers a line. The greatest number is the last vertex. A list without a
  * vertex 0 counts from 1, and is renumbered from 0; `first_vertex` (may be NULL) says which. */
 lpmap_status lpmap_read_edge_list(const char *path, lpmap_graph *graph, size_t *first_vertex,

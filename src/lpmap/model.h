@@ -158,6 +158,17 @@ typedef struct lpmap_summary {
 /* Takes time in proportion to the entries. */
 lpmap_summary lpmap_summarize(const lpmap_model *model);
 
+typedef struct lpmap_edge {
+    size_t from, to;
+} lpmap_edge;
+
+/* An undirected graph on the vertices 0 to vertex_count - 1. */
+typedef struct lpmap_graph {
+    size_t vertex_count;
+    size_t edge_count;
+    lpmap_edge *edges;
+} lpmap_graph;
+
 LPMAP_END_DECLS
 
 #endif

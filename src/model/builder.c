@@ -1,8 +1,8 @@
 /* Collects variables and costs, sorting scopes, adding repeated ones and sharing equal tables. */
 #include "model/builder.h"
 
-#include "model/error.h"
-#include "model/hash_index.h"
+#include "base/error.h"
+#include "base/hash_index.h"
 #include "model/permutations.h"
 #include "model/upper_bound.h"
 

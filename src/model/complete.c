@@ -1,6 +1,6 @@
 /* Derives the links, the dead labels and the other facts that a finished model keeps at hand. */
+#include "base/error.h"
 #include "model/domains.h"
-#include "model/error.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Why arc consistency found a model infeasible, from the trail of its removals. */
+#include "base/error.h"
 #include "model/domains.h"
-#include "model/error.h"
 
 typedef struct blame {
     bool *matters; /* by variable: its earlier removals led to the conflict */

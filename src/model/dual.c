@@ -1,8 +1,8 @@
 /* The public face of slack.c and domains.c. */
 #include <lpmap/dual.h>
 
+#include "base/error.h"
 #include "model/domains.h"
-#include "model/error.h"
 
 static lpmap_status look_at(slacks *view, const lpmap_model *model, const double *phi,
                             lpmap_error *error) {

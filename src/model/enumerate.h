@@ -2,9 +2,9 @@
 #ifndef MODEL_ENUMERATE_H
 #define MODEL_ENUMERATE_H
 
+#include "base/stage.h"
+#include "base/sum.h"
 #include "model/model.h"
-#include "model/stage.h"
-#include "model/sum.h"
 
 /* `energy` leaves out the constant, and is wide so that huge costs hide no small ones. */
 typedef void labeling_visitor(void *context, const size_t *labeling, wide_sum energy);

@@ -1,8 +1,8 @@
 /* Recognises a grid by its edges. */
 #include <lpmap/image.h>
 
-#include "model/error.h"
-#include "model/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 /* Whether every edge joins touching pixels, and all pixels that share a side have an edge. */
 static bool is_grid_of(const lpmap_model *model, size_t columns) {

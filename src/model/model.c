@@ -1,9 +1,9 @@
 /* Reading a finished model. */
 #include "model/model.h"
 
-#include "model/error.h"
-#include "model/exact_sum.h"
-#include "model/sum.h"
+#include "base/error.h"
+#include "base/exact_sum.h"
+#include "base/sum.h"
 
 #include <stdlib.h>
 #include <string.h>

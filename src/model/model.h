@@ -4,7 +4,7 @@
 
 #include <lpmap/model.h>
 
-#include "model/memory.h"
+#include "base/memory.h"
 #include "model/names.h"
 #include "model/table.h"
 

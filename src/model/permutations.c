@@ -1,6 +1,6 @@
 #include "model/permutations.h"
 
-#include "model/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef MODEL_PERMUTATIONS_H
 #define MODEL_PERMUTATIONS_H
 
-#include "model/hash_index.h"
+#include "base/hash_index.h"
 
 typedef struct permutation {
     size_t table;

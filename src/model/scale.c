@@ -1,7 +1,7 @@
 /* How large a model's costs are. Quantiles, since one huge cost must not set the scale. */
-#include "model/error.h"
+#include "base/error.h"
+#include "base/sum.h"
 #include "model/model.h"
-#include "model/sum.h"
 
 #include <stdlib.h>
 

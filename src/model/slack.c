@@ -1,7 +1,7 @@
 #include "model/slack.h"
 
+#include "base/error.h"
 #include "model/contenders.h"
-#include "model/error.h"
 
 /* theta^phi of one entry, and the sum of the magnitudes in it. */
 typedef struct entry_value {

@@ -2,8 +2,8 @@
 #ifndef MODEL_SLACK_H
 #define MODEL_SLACK_H
 
+#include "base/sum.h"
 #include "model/entries.h"
-#include "model/sum.h"
 
 typedef struct slacks {
     const lpmap_model *model;

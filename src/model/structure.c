@@ -1,6 +1,6 @@
 /* The kinds of model that the theory makes promises about. */
+#include "base/sum.h"
 #include "model/model.h"
-#include "model/sum.h"
 
 bool model_is_chain(const lpmap_model *model) {
     for (size_t f = 0; f < model->factor_count; f++)

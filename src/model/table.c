@@ -1,7 +1,7 @@
 #include "model/table.h"
 
-#include "model/error.h"
-#include "model/hash_index.h"
+#include "base/error.h"
+#include "base/hash_index.h"
 
 #include <math.h>
 #include <stdlib.h>

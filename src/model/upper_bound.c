@@ -1,7 +1,7 @@
 #include "model/upper_bound.h"
 
-#include "model/error.h"
-#include "model/sum.h"
+#include "base/error.h"
+#include "base/sum.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "solvers/driver.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "solvers/rounding.h"
 #include "solvers/stopping.h"
 

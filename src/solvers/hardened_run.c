@@ -2,7 +2,7 @@
 
 #include <lpmap/dual.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/slack.h"
 #include "solvers/driver.h"
 

@@ -1,8 +1,8 @@
 #include "solvers/hardening.h"
 
+#include "base/error.h"
 #include "model/builder.h"
 #include "model/domains.h"
-#include "model/error.h"
 
 #include <stdlib.h>
 

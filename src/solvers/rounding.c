@@ -1,6 +1,6 @@
 #include "solvers/rounding.h"
 
-#include "model/random.h"
+#include "base/random.h"
 #include "solvers/packing.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "solvers/run.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/slack.h"
 #include "solvers/builtin.h"
 

@@ -4,10 +4,10 @@
 
 #include <lpmap/steps.h>
 
+#include "base/stage.h"
+#include "base/sum.h"
 #include "kernels/kernels.h"
 #include "model/model.h"
-#include "model/stage.h"
-#include "model/sum.h"
 
 typedef struct packing packing;
 

@@ -4,9 +4,9 @@
 
 #include <lpmap/steps.h>
 
+#include "base/stage.h"
+#include "base/sum.h"
 #include "kernels/soft.h"
-#include "model/stage.h"
-#include "model/sum.h"
 
 typedef struct soft_dual {
     const lpmap_model *model;

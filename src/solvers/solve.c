@@ -1,5 +1,5 @@
 /* lpmap_solve: whether the solver takes the model, and whether it gets a hardened copy. */
-#include "model/error.h"
+#include "base/error.h"
 #include "model/slack.h"
 #include "model/upper_bound.h"
 #include "solvers/driver.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_PROOFS_H
 #define TESTS_PROOFS_H
 
-#include "model/random.h"
+#include "base/random.h"
 #include "support.h"
 
 /* Writes a .LG file with up to four variables, and reads it. Its costs are whole, or fractions, or

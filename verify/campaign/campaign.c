@@ -1,9 +1,9 @@
 /* Runs the cases, and keeps the first failure of each check. */
 #include <lpmap/io.h>
 
-#include "model/error.h"
-#include "model/memory.h"
-#include "model/sum.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/sum.h"
 #include "verify/campaign/failure.h"
 #include "verify/campaign/standings.h"
 #include "verify/judge/rulings.h"

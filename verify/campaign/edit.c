@@ -1,7 +1,7 @@
 #include "verify/campaign/edit.h"
 
+#include "base/error.h"
 #include "model/builder.h"
-#include "model/error.h"
 
 #include <math.h>
 #include <stdio.h>

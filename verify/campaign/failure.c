@@ -1,7 +1,7 @@
 #include "verify/campaign/failure.h"
 
+#include "base/error.h"
 #include "io/output.h"
-#include "model/error.h"
 #include "model/model.h"
 #include "verify/campaign/shrink.h"
 #include "verify/external/command_line.h"

@@ -1,8 +1,8 @@
 /* A campaign as JUnit XML, for a solver's own CI. */
 #include <lpmap/campaign.h>
 
+#include "base/error.h"
 #include "io/output.h"
-#include "model/error.h"
 
 #include <errno.h>
 #include <iconv.h>

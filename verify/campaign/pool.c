@@ -1,7 +1,7 @@
 /* Forks the trials, and answers for a child that dies or never comes back. */
-#include "model/error.h"
-#include "model/memory.h"
-#include "model/process.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/process.h"
 #include "verify/campaign/trial.h"
 #include "verify/external/child.h"
 
@@ -10,7 +10,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -42,12 +41,10 @@ static int run_slot(void *context) {
     return 0;
 }
 
-static _Noreturn void run_in_child(trial_slot *slot) {
-    crash_quietly();
+static int run_in_child(void *slot) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0); /* Ctrl-C is the parent's to handle */
-    __fpurge(stdout);
-    _exit(run_on_fresh_thread(run_slot, slot));
+    return run_on_fresh_thread(run_slot, slot);
 }
 
 lpmap_status trial_pool_start(trial_pool *trials, const trial *job, lpmap_error *error) {
@@ -60,9 +57,7 @@ lpmap_status trial_pool_start(trial_pool *trials, const trial *job, lpmap_error 
     memset(slot->result, 0, sizeof *slot->result);
     slot->job = *job;
     slot->job.clock = stage_begin("trial", 0, (lpmap_monitor){0});
-    slot->process = fork();
-    if (slot->process == 0)
-        run_in_child(slot);
+    slot->process = start_child(run_in_child, slot);
     const int number = errno;
     close(ends[1]);
     if (slot->process < 0) {

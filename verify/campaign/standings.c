@@ -1,6 +1,6 @@
 #include "verify/campaign/standings.h"
 
-#include "model/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "verify/campaign/trial.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/model.h"
 #include "model/upper_bound.h"
 #include "verify/judge/optimality.h"

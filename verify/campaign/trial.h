@@ -5,7 +5,7 @@
 
 #include <lpmap/campaign.h>
 
-#include "model/stage.h"
+#include "base/stage.h"
 
 #include <stdatomic.h>
 #include <sys/types.h>

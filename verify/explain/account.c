@@ -2,7 +2,7 @@
  * the page both take their conclusions from here, and so do not differ on what is optimal. */
 #include "verify/explain/account.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/slack.h"
 #include "model/upper_bound.h"
 #include "verify/explain/tables.h"

@@ -3,7 +3,7 @@
 
 #include <lpmap/explain.h>
 
-#include "model/memory.h"
+#include "base/memory.h"
 
 /* Completes an account that has its phi and its labeling. `verdict` is of the solver that they are
  * from, or NULL. `proved` is a labeling that some verdict calls optimal, or NULL. */

@@ -1,5 +1,5 @@
 /* Runs the solvers, and chooses the phi and the labeling that explain the model best. */
-#include "model/error.h"
+#include "base/error.h"
 #include "verify/explain/account.h"
 #include "verify/explain/recorder.h"
 #include "verify/judge/truth.h"

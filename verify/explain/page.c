@@ -1,6 +1,6 @@
 /* Puts the style, the data and the scripts into page/page.html. */
+#include "base/error.h"
 #include "io/output.h"
-#include "model/error.h"
 #include "verify/explain/data.h"
 #include "verify/explain/embedded.h"
 

@@ -1,7 +1,7 @@
 /* Follows a run's records, and decides where its frames end. */
 #include "verify/explain/recorder.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 
 #include <lpmap/explain.h>
 
+#include "base/sum.h"
 #include "model/model.h"
-#include "model/sum.h"
 
 /* A set of links or of terms, in the order they came. */
 typedef struct index_set {

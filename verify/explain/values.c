@@ -1,7 +1,7 @@
 /* Numbers and text as JSON. */
 #include "verify/explain/data.h"
 
-#include "model/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Judges a labeling that comes with no bound and no claim: another tool's answer. */
-#include "model/error.h"
+#include "base/error.h"
 #include "model/slack.h"
 #include "verify/judge/gap.h"
 #include "verify/judge/optimality.h"

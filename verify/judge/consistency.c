@@ -1,7 +1,7 @@
 #include "verify/judge/consistency.h"
 
+#include "base/error.h"
 #include "model/contenders.h"
-#include "model/error.h"
 #include "verify/judge/minima.h"
 
 #include <string.h>

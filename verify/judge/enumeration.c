@@ -1,8 +1,8 @@
 #include "verify/judge/enumeration.h"
 
+#include "base/error.h"
+#include "base/sum.h"
 #include "model/entries.h"
-#include "model/error.h"
-#include "model/sum.h"
 
 #include <string.h>
 

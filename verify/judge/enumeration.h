@@ -2,8 +2,8 @@
 #ifndef JUDGE_ENUMERATION_H
 #define JUDGE_ENUMERATION_H
 
+#include "base/stage.h"
 #include "model/model.h"
-#include "model/stage.h"
 
 bool is_enumerable(const lpmap_model *model);
 

@@ -5,7 +5,7 @@
 
 #include <lpmap/certify.h>
 
-#include "model/stage.h"
+#include "base/stage.h"
 #include "model/upper_bound.h"
 #include "solvers/driver.h"
 #include "verify/judge/docket.h"

@@ -1,7 +1,7 @@
 #include "verify/judge/ledger.h"
 
+#include "base/error.h"
 #include "model/contenders.h"
-#include "model/error.h"
 #include "model/slack.h"
 #include "verify/judge/minima.h"
 

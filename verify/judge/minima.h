@@ -2,7 +2,7 @@
 #ifndef JUDGE_MINIMA_H
 #define JUDGE_MINIMA_H
 
-#include "verify/judge/ledger.h"
+#include "verify/judge/accounts.h"
 
 /* The entry with these labels, whose own cost is given. `summed` (may be NULL) gets the magnitudes
  * in it. */

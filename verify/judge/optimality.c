@@ -1,6 +1,6 @@
 #include "verify/judge/optimality.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/slack.h"
 #include "verify/judge/tolerance.h"
 

@@ -3,7 +3,7 @@
 #ifndef JUDGE_RULINGS_H
 #define JUDGE_RULINGS_H
 
-#include "model/error.h"
+#include "base/error.h"
 #include "verify/judge/tolerance.h"
 
 /* A zeroed one has seen no claim. */

@@ -1,6 +1,6 @@
 #include "verify/judge/tolerance.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/slack.h"
 
 /* An empty LP uses nothing, but the proof of that climbs over every finite cost. */

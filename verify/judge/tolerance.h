@@ -8,7 +8,7 @@
 
 #include <lpmap/verify.h>
 
-#include "model/sum.h"
+#include "base/sum.h"
 
 /* ---- What a solver's arithmetic may be off by ---- */
 

@@ -1,7 +1,7 @@
 #include "verify/judge/truth.h"
 
-#include "model/error.h"
-#include "model/sum.h"
+#include "base/error.h"
+#include "base/sum.h"
 #include "verify/judge/enumeration.h"
 #include "verify/judge/optimality.h"
 

@@ -1,6 +1,6 @@
 /* Runs a solver of this process under the judge. */
+#include "base/stage.h"
 #include "model/contenders.h"
-#include "model/stage.h"
 #include "solvers/builtin.h"
 #include "verify/judge/judge.h"
 #include "verify/judge/truth.h"

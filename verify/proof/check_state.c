@@ -1,6 +1,6 @@
 #include "verify/proof/check_state.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

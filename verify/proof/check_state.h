@@ -5,7 +5,7 @@
 
 #include <lpmap/proof.h>
 
-#include "model/hash_index.h"
+#include "base/hash_index.h"
 #include "model/model.h"
 #include "verify/proof/exact.h"
 

@@ -1,7 +1,7 @@
 /* Compares a proof's two bounds, and states them. */
 #include "verify/proof/check.h"
 
-#include "model/mpfr_state.h"
+#include "base/mpfr_state.h"
 #include "model/upper_bound.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
 #include "verify/proof/exact.h"
 
-#include "model/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <string.h>

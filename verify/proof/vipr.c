@@ -2,9 +2,9 @@
  * union. It never uses viprchk's `sol` rule, through which a false bound can pass. */
 #include "verify/proof/vipr.h"
 
+#include "base/temporary.h"
+#include "base/write_signals.h"
 #include "io/output.h"
-#include "io/temporary.h"
-#include "io/write_signals.h"
 
 #include <errno.h>
 #include <stdlib.h>

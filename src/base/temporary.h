@@ -1,0 +1,16 @@
+/* Files and folders under TMPDIR that nobody keeps. */
+#ifndef BASE_TEMPORARY_H
+#define BASE_TEMPORARY_H
+
+#include <lpmap/base.h>
+
+#include <stdio.h>
+
+/* It has no name, so it goes when it is closed, or with the process. */
+lpmap_status open_temporary_file(FILE **file, lpmap_error *error);
+
+/* `path` has room for PATH_MAX characters, and gets an absolute one. */
+lpmap_status make_temporary_folder(char *path, lpmap_error *error);
+void remove_folder(const char *path);
+
+#endif

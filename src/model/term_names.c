@@ -1,0 +1,44 @@
+/* What reports call a variable, a label and a term. */
+#include "model/model.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const char *lpmap_variable_name(const lpmap_model *model, size_t variable) {
+    return name_at(&model->variable_names, variable);
+}
+
+const char *lpmap_label_name(const lpmap_model *model, size_t variable, size_t label) {
+    return name_at(&model->label_names, model->first_label[variable] + label);
+}
+
+/* A long name is cut before a whole UTF-8 character. */
+static void append_variable(lpmap_term_name *name, char separator, const lpmap_model *model,
+                            size_t variable) {
+    enum { MOST_SHOWN = 40 };
+    const char *own = lpmap_variable_name(model, variable);
+    const size_t length = strlen(name->text), room = sizeof name->text - length;
+    int shown = own ? (int)min_size(strlen(own), MOST_SHOWN) : 0;
+    while (shown > 0 && (own[shown] & 0xc0) == 0x80)
+        shown--;
+    if (own)
+        snprintf(name->text + length, room, "%c%.*s%s", separator, shown, own,
+                 own[shown] ? "..." : "");
+    else
+        snprintf(name->text + length, room, "%c%zu", separator, variable);
+}
+
+lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term) {
+    const size_t arity = term_arity(model, term);
+    lpmap_term_name name;
+    snprintf(name.text, sizeof name.text, "%s", arity > 2 ? "factor" : arity > 1 ? "edge" : "node");
+    for (size_t k = 0; k < arity; k++) {
+        const size_t length = strlen(name.text);
+        append_variable(&name, k ? '-' : ' ', model, term_variable(model, term, k));
+        if (strlen(name.text) + sizeof "-..." > sizeof name.text) {
+            memcpy(name.text + length, "-...", sizeof "-...");
+            break;
+        }
+    }
+    return name;
+}

@@ -1,0 +1,167 @@
+/* From a model to a checked file. The search says nothing itself: the verdict is the checker's. */
+#include <lpmap/certify.h>
+#include <lpmap/io.h>
+
+#include "base/temporary.h"
+#include "base/write_signals.h"
+#include "io/output.h"
+#include "io/source.h"
+#include "prove/portfolio.h"
+#include "prove/recital.h"
+#include "verify/proof/vipr.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+/* A search is worth nothing unchecked, so the check may go on for a little after a stop. */
+#define GRACE_SECONDS 1.0
+#define GRACE_SHARE 0.1 /* of the time limit */
+
+typedef struct certification {
+    const lpmap_model *model;
+    lpmap_certify_options options;
+    lpmap_certify_result *result;
+    FILE *draft;     /* NULL if no certificate is kept */
+    double deadline; /* in seconds of checking */
+    bool is_interrupted, is_unfinished;
+} certification;
+
+/* Shows the bounds on the scale of the model's file. */
+static bool report_scaled(void *context, const lpmap_progress *progress) {
+    const lpmap_certify_options *options = context;
+    lpmap_progress scaled = *progress;
+    scaled.bound /= pow(10, (double)options->decimals);
+    scaled.energy /= pow(10, (double)options->decimals);
+    return !options->monitor.report || options->monitor.report(options->monitor.context, &scaled);
+}
+
+static lpmap_certify_stop stop_of(const prover *search) {
+    if (search->complete)
+        return LPMAP_CERTIFY_FINISHED;
+    if (search->clock.interrupted)
+        return LPMAP_CERTIFY_INTERRUPTED;
+    return search->clock.timed_out ? LPMAP_CERTIFY_TIME : LPMAP_CERTIFY_SIZE;
+}
+
+static bool has_time_to_check(void *context, const lpmap_progress *progress) {
+    certification *job = context;
+    if (!job->is_interrupted && !report_scaled(&job->options, progress)) {
+        job->is_interrupted = true;
+        job->deadline = fmin(job->deadline, progress->seconds + 2 * GRACE_SECONDS);
+    }
+    if (progress->seconds < job->deadline)
+        return true;
+    job->is_unfinished = true;
+    job->result->stop = job->is_interrupted ? LPMAP_CERTIFY_INTERRUPTED : LPMAP_CERTIFY_TIME;
+    return false;
+}
+
+static lpmap_status write_and_check(certification *job, const prover *search, lpmap_error *error) {
+    const lpmap_certify_options *options = &job->options;
+    lpmap_certify_result *result = job->result;
+    const double limit = options->time_limit, left = fmax(0, limit - result->search_seconds);
+    job->deadline = limit > 0 ? left + fmax(GRACE_SECONDS, GRACE_SHARE * limit) : INFINITY;
+    stage clock = stage_begin("checking", 0, (lpmap_monitor){has_time_to_check, job});
+    recital text = {.proof = &search->proof, .work = &clock, .copy = job->draft};
+    checker proof = {job->model, options->decimals, .verdict = &result->verdict,
+                     .certificate = {"the certificate", recital_read, &text}};
+    lpmap_status status =
+        recital_begin(&text, prover_labeling(search), job->model->variable_count, error);
+    if (status == LPMAP_OK)
+        status = options->vipr_path
+                     ? check_for_vipr(&proof, options->vipr_path, &job->is_unfinished, error)
+                     : check_with_bound(&proof, error);
+    result->bytes = text.bytes;
+    result->check_seconds = stage_seconds(&clock);
+    recital_free(&text);
+    return status;
+}
+
+static lpmap_status search_and_check(certification *job, lpmap_error *error) {
+    lpmap_certify_options *options = &job->options;
+    const lpmap_monitor monitor = {report_scaled, options};
+    prover search;
+    if (prover_init(&search, job->model, stage_begin("relaxing", options->time_limit, monitor))) {
+        search.model_terms_only = options->model_terms_only || options->vipr_path;
+        if (options->vipr_path)
+            search.most_branches =
+                LPMAP_CERTIFY_MAX_VIPR_ENTRIES / (model_entry_count(job->model) + 1);
+        run_portfolio(&search);
+    }
+    job->result->stop = stop_of(&search);
+    job->result->search_seconds = stage_seconds(&search.clock);
+    job->is_unfinished = !search.complete;
+    const lpmap_status status =
+        search.out_of_memory ? FAIL_MEMORY(error) : write_and_check(job, &search, error);
+    prover_free(&search);
+    return status;
+}
+
+static lpmap_status copy_draft(FILE *file, void *context, lpmap_error *error) {
+    FILE *draft = context;
+    char block[1 << 14];
+    if (fflush(draft) != 0 || fseek(draft, 0, SEEK_SET) != 0)
+        return FAIL_SYSTEM(error, errno, "a temporary file", "cannot write");
+    for (size_t size = sizeof block; size == sizeof block && !ferror(file);) {
+        size = fread(block, 1, sizeof block, draft);
+        fwrite(block, 1, size, file);
+    }
+    return ferror(draft) ? FAIL_SYSTEM(error, errno, "a temporary file", "cannot read") : LPMAP_OK;
+}
+
+/* Whether the file that is there proves no more than the new one. One that cannot be checked within
+ * a moment is taken for finished work. */
+static bool improves_on_old(const certification *job) {
+    const char *path = job->options.path;
+    if (strcmp(lpmap_path_for_unfinished(path).text, path) == 0)
+        return true;
+    stage moment = stage_begin("checking", GRACE_SECONDS, (lpmap_monitor){0});
+    source *input;
+    lpmap_error ignored;
+    if (source_open(path, &moment, &input, &ignored) != LPMAP_OK)
+        return false;
+    lpmap_proof_verdict old;
+    checker proof = {job->model, job->options.decimals, .verdict = &old,
+                     .certificate = {path, source_read, input}};
+    const bool improves = check_with_bound(&proof, &ignored) == LPMAP_OK &&
+                          old.status == LPMAP_PROOF_BOUNDED && job->result->verdict.gap <= old.gap;
+    lpmap_proof_verdict_free(&old);
+    source_close(input);
+    return improves;
+}
+
+static lpmap_status certify_and_keep(certification *job, lpmap_error *error) {
+    lpmap_proof_verdict *verdict = &job->result->verdict;
+    TRY(open_temporary_file(&job->draft, error));
+    const sigset_t held = hold_write_signals();
+    lpmap_status status = search_and_check(job, error);
+    if (status == LPMAP_OK && verdict->status != LPMAP_PROOF_REJECTED) {
+        bool *beside = &job->result->written_beside;
+        *beside = verdict->status == LPMAP_PROOF_BOUNDED && !improves_on_old(job);
+        status = write_result(job->options.path, copy_draft, job->draft, beside, error);
+    }
+    fclose(job->draft);
+    release_write_signals(held);
+    if (status != LPMAP_OK)
+        lpmap_proof_verdict_free(verdict);
+    return status;
+}
+
+lpmap_status lpmap_certify(const lpmap_model *model, const lpmap_certify_options *options,
+                           lpmap_certify_result *result, lpmap_error *error) {
+    certification job = {model, options ? *options : (lpmap_certify_options){0}, .result = result};
+    *result = (lpmap_certify_result){0};
+    if (!(job.options.time_limit >= 0))
+        return FAIL(error, LPMAP_ERROR_INPUT, "the time limit %g is not a number of seconds",
+                    job.options.time_limit);
+    if (model_entry_count(model) > LPMAP_CERTIFY_MAX_ENTRIES)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "%zu entries are past the limit of %zu for a proof",
+                    model_entry_count(model), LPMAP_CERTIFY_MAX_ENTRIES);
+    return job.options.path ? certify_and_keep(&job, error) : search_and_check(&job, error);
+}
+
+const char *lpmap_certify_stop_name(lpmap_certify_stop stop) {
+    static const char *const names[] = {"finished", "time-limit", "interrupted", "size-limit"};
+    return (size_t)stop < sizeof names / sizeof *names ? names[stop] : "unknown";
+}
