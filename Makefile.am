@@ -1,12 +1,12 @@
 ACLOCAL_AMFLAGS = -I .autotools
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBRARY_CFLAGS) $(JANSSON_CFLAGS) \
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBRARY_CFLAGS) \
     $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
 # No fused multiply-add: results must be the same on every processor.
 AM_CFLAGS = -std=c11 -pthread $(OPENMP_CFLAGS) -ffp-contract=off -Wall -Wextra
 STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla \
     -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wundef -Wwrite-strings $(WERROR)
-CORE_LIBS = $(GLPK_LIBS) $(LIBRARY_LIBS) -lm
+CORE_LIBS = $(GLPK_LIBS) $(UNISTRING_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
     src/lpmap/base.h src/lpmap/campaign.h src/lpmap/certify.h src/lpmap/dual.h src/lpmap/explain.h \
@@ -20,9 +20,10 @@ libcore_la_CFLAGS = $(STRICT_CFLAGS)
 libcore_la_LIBADD = $(CORE_LIBS)
 libcore_la_SOURCES = \
     src/base/digits.c src/base/error.c src/base/error.h src/base/exact_sum.c src/base/exact_sum.h \
-    src/base/hash_index.c src/base/hash_index.h src/base/memory.c src/base/memory.h \
-    src/base/mpfr_state.h src/base/process.c src/base/process.h src/base/random.h src/base/stage.c \
-    src/base/stage.h src/base/streams.h src/base/sum.h src/base/temporary.c src/base/temporary.h \
+    src/base/hash_index.c src/base/hash_index.h src/base/json.c src/base/json.h src/base/memory.c \
+    src/base/memory.h src/base/mpfr_state.h src/base/process.c src/base/process.h \
+    src/base/random.h src/base/stage.c src/base/stage.h src/base/streams.h src/base/sum.h \
+    src/base/temporary.c src/base/temporary.h src/base/text.c src/base/text.h \
     src/base/write_signals.c src/base/write_signals.h \
     src/model/builder.c src/model/builder.h src/model/complete.c src/model/conflict.c \
     src/model/contenders.c src/model/contenders.h src/model/domains.c src/model/domains.h \
@@ -77,9 +78,9 @@ libcore_la_SOURCES = \
     lp/export/writers.h \
     lp/warm/basis.c lp/warm/basis.h lp/warm/binary.c lp/warm/binary.h lp/warm/estimate.c \
     lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/native.c lp/warm/native.h \
-    lp/warm/piece.c lp/warm/piece.h lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c \
-    lp/warm/restriction.h lp/warm/rounds.c lp/warm/rounds.h lp/warm/side.c lp/warm/side.h \
-    lp/warm/warm.c \
+    lp/warm/pdhg.c lp/warm/pdhg.h lp/warm/piece.c lp/warm/piece.h lp/warm/pricing.c \
+    lp/warm/pricing.h lp/warm/restriction.c lp/warm/restriction.h lp/warm/rounds.c \
+    lp/warm/rounds.h lp/warm/warm.c \
     verify/certify.c \
     verify/judge/accounts.h verify/judge/answer.c verify/judge/bounds.c verify/judge/consistency.c \
     verify/judge/consistency.h verify/judge/costs.c verify/judge/docket.c verify/judge/docket.h \
@@ -102,13 +103,13 @@ libcore_la_SOURCES = \
     verify/explain/page.c verify/explain/picture.c verify/explain/recorder.c \
     verify/explain/recorder.h verify/explain/tables.c verify/explain/tables.h \
     verify/explain/values.c \
-    verify/external/child.c verify/external/child.h verify/external/command.c \
-    verify/external/command_line.c verify/external/command_line.h verify/external/hear_child.c \
-    verify/external/hearing.c verify/external/hearing.h verify/external/launch.h \
-    verify/external/plugin.c verify/external/supervisor.c verify/external/supervisor.h \
-    verify/external/trace.h verify/external/trace_copy.c verify/external/trace_copy.h \
-    verify/external/trace_file.c verify/external/trace_file.h verify/external/trace_read.c \
-    verify/external/trace_write.c \
+    verify/external/child.c verify/external/child.h verify/external/child_subject.c \
+    verify/external/command.c verify/external/command_line.c verify/external/command_line.h \
+    verify/external/launch.h verify/external/plugin.c verify/external/subject.c \
+    verify/external/subject_run.c verify/external/subject_run.h verify/external/supervisor.c \
+    verify/external/supervisor.h verify/external/trace.h verify/external/trace_copy.c \
+    verify/external/trace_copy.h verify/external/trace_file.c verify/external/trace_file.h \
+    verify/external/trace_read.c verify/external/trace_write.c \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
     verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
@@ -147,7 +148,7 @@ liblpmap_la_LDFLAGS = -version-info 1:0:0 -no-undefined
 bin_PROGRAMS = lpmap
 lpmap_LDFLAGS = -export-dynamic
 lpmap_CFLAGS = $(STRICT_CFLAGS)
-lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS) $(JANSSON_LIBS)
+lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
     src/cli/campaign.c src/cli/certify.c src/cli/check.c src/cli/cli.h src/cli/command.h \
@@ -216,7 +217,7 @@ EXTRA_DIST = \
     tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-mixed \
     tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcsp/seed-shared \
     tests/fuzz/inputs/weights/seed-nltop tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh \
-    tests/installed.sh tests/rooms.py tests/second_checker.py tests/tap.sh
+    tests/installed.sh tests/rooms.py tests/second_checker.py tests/tap.sh tests/vipr_checker.py
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
@@ -237,7 +238,7 @@ check_PROGRAMS = \
     tests/test_model tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips \
     tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping tests/test_traces \
     tests/test_vipr tests/test_wide_ranges
-LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS) $(JANSSON_LIBS)
+LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \
     -Wl,--wrap=free,--wrap=newlocale,--wrap=gzdopen,--wrap=archive_read_new

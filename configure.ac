@@ -20,11 +20,26 @@ AC_CHECK_HEADER([glpk.h], [], [AC_MSG_ERROR([glpk.h is missing; on Debian, insta
 AC_CHECK_LIB([glpk], [glp_at_error], [AC_SUBST([GLPK_LIBS], [-lglpk])],
              [AC_MSG_ERROR([GLPK 4.65 or later is needed; on Debian, install libglpk-dev])])
 
-AC_SEARCH_LIBS([dlopen], [dl])
+dnl Each LP has its own thread, and an error in GLPK frees all that it holds for that thread.
+libs_before=$LIBS
+LIBS="$GLPK_LIBS $LIBS"
+AC_MSG_CHECKING([whether GLPK is thread-safe])
+AC_RUN_IFELSE([AC_LANG_PROGRAM([#include <glpk.h>], [return !glp_config("TLS");])],
+              [AC_MSG_RESULT([yes])], [AC_MSG_ERROR([GLPK must be built with --enable-reentrant])],
+              [AC_MSG_RESULT([assumed])])
+LIBS=$libs_before
+
+dnl From that version on, it also holds dlopen and the threads.
+AC_CHECK_FUNC([closefrom], [], [AC_MSG_ERROR([glibc 2.34 or later is needed])])
+
+dnl It has no pkg-config file either.
+AC_CHECK_HEADER([unistr.h], [],
+                [AC_MSG_ERROR([unistr.h is missing; on Debian, install libunistring-dev])])
+AC_CHECK_LIB([unistring], [u8_strmbtouc], [AC_SUBST([UNISTRING_LIBS], [-lunistring])],
+             [AC_MSG_ERROR([libunistring is needed; on Debian, install libunistring-dev])])
 
 AC_SUBST([LIBRARY_MODULES], ["openblas libarchive zlib libpng expat jansson gmp mpfr"])
-PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_MODULES])
-PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
+PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_MODULES jansson >= 2.11 mpfr >= 4])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 

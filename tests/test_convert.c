@@ -164,7 +164,7 @@ TEST(what_no_option_mends_is_refused) {
     assert_refused(try_writing(model, "a.cfn", (lpmap_write_options){.round = true, .decimals = 6}),
                    LPMAP_ERROR_LIMIT, "2^53");
     assert_refused(try_writing(model, "a.LG", (lpmap_write_options){.round = true}),
-                   LPMAP_ERROR_INPUT, "--decimals is for");
+                   LPMAP_ERROR_INPUT, "`decimals` is for");
     assert_refused(try_writing(model, "a.fg", (lpmap_write_options){0}), LPMAP_ERROR_INPUT,
                    "must end in");
     assert_int_equal(shell("ln -s /dev/full full.cfn.gz").code, 0);

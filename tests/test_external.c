@@ -331,7 +331,18 @@ TEST(the_guide_does_what_it_says) {
     assert_string_equal(ran.out, shell("%s '%s'", verdicts, guide).out);
 }
 
-RUN_TESTS(T(a_command_that_breaks_is_reported_with_its_standard_error),
+TEST(a_plug_in_of_another_version_must_be_rebuilt) {
+    put_file("old.c", "#include <stddef.h>\nconst struct { size_t size; const char *solver; } "
+                      "lpmap_plugin_entry = {80, \"old\"};\n");
+    const outcome result =
+        shell("${CC:-cc} -shared -fPIC old.c -o old.so && lpmap verify %s --plugin old.so",
+              INSTANCE("pair.LG"));
+    assert_int_equal(result.code, 2);
+    assert_contains(result.err, "rebuild it");
+}
+
+RUN_TESTS(T(a_plug_in_of_another_version_must_be_rebuilt),
+          T(a_command_that_breaks_is_reported_with_its_standard_error),
           T(a_hang_is_a_failure_whatever_it_prints),
           T(a_solver_that_is_still_at_work_is_incomplete),
           T(a_sound_command_may_fork_flood_and_omit_its_last_line_end),

@@ -98,7 +98,7 @@ TEST(bad_files_name_the_line_and_the_cause) {
         {"MARKOV 1 2 1 1 0\n2\n1\n\n", "bad.uai:3: the file ends where a table entry should be"},
         {"MARKOV 1 2 1 1 0\n2 1\nnan", "bad.uai:3: a table entry is NaN"},
         {"MARKOV 1 2 1 1 0 2 0,5 1", "not '0,5' (write a decimal point"},
-        {"MARKOV 1 2 1 1 0 2 -0.5 1", "--values"},
+        {"MARKOV 1 2 1 1 0 2 -0.5 1", "`values`"},
         {"MARKOV 1 2 1 1 0 2 inf 1", "inf is not a probability"},
         {"MARKOV 1 2 1 1 0 2 1e999 1", "too large for a double"},
         {"MARKOV 2 2 2 1 2 0 1 -1 1", "--values log"}};

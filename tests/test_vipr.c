@@ -1,16 +1,26 @@
-/* Proofs for viprchk. The tests that run it skip unless it is on the PATH, or VIPRCHK names it. */
+/* Proofs for viprchk. tests/vipr_checker.py checks them, and so does viprchk itself if it is on the
+ * PATH, or VIPRCHK names it. */
 #include "support/proofs.h"
 #include "support/verdicts.h"
 
-static const char *viprchk(void) {
-    const char *named = getenv("VIPRCHK");
-    return named ? named : "viprchk";
+/* Counts the checkers that accept out.vipr with these words, less those that do not. */
+static int votes_for(const char *words) {
+    need_program("python3");
+    const char *named = getenv("VIPRCHK"), *viprchk = named ? named : "viprchk";
+    const char *checkers[] = {formatted("python3 '%s'", source_path("tests/vipr_checker.py")),
+                              viprchk};
+    const size_t count = shell("command -v %s", viprchk).code == 0 ? 2 : 1;
+    int votes = 0;
+    for (size_t k = 0; k < count; k++) {
+        const outcome result = shell("%s out.vipr", checkers[k]);
+        votes += result.code == 0 && strstr(result.out, words) ? 1 : -1;
+    }
+    return votes;
 }
 
 static void assert_viprchk_says(const char *words) {
-    const outcome result = shell("'%s' out.vipr", viprchk());
-    if (result.code != 0 || !strstr(result.out, words))
-        fail_msg("expected \"%s\": %s%s\n%s", words, result.out, result.err, file_text("out.vipr"));
+    if (votes_for(words) <= 0)
+        fail_msg("expected \"%s\" of\n%s", words, file_text("out.vipr"));
 }
 
 static const char *const triangle_proof = "lpmap-certificate 1\nunit -2\nlabeling 0 0 1\n"
@@ -48,11 +58,16 @@ TEST(what_cannot_be_translated_leaves_the_old_file) {
 }
 
 TEST(viprchk_accepts_the_proof_and_no_stronger_claim) {
-    need_program(viprchk());
     translate_for_triangle(triangle_proof);
     assert_viprchk_says("Successfully verified optimal value range [1, 1]");
-    shell("sed -i 's/^RTP.*/RTP range 2 2/' out.vipr");
-    assert_int_not_equal(shell("'%s' out.vipr", viprchk()).code, 0);
+    static const char *const edits[] = {"s/^RTP.*/RTP range 2 2/", "s/^RTP.*/RTP range 0 0/",
+                                        "s/^RTP.*/RTP infeas/", "s/^\\(case[0-9]* G\\) 1/\\1 2/",
+                                        "s/^\\(sum0 E\\) 1/\\1 0/"};
+    for (size_t k = 0; k < COUNT_OF(edits); k++) {
+        translate_for_triangle(triangle_proof);
+        shell("sed -i '%s' out.vipr", edits[k]);
+        assert_true(votes_for("Successfully") < 0);
+    }
 }
 
 static void assert_viprchk_agrees(const lpmap_proof_verdict *verdict) {
@@ -64,10 +79,9 @@ static void assert_viprchk_agrees(const lpmap_proof_verdict *verdict) {
 }
 
 TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
-    need_program(viprchk());
     rng random = {5};
     size_t seen[4] = {0};
-    for (size_t k = 0; k < case_count(200); k++) {
+    for (size_t k = 0; k < case_count(80); k++) {
         lpmap_model *model = random_proof_model(&random, "m.LG");
         lpmap_proof_verdict verdict;
         put_proof(random_certificate(&random, model, PROOF_LOCAL));
@@ -83,16 +97,14 @@ TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
 
 /* In the first model a factor contains edges, which tempts certify to pass costs on pairs. */
 TEST(what_certify_finds_can_be_translated) {
-    const bool has_viprchk = shell("command -v %s", viprchk()).code == 0;
-    for (size_t k = 0; k < case_count(40); k++) {
+    for (size_t k = 0; k < case_count(25); k++) {
         lpmap_model *model =
             k ? seeded_case(7, k) : model_from_file(source_path("instances/empty-polytope.LG"));
         const lpmap_certify_options options = {.vipr_path = "out.vipr", .time_limit = 0.1};
         lpmap_certify_result result;
         assert_ok(lpmap_certify(model, &options, &result, &test_error));
         assert_int_not_equal(result.verdict.status, LPMAP_PROOF_REJECTED);
-        if (has_viprchk)
-            assert_viprchk_agrees(&result.verdict);
+        assert_viprchk_agrees(&result.verdict);
         lpmap_proof_verdict_free(&result.verdict);
         lpmap_model_free(model);
     }

@@ -140,7 +140,8 @@ static size_t list_candidates(elimination *state, double tie, candidate *list) {
     const sparse_lp *lp = state->lp;
     size_t count = 0;
     for (size_t column = 0; column < lp->columns; column++) {
-        const bool is_label = column<lp->label_columns, is_used = lp->primal[column]> 0;
+        const bool is_label = column < lp->label_columns;
+        const bool is_used = lp->primal[column] > 0;
         if (!is_used && !(fabs(lp->cost[column]) <= tie))
             continue;
         list[count++] =

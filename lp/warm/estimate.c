@@ -3,7 +3,7 @@
 #include "lp/warm/estimate.h"
 
 #include "base/sum.h"
-#include "lp/warm/side.h"
+#include "lp/warm/pdhg.h"
 
 enum { CHECK_INTERVAL = 32 };
 #define STEP 0.99            /* of the longest that is sure to converge */
@@ -19,7 +19,7 @@ typedef struct travel {
     double gradient; /* the largest that the last step followed */
 } travel;
 
-static travel measure(const side *one) {
+static travel measure(const pdhg_iterate *one) {
     travel total = {0};
     for (const slice *at = one->slices; at < one->slices + one->slice_count; at++)
         for (size_t lane = 0; lane < LANES; lane++) {
@@ -32,22 +32,23 @@ static travel measure(const side *one) {
     return total;
 }
 
-/* Shifts the balance towards where both sides would have come equally far. */
-static void restart(side *primal, side *dual, double dual_over_primal, estimate *run) {
+/* Shifts the balance towards where both iterates would have come equally far. */
+static void restart(pdhg_iterate *primal, pdhg_iterate *dual, double dual_over_primal,
+                    estimate *run) {
     const double wanted = isnormal(dual_over_primal) ? sqrt(sqrt(dual_over_primal)) : 1;
     const double shift = lesser(greater(wanted, 1.0 / GREATEST_SHIFT), GREATEST_SHIFT);
     const double balance = lesser(greater(run->balance * shift, LEAST_BALANCE),
                                   GREATEST_BALANCE * (1 + 10 * run->error));
-    side_restart(primal, (float)(run->balance / balance));
-    side_restart(dual, (float)(balance / run->balance));
+    iterate_restart(primal, (float)(run->balance / balance));
+    iterate_restart(dual, (float)(balance / run->balance));
     run->balance = balance;
 }
 
-static void iterate(side *primal, side *dual, estimate *run, stage *work) {
+static void iterate(pdhg_iterate *primal, pdhg_iterate *dual, estimate *run, stage *work) {
     double first_length = 0, last_length = 0;
     for (size_t done = 1, age = 1;; done++, age++) {
-        side_advance(primal, dual, 1 / (float)(age + 1), true);
-        side_advance(dual, primal, 1 / (float)(age + 1), false);
+        iterate_advance(primal, dual, 1 / (float)(age + 1), true);
+        iterate_advance(dual, primal, 1 / (float)(age + 1), false);
         if (age > 1 && done % CHECK_INTERVAL != 0 && done < run->iterations)
             continue;
         const travel x = measure(primal), y = measure(dual);
@@ -70,13 +71,14 @@ static void iterate(side *primal, side *dual, estimate *run, stage *work) {
 
 bool estimate_optimum(sparse_lp *lp, estimate *run, stage *work) {
     pool memory = {0};
-    side primal, dual;
-    const bool fits = sides_init(&primal, &dual, lp, run->cost_scale, run->dear, &memory);
+    pdhg_iterate primal, dual;
+    const bool fits =
+        iterates_init(&primal, &dual, lp, run->cost_scale, run->screening_cost, &memory);
     if (fits) {
-        side_restart(&primal, (float)(STEP / run->balance));
-        side_restart(&dual, (float)(STEP * run->balance));
+        iterate_restart(&primal, (float)(STEP / run->balance));
+        iterate_restart(&dual, (float)(STEP * run->balance));
         iterate(&primal, &dual, run, work);
-        sides_read(&primal, &dual, run->cost_scale, lp);
+        iterates_read(&primal, &dual, run->cost_scale, lp);
     }
     pool_free(&memory);
     return fits;

@@ -31,7 +31,7 @@ static bool pays_to_go_on(const lpmap_model *model, const lpmap_solution *native
 
 lpmap_status solve_natively(const lpmap_model *model, stage *work, lpmap_solution *native,
                             lpmap_error *error) {
-    const lpmap_solver *trws = lpmap_solver_named("trws");
+    const lpmap_solver *trws = lpmap_default_solver();
     const lpmap_model costs = without_upper_bound(model);
     native_watch watch = {work, NAN};
     lpmap_solve_options options = {.iterations = FIRST_ITERATIONS,

@@ -93,12 +93,12 @@ static void number_rows(piece *one, size_t factor) {
 
 /* Moves a factor's costs into its only free variable. */
 static void fold(restriction *part, const lpmap_link *link) {
-    reducer from_chief;
-    reducer_init(&from_chief, part, link->factor);
+    reducer from_key;
+    reducer_init(&from_key, part, link->factor);
     FOR_EACH_ENTRY_WITHIN (entry, part->model, factor_term(part->model, link->factor),
                            part->dropped)
         part->phi[link->offset + entry->labels[link->position]] +=
-            reduced_entry(&from_chief, entry->labels, entry->cost);
+            reduced_entry(&from_key, entry->labels, entry->cost);
 }
 
 static void begin_column(piece *one, size_t entry, double weight) {
@@ -164,7 +164,7 @@ lpmap_status piece_build(piece *one, size_t variable, lpmap_error *error) {
     return LPMAP_OK;
 }
 
-/* A column may not be cheaper than its chief, nor dearer if mu is on it. */
+/* A column may not be cheaper than its key, nor dearer if mu is on it. */
 static double set_cost(sparse_lp *lp, size_t column, double cost, double magnitude) {
     lp->cost[column] = cost;
     const double miss = lp->primal[column] > 0 ? fabs(cost) : -cost;
@@ -173,14 +173,14 @@ static double set_cost(sparse_lp *lp, size_t column, double cost, double magnitu
 
 static double update_entry_costs(piece *one, size_t factor, size_t column) {
     const restriction *part = one->part;
-    reducer from_chief;
-    reducer_init(&from_chief, part, factor);
+    reducer from_key;
+    reducer_init(&from_key, part, factor);
     double worst = 0;
     FOR_EACH_ENTRY_WITHIN (entry, part->model, factor_term(part->model, factor), part->dropped) {
-        double magnitude = from_chief.magnitude;
+        double magnitude = from_key.magnitude;
         for (size_t k = 0; k < entry->arity; k++)
-            magnitude += fabs(from_chief.phi[k][entry->labels[k]]);
-        const double cost = reduced_entry(&from_chief, entry->labels, entry->cost);
+            magnitude += fabs(from_key.phi[k][entry->labels[k]]);
+        const double cost = reduced_entry(&from_key, entry->labels, entry->cost);
         worst = greater(worst, set_cost(&one->lp, column++, cost, magnitude));
     }
     return worst;
@@ -217,7 +217,7 @@ bool piece_store_answer(piece *one) {
     size_t column = 0, k = 0;
     for (; k < one->variable_count; k++) {
         const size_t variable = one->variables[k];
-        part->chief_label[variable] = heaviest_entry(one, k);
+        part->key_label[variable] = heaviest_entry(one, k);
         restriction_center_phi(part, variable);
         for (; column < one->first_column[k + 1]; column++)
             part->label_weight[part->model->first_label[variable] + one->entry[column]] =
@@ -225,7 +225,7 @@ bool piece_store_answer(piece *one) {
     }
     for (; k < one->variable_count + one->factor_count; k++) {
         const size_t factor = one->factors[k - one->variable_count];
-        part->chief_entry[factor] = heaviest_entry(one, k);
+        part->key_entry[factor] = heaviest_entry(one, k);
         part->factor_mu[factor].count = 0;
         for (; column < one->first_column[k + 1]; column++)
             if (!support_add(&part->factor_mu[factor],

@@ -1,5 +1,5 @@
 /* A dropped label has no row, so its phi is free: diffusion moves it until neither the label nor an
- * entry with it is cheaper than its term's chief. Where that fails, the label enters the LP. */
+ * entry with it is cheaper than its term's key. Where that fails, the label enters the LP. */
 #include "lp/warm/pricing.h"
 
 #include "base/error.h"
@@ -24,45 +24,45 @@ void pricer_free(pricer *prices) {
     pool_free(&prices->memory);
 }
 
-static void edge_minima(const pricer *prices, const lpmap_link *link, const reducer *from_chief,
+static void edge_minima(const pricer *prices, const lpmap_link *link, const reducer *from_key,
                         double *restrict minima) {
     const lpmap_model *model = prices->part->model;
     const cost_table *table = factor_table(model, link->factor);
     const size_t own = link->position, other = 1 - own;
     const bool *dead = dead_labels(model, factor_scope(model, link->factor)[other]);
-    const double chief_cost = from_chief->chief_cost;
+    const double key_cost = from_key->key_cost;
     double *restrict added = prices->added;
     for (size_t b = 0; b < table->shape[other]; b++)
-        added[b] = dead[b] ? INFINITY : from_chief->chief_phi[other] - from_chief->phi[other][b];
+        added[b] = dead[b] ? INFINITY : from_key->key_phi[other] - from_key->phi[other][b];
     for (size_t row = 0; row < table->rows; row++) {
         const double *costs = table_row(table, row);
         if (own == 0)
             for (size_t b = 0; b < table->columns; b++)
-                minima[row] = lesser(minima[row], costs[b] - chief_cost + added[b]);
+                minima[row] = lesser(minima[row], costs[b] - key_cost + added[b]);
         else
             for (size_t a = 0; a < table->columns; a++)
-                minima[a] = lesser(minima[a], costs[a] - chief_cost + added[row]);
+                minima[a] = lesser(minima[a], costs[a] - key_cost + added[row]);
     }
     for (size_t a = 0; a < table->shape[own]; a++)
-        minima[a] -= from_chief->phi[own][a] - from_chief->chief_phi[own];
+        minima[a] -= from_key->phi[own][a] - from_key->key_phi[own];
 }
 
-/* Each label's least reduced cost in the link's factor. Returns the magnitude of the chief's phi.
+/* Each label's least reduced cost in the link's factor. Returns the magnitude of the key's phi.
  */
 static double factor_minima_of(const pricer *prices, const lpmap_link *link, double *minima) {
     const lpmap_model *model = prices->part->model;
-    reducer from_chief;
-    reducer_init(&from_chief, prices->part, link->factor);
+    reducer from_key;
+    reducer_init(&from_key, prices->part, link->factor);
     for (size_t a = 0; a < label_count(model, link->variable); a++)
         minima[a] = INFINITY;
-    if (from_chief.arity == 2)
-        edge_minima(prices, link, &from_chief, minima);
+    if (from_key.arity == 2)
+        edge_minima(prices, link, &from_key, minima);
     else
         FOR_EACH_ENTRY (entry, model, factor_term(model, link->factor)) {
             double *least = &minima[entry->labels[link->position]];
-            *least = lesser(*least, reduced_entry(&from_chief, entry->labels, entry->cost));
+            *least = lesser(*least, reduced_entry(&from_key, entry->labels, entry->cost));
         }
-    return from_chief.magnitude;
+    return from_key.magnitude;
 }
 
 /* Sums each live label's reduced cost and its least ones in the factors. */
@@ -122,21 +122,21 @@ static bool continues_at(const pricer *prices, size_t variable) {
     return variable % VARIABLES_PER_REPORT != 0 || stage_continues(prices->work);
 }
 
-static void choose_chief(pricer *prices, size_t variable, double margin) {
-    size_t *chief = &prices->part->chief_label[variable];
-    const double to_beat = prices->total[*chief] - margin;
+static void choose_key(pricer *prices, size_t variable, double margin) {
+    size_t *key = &prices->part->key_label[variable];
+    const double to_beat = prices->total[*key] - margin;
     for (size_t a = 0; a < label_count(prices->part->model, variable); a++)
-        if (prices->total[a] < lesser(to_beat, prices->total[*chief]))
-            *chief = a;
+        if (prices->total[a] < lesser(to_beat, prices->total[*key]))
+            *key = a;
 }
 
 static void keep_best_labels(pricer *prices, size_t variable, double margin) {
     restriction *part = prices->part;
-    const size_t first = part->model->first_label[variable], chief = part->chief_label[variable];
-    part->dropped[first + chief] = false;
-    part->label_weight[first + chief] = 1;
+    const size_t first = part->model->first_label[variable], key = part->key_label[variable];
+    part->dropped[first + key] = false;
+    part->label_weight[first + key] = 1;
     for (size_t count = 1; count < MOST_LABELS_AT_FIRST; count++) {
-        const size_t next = cheapest_dropped(prices, variable, prices->total[chief] + margin);
+        const size_t next = cheapest_dropped(prices, variable, prices->total[key] + margin);
         if (next == LPMAP_NONE)
             break;
         part->dropped[first + next] = false;
@@ -147,9 +147,9 @@ void keep_low_slack_labels(pricer *prices, double margin, const size_t *labeling
     restriction *part = prices->part;
     const lpmap_model *model = part->model;
     for (size_t i = 0; i < model->variable_count; i++) {
-        part->chief_label[i] = labeling ? labeling[i] : 0;
-        while (dead_labels(model, i)[part->chief_label[i]])
-            part->chief_label[i] = (part->chief_label[i] + 1) % label_count(model, i);
+        part->key_label[i] = labeling ? labeling[i] : 0;
+        while (dead_labels(model, i)[part->key_label[i]])
+            part->key_label[i] = (part->key_label[i] + 1) % label_count(model, i);
         restriction_center_phi(part, i);
     }
     for (size_t sweep = 1; sweep <= FIRST_SWEEPS; sweep++)
@@ -157,7 +157,7 @@ void keep_low_slack_labels(pricer *prices, double margin, const size_t *labeling
             if (!continues_at(prices, i))
                 return;
             add_up(prices, i);
-            choose_chief(prices, i, margin);
+            choose_key(prices, i, margin);
             share_out(prices, i);
             restriction_center_phi(part, i);
             if (sweep == FIRST_SWEEPS)

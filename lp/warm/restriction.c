@@ -23,8 +23,8 @@ lpmap_status restriction_init(restriction *part, const lpmap_model *model, doubl
     POOL_ARRAY(&part->memory, part->unpriced, model->variable_count);
     POOL_ARRAY(&part->memory, part->label_weight, total_labels(model));
     POOL_ARRAY(&part->memory, part->factor_mu, model->factor_count);
-    POOL_ARRAY(&part->memory, part->chief_label, model->variable_count);
-    POOL_ARRAY(&part->memory, part->chief_entry, model->factor_count);
+    POOL_ARRAY(&part->memory, part->key_label, model->variable_count);
+    POOL_ARRAY(&part->memory, part->key_entry, model->factor_count);
     POOL_ARRAY(&part->memory, part->ordinary_cost, model->table_count);
     POOL_ARRAY(&part->memory, part->pending, 2 * total_labels(model));
     if (part->memory.failed)
@@ -61,7 +61,7 @@ void restriction_center_phi(restriction *part, size_t variable) {
     const bool *dead = dead_labels(part->model, variable);
     FOR_EACH_LINK (link, part->model, variable) {
         double *phi = part->phi + link->offset;
-        const double offset = phi[part->chief_label[variable]];
+        const double offset = phi[part->key_label[variable]];
         for (size_t a = 0; a < label_count(part->model, variable); a++)
             phi[a] = dead[a] ? 0 : phi[a] - offset;
     }
@@ -90,12 +90,12 @@ static size_t cheapest_entry(const restriction *part, size_t factor, const bool 
     return cheapest;
 }
 
-/* Until mu is feasible, the chiefs of a factor's variables can select a forbidden entry. */
-static size_t chief_of_factor(const restriction *part, size_t factor) {
+/* Until mu is feasible, the keys of a factor's variables can select a forbidden entry. */
+static size_t key_of_factor(const restriction *part, size_t factor) {
     const lpmap_model *model = part->model;
     if (part->factor_mu[factor].count > 0)
-        return part->chief_entry[factor];
-    const size_t selected = term_entry(model, factor_term(model, factor), part->chief_label);
+        return part->key_entry[factor];
+    const size_t selected = term_entry(model, factor_term(model, factor), part->key_label);
     const double cost = table_entry(factor_table(model, factor), selected);
     if (is_ordinary(part, factor, cost) ||
         (part->has_begun && isfinite(cost) && free_variables_of(part, factor) < 2))
@@ -103,30 +103,30 @@ static size_t chief_of_factor(const restriction *part, size_t factor) {
     return cheapest_entry(part, factor, part->has_begun ? part->dropped : model->dead, NULL, 0);
 }
 
-void reducer_init(reducer *from_chief, const restriction *part, size_t factor) {
+void reducer_init(reducer *from_key, const restriction *part, size_t factor) {
     const lpmap_model *model = part->model;
-    const size_t chief = chief_of_factor(part, factor);
+    const size_t key = key_of_factor(part, factor);
     size_t labels[LPMAP_MAX_ARITY];
-    entry_labels(model, factor_term(model, factor), chief, labels);
-    from_chief->arity = factor_arity(model, factor);
-    from_chief->chief_cost = table_entry(factor_table(model, factor), chief);
-    from_chief->magnitude = 0;
-    for (size_t k = 0; k < from_chief->arity; k++) {
-        from_chief->phi[k] = part->phi + factor_link(model, factor, k)->offset;
-        from_chief->chief_phi[k] = from_chief->phi[k][labels[k]];
-        from_chief->magnitude += fabs(from_chief->chief_phi[k]);
+    entry_labels(model, factor_term(model, factor), key, labels);
+    from_key->arity = factor_arity(model, factor);
+    from_key->key_cost = table_entry(factor_table(model, factor), key);
+    from_key->magnitude = 0;
+    for (size_t k = 0; k < from_key->arity; k++) {
+        from_key->phi[k] = part->phi + factor_link(model, factor, k)->offset;
+        from_key->key_phi[k] = from_key->phi[k][labels[k]];
+        from_key->magnitude += fabs(from_key->key_phi[k]);
     }
 }
 
 double reduced_label(const restriction *part, size_t variable, size_t label, double *magnitude) {
-    const size_t chief = part->chief_label[variable];
+    const size_t key = part->key_label[variable];
     const double *unary = part->model->unary + part->model->first_label[variable];
-    wide_sum cost = {unary[label] - unary[chief], 0};
+    wide_sum cost = {unary[label] - unary[key], 0};
     *magnitude = fabs(cost.high);
     FOR_EACH_LINK (link, part->model, variable) {
         const double *phi = part->phi + link->offset;
-        sum_add(&cost, phi[label] - phi[chief]);
-        *magnitude += fabs(phi[label]) + fabs(phi[chief]);
+        sum_add(&cost, phi[label] - phi[key]);
+        *magnitude += fabs(phi[label]) + fabs(phi[key]);
     }
     return sum_value(cost);
 }

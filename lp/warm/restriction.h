@@ -19,9 +19,10 @@ typedef struct restriction {
     double *label_weight; /* mu, by label */
     support *factor_mu;   /* by factor; empty for the product of its variables' mu */
 
-    /* A term's chief is its heaviest entry. Reduced costs are measured from it. */
-    size_t *chief_label; /* by variable */
-    size_t *chief_entry; /* by factor, where `factor_mu` is not empty */
+    /* A term's key, as in the simplex for generalised upper bounds, is its heaviest entry. Reduced
+     * costs are measured from it. */
+    size_t *key_label; /* by variable */
+    size_t *key_entry; /* by factor, where `factor_mu` is not empty */
 
     /* By table. A cost over it may stand for "forbidden", and is not relied on as a support. */
     double *ordinary_cost;
@@ -38,34 +39,34 @@ void restriction_free(restriction *part);
  * variable must keep a label already. Returns whether it was dropped before. */
 bool restriction_keep(restriction *part, size_t variable, size_t label);
 
-/* Keeps the labels that `dropped` has been set to leave, which must include every chief. */
+/* Keeps the labels that `dropped` has been set to leave, which must include every key. */
 void restriction_begin(restriction *part);
 
 /* The variable and those that share a factor with it. */
 void restriction_mark_unpriced(restriction *part, size_t variable);
 
-/* Makes phi zero at the variable's chief, which changes no slack and leaves it no offset to carry.
+/* Makes phi zero at the variable's key, which changes no slack and leaves it no offset to carry.
  */
 void restriction_center_phi(restriction *part, size_t variable);
 
 size_t free_variables_of(const restriction *part, size_t factor);
 
-/* theta^phi of a term's entries, less that of its chief. Differences are taken first, so that an
+/* theta^phi of a term's entries, less that of its key. Differences are taken first, so that an
  * offset in the costs takes no digits. */
 typedef struct reducer {
     size_t arity;
     const double *phi[LPMAP_MAX_ARITY];
-    double chief_phi[LPMAP_MAX_ARITY];
-    double chief_cost;
-    double magnitude; /* of the chief's phi */
+    double key_phi[LPMAP_MAX_ARITY];
+    double key_cost;
+    double magnitude; /* of the key's phi */
 } reducer;
 
-void reducer_init(reducer *from_chief, const restriction *part, size_t factor);
+void reducer_init(reducer *from_key, const restriction *part, size_t factor);
 
-static inline double reduced_entry(const reducer *from_chief, const size_t *labels, double cost) {
-    cost -= from_chief->chief_cost;
-    for (size_t k = 0; k < from_chief->arity; k++)
-        cost -= from_chief->phi[k][labels[k]] - from_chief->chief_phi[k];
+static inline double reduced_entry(const reducer *from_key, const size_t *labels, double cost) {
+    cost -= from_key->key_cost;
+    for (size_t k = 0; k < from_key->arity; k++)
+        cost -= from_key->phi[k][labels[k]] - from_key->key_phi[k];
     return cost;
 }
 

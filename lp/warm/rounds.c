@@ -16,11 +16,11 @@ enum { LARGE_PIECE_ROWS = 400, FIRST_ITERATIONS = 60, MAX_REFINEMENTS = 8 };
 #define FIRST_MARGIN 0.02 /* of the labels that are kept from the start */
 #define FIRST_BALANCE 0.1
 #define ESTIMATE_GOAL 1e-6
-#define LEAST_DEAR 0.01
+#define LEAST_SCREENING 0.01
 #define TIE 1e-13
 
 /* In errors of the last estimates. */
-#define DEAR 20
+#define SCREENING 20
 #define PRICING_TOLERANCE 0.1
 
 #define NEGLIGIBLE 1e-15 /* of a fine cost */
@@ -107,7 +107,7 @@ static void estimate_piece(rounds_job *job) {
         return;
     double error = job->guess.error;
     if (error <= job->guess.goal) /* a column that took no part may have become cheap */
-        error = greater(error, piece_update_costs(&job->one) / job->guess.cost_scale / DEAR);
+        error = greater(error, piece_update_costs(&job->one) / job->guess.cost_scale / SCREENING);
     job->estimate_error = greater(job->estimate_error, error);
     job->estimated_rows = max_size(job->estimated_rows, job->one.lp.rows);
 }
@@ -175,7 +175,8 @@ static void plan_next_estimates(rounds_job *job, size_t labels_added) {
     job->iterations += job->guess.iterations;
     job->estimating = !settled && job->iterations <= job->estimated_rows;
     job->guess.iterations = (size_t)((double)job->guess.iterations * ITERATIONS_GROWTH);
-    job->guess.dear = greater(DEAR * job->estimate_error, LEAST_DEAR) * job->guess.cost_scale;
+    job->guess.screening_cost =
+        greater(SCREENING * job->estimate_error, LEAST_SCREENING) * job->guess.cost_scale;
     if (job->may_be_infeasible && job->guess.balance > 1)
         job->gave_up = phi_proves_infeasible(job);
 }
@@ -211,7 +212,7 @@ lpmap_status solve_restricted(lp_request *request, const size_t *labeling, doubl
                       .estimating = true,
                       .guess = {.iterations = FIRST_ITERATIONS,
                                 .cost_scale = scale,
-                                .dear = INFINITY,
+                                .screening_cost = INFINITY,
                                 .goal = ESTIMATE_GOAL,
                                 .balance = FIRST_BALANCE},
                       .error = error};

@@ -17,41 +17,26 @@ static exit_code campaign_exit_code(const lpmap_campaign *campaign) {
 
 /* ---- JSON ---- */
 
-static json_t *text_or_null(const char *text) {
-    return text ? json_text(text) : json_null();
-}
-
 static json_t *failure_as_json(const lpmap_failure *failure) {
-    /* clang-format off */
-    return json_pack("{ss so so so so so so so so so so so so so}",
-                     "check", lpmap_check_name(failure->violation.check),
-                     "model", json_text(failure->model),
-                     "variables", json_size(failure->variables),
-                     "factors", json_size(failure->factors),
-                     "trace", text_or_null(failure->trace),
-                     "replay", text_or_null(failure->replay),
-                     "explain", text_or_null(failure->explain),
-                     "step", json_size(failure->violation.step),
-                     "message", json_text(failure->violation.message),
-                     "expected", json_number(failure->violation.expected),
-                     "found", json_number(failure->violation.found),
-                     "case", json_size(failure->first_case),
-                     "source", text_or_null(failure->source),
-                     "count", json_size(failure->cases));
-    /* clang-format on */
+    return JSON_OBJECT(
+        {"check", json_text(lpmap_check_name(failure->violation.check))},
+        {"model", json_text(failure->model)}, {"variables", json_size(failure->variables)},
+        {"factors", json_size(failure->factors)}, {"trace", json_text(failure->trace)},
+        {"replay", json_text(failure->replay)}, {"explain", json_text(failure->explain)},
+        {"step", json_size(failure->violation.step)},
+        {"message", json_text(failure->violation.message)},
+        {"expected", json_number(failure->violation.expected)},
+        {"found", json_number(failure->violation.found)}, {"case", json_size(failure->first_case)},
+        {"source", json_text(failure->source)}, {"count", json_size(failure->cases)});
 }
 
 static json_t *standing_as_json(const lpmap_standing *standing) {
-    /* clang-format off */
-    return json_pack("{so so so so so so so}",
-                     "name", json_text(standing->name),
-                     "cases", json_size(standing->cases),
-                     "reached", json_number(standing->reached),
-                     "mean_gap", json_number(standing->mean_shortfall),
-                     "median_steps", json_number(standing->median_steps),
-                     "median_updates", json_number(standing->median_updates),
-                     "optimal", json_number(standing->optimal));
-    /* clang-format on */
+    return JSON_OBJECT({"name", json_text(standing->name)}, {"cases", json_size(standing->cases)},
+                       {"reached", json_number(standing->reached)},
+                       {"mean_gap", json_number(standing->mean_shortfall)},
+                       {"median_steps", json_number(standing->median_steps)},
+                       {"median_updates", json_number(standing->median_updates)},
+                       {"optimal", json_number(standing->optimal)});
 }
 
 static json_t *undecided_as_json(const lpmap_campaign *campaign) {
@@ -60,14 +45,12 @@ static json_t *undecided_as_json(const lpmap_campaign *campaign) {
         const lpmap_claim_tally *cases = &campaign->claims[check];
         if (cases->undecided == 0)
             continue;
-        /* clang-format off */
-        list = json_with_item(list, json_pack("{ss so so so ss}",
-                                              "claim", lpmap_check_name(check),
-                                              "count", json_size(cases->undecided),
-                                              "case", json_size(cases->first_case),
-                                              "reason", json_text(cases->first.reason),
-                                              "remedy", lpmap_need_text(cases->first.need)));
-        /* clang-format on */
+        list = json_with_item(
+            list, JSON_OBJECT({"claim", json_text(lpmap_check_name(check))},
+                              {"count", json_size(cases->undecided)},
+                              {"case", json_size(cases->first_case)},
+                              {"reason", json_text(cases->first.reason)},
+                              {"remedy", json_text(lpmap_need_text(cases->first.need))}));
     }
     return list;
 }
@@ -82,21 +65,16 @@ static json_t *as_json(const lpmap_campaign *campaign) {
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
         if (campaign->skipped[check] > 0)
             skipped = json_with_item(skipped, json_string(lpmap_check_name(check)));
-    /* clang-format off */
-    return json_pack("{so so so so so so so so so so so sb}",
-                     "name", json_text(campaign->name),
-                     "passed", code == EXIT_LIMIT ? json_null() : json_boolean(code == EXIT_DONE),
-                     "cases", json_size(campaign->cases),
-                     "failures", failures,
-                     "unsuited", json_size(campaign->unsuited),
-                     "incomplete", json_size(campaign->incomplete),
-                     "inconclusive", json_size(campaign->inconclusive),
-                     "undecided", undecided_as_json(campaign),
-                     "skipped", skipped,
-                     "comparison", comparison,
-                     "seconds", json_number(campaign->seconds),
-                     "cut_short", campaign->cut_short);
-    /* clang-format on */
+    return JSON_OBJECT(
+        {"name", json_text(campaign->name)},
+        {"passed", code == EXIT_LIMIT ? json_null() : json_boolean(code == EXIT_DONE)},
+        {"cases", json_size(campaign->cases)}, {"failures", failures},
+        {"unsuited", json_size(campaign->unsuited)},
+        {"incomplete", json_size(campaign->incomplete)},
+        {"inconclusive", json_size(campaign->inconclusive)},
+        {"undecided", undecided_as_json(campaign)}, {"skipped", skipped},
+        {"comparison", comparison}, {"seconds", json_number(campaign->seconds)},
+        {"cut_short", json_boolean(campaign->cut_short)});
 }
 
 /* ---- Text ---- */

@@ -25,7 +25,7 @@ static json_t *json_result(const lpmap_model *model, const char *path,
                            const lpmap_certify_result *result) {
     json_t *object = json_proof_verdict(model, &result->verdict);
     object = json_with_key(object, "stop", json_string(lpmap_certify_stop_name(result->stop)));
-    object = json_with_key(object, "path", path ? json_text(path) : json_null());
+    object = json_with_key(object, "path", json_text(path));
     object = json_with_key(object, "bytes", json_size(result->bytes));
     object = json_with_key(object, "seconds", json_number(result->search_seconds));
     return json_with_key(object, "check_seconds", json_number(result->check_seconds));

@@ -49,6 +49,9 @@ double energy_or_infinity(const lpmap_model *model, double energy);
 /* The file and how it was read, the model's size and kind, and why it is infeasible if it is. */
 void print_model_heading(const model_input *input, const lpmap_summary *summary);
 
+/* Those of the built-in solvers, as a list that lasts until the next call. */
+const char *solver_names(const char *after_default);
+
 /* The built-in solver, or NULL after a complaint. */
 const lpmap_solver *find_solver(const char *name);
 

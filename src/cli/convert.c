@@ -14,7 +14,7 @@ static size_t *find_solution(lpmap_model *model) {
     const lpmap_monitor until_found = {has_no_solution_yet, model};
     lpmap_solution found;
     lpmap_solve(
-        model, lpmap_solver_named("trws"),
+        model, lpmap_default_solver(),
         &(lpmap_solve_options){.time_limit = SECONDS, .discard_phi = true, .monitor = until_found},
         &found, NULL);
     if (found.labeling && isfinite(found.energy))

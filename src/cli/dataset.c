@@ -27,8 +27,8 @@ static exit_code run(const command *self, char **arguments) {
     lpmap_error error;
     if (lpmap_write_synthetic_data((lpmap_task)task, output, count, seed, &error) != LPMAP_OK)
         return complain_of(&error);
-    return json ? print_json(json_pack("{ss so}", "task", lpmap_task_names[task], "output",
-                                       json_text(output)),
+    return json ? print_json(JSON_OBJECT({"task", json_text(lpmap_task_names[task])},
+                                         {"output", json_text(output)}),
                              EXIT_DONE)
                 : EXIT_DONE;
 }

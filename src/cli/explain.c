@@ -48,7 +48,7 @@ static lpmap_status work_out(const lpmap_model *model, explain_request *request,
     if (lpmap_find_truth(model, &lp, truth, error) != LPMAP_OK)
         return error->status;
     if (request->count == 0 && (!truth->map_known || truth->lp.status == LPMAP_LP_LIMIT))
-        request->subjects[request->count++] = (lpmap_subject){.solver = lpmap_solver_named("trws")};
+        request->subjects[request->count++] = (lpmap_subject){.solver = lpmap_default_solver()};
     const lpmap_explain_options options = {
         .solving = {.iterations = request->iterations,
                     .time_limit = request->count ? request->time_limit / (double)request->count : 0,
@@ -105,22 +105,17 @@ static json_t *as_json(const verify_report *report, const lpmap_explanation *who
                        const char *page) {
     const lpmap_account *best = &whole->best;
     const lpmap_chain *chain = &best->chain;
-    /* clang-format off */
-    json_t *account = json_pack("{so so so so so so so so sb so so}",
-                                "bound", json_number(chain->bound),
-                                "lp", json_number(chain->lp),
-                                "map", json_number(chain->map),
-                                "energy", json_number(chain->energy),
-                                "dual_gap", json_number(chain->dual_gap),
-                                "integrality_gap", json_number(chain->integrality_gap),
-                                "rounding_gap", json_number(chain->rounding_gap),
-                                "labeling", json_labeling(whole->model, best->labeling),
-                                "optimal", best->optimal,
-                                "slack", json_gap(whole->model, &best->gap),
-                                "conclusion", json_text(best->conclusion));
-    /* clang-format on */
+    json_t *account = JSON_OBJECT(
+        {"bound", json_number(chain->bound)}, {"lp", json_number(chain->lp)},
+        {"map", json_number(chain->map)}, {"energy", json_number(chain->energy)},
+        {"dual_gap", json_number(chain->dual_gap)},
+        {"integrality_gap", json_number(chain->integrality_gap)},
+        {"rounding_gap", json_number(chain->rounding_gap)},
+        {"labeling", json_labeling(whole->model, best->labeling)},
+        {"optimal", json_boolean(best->optimal)}, {"slack", json_gap(whole->model, &best->gap)},
+        {"conclusion", json_text(best->conclusion)});
     return json_with_key(json_with_key(report_as_json(report), "best", account), "path",
-                         page ? json_text(page) : json_null());
+                         json_text(page));
 }
 
 static bool is_finished(const lpmap_explanation *whole) {

@@ -18,16 +18,12 @@ static exit_code report(const model_input *input, const char *path,
         complain("note: MPS cannot say that the dual is a maximisation, so pass --max to glpsol, "
                  "or -max to clp");
     if (input->json)
-        /* clang-format off */
-        return print_json(json_pack("{so ss ss ss so so}",
-                                    "path", json_text(path),
-                                    "format", export_formats[format],
-                                    "problem", problem_names[options->problem],
-                                    "polytope", polytope_names[options->polytope],
-                                    "rows", json_size(notes->rows),
-                                    "columns", json_size(notes->columns)),
-                          EXIT_DONE);
-    /* clang-format on */
+        return print_json(
+            JSON_OBJECT({"path", json_text(path)}, {"format", json_text(export_formats[format])},
+                        {"problem", json_text(problem_names[options->problem])},
+                        {"polytope", json_text(polytope_names[options->polytope])},
+                        {"rows", json_size(notes->rows)}, {"columns", json_size(notes->columns)}),
+            EXIT_DONE);
     if (!is_standard_output(path))
         printf("wrote %s: %zu row%s and %zu column%s, for %s%s\n", path, notes->rows,
                plural(notes->rows), notes->columns, plural(notes->columns), readers[format],

@@ -3,33 +3,27 @@
 #include <math.h>
 
 static json_t *as_json(const model_input *input, const lpmap_summary *summary) {
-    /* clang-format off */
-    return json_pack("{ss so so so so so so so so so so so so so so sb sb sb sb sb ss ss sb so}",
-                     "values", values_name(input->notes.values),
-                     "variables", json_size(summary->variables),
-                     "observed", json_size(input->notes.observed),
-                     "factors", json_size(summary->factors),
-                     "tables", json_size(summary->tables),
-                     "min_labels", json_size(summary->min_labels),
-                     "max_labels", json_size(summary->max_labels),
-                     "max_arity", json_size(summary->max_arity),
-                     "max_degree", json_size(summary->max_degree),
-                     "entries", json_size(summary->entries),
-                     "forbidden_entries", json_size(summary->forbidden_entries),
-                     "dead_labels", json_size(summary->dead_labels),
-                     "log10_labelings", json_number(summary->log10_labelings),
-                     "constant", json_number(lpmap_constant(input->model)),
-                     "typical_cost", json_number(summary->typical_cost),
-                     "infeasible", summary->infeasible,
-                     "forest", summary->forest,
-                     "chain", summary->chain,
-                     "binary_pairwise", summary->binary_pairwise,
-                     "submodular", summary->submodular,
-                     "kernels", lpmap_kernels_at(0),
-                     "format", format_names[input->notes.format - LPMAP_FORMAT_UAI],
-                     "negated", input->notes.negated,
-                     "upper_bound", json_number(input->notes.upper_bound));
-    /* clang-format on */
+    return JSON_OBJECT(
+        {"values", json_text(values_name(input->notes.values))},
+        {"variables", json_size(summary->variables)},
+        {"observed", json_size(input->notes.observed)}, {"factors", json_size(summary->factors)},
+        {"tables", json_size(summary->tables)}, {"min_labels", json_size(summary->min_labels)},
+        {"max_labels", json_size(summary->max_labels)},
+        {"max_arity", json_size(summary->max_arity)},
+        {"max_degree", json_size(summary->max_degree)}, {"entries", json_size(summary->entries)},
+        {"forbidden_entries", json_size(summary->forbidden_entries)},
+        {"dead_labels", json_size(summary->dead_labels)},
+        {"log10_labelings", json_number(summary->log10_labelings)},
+        {"constant", json_number(lpmap_constant(input->model))},
+        {"typical_cost", json_number(summary->typical_cost)},
+        {"infeasible", json_boolean(summary->infeasible)},
+        {"forest", json_boolean(summary->forest)}, {"chain", json_boolean(summary->chain)},
+        {"binary_pairwise", json_boolean(summary->binary_pairwise)},
+        {"submodular", json_boolean(summary->submodular)},
+        {"kernels", json_text(lpmap_kernels_at(0))},
+        {"format", json_text(format_names[input->notes.format - LPMAP_FORMAT_UAI])},
+        {"negated", json_boolean(input->notes.negated)},
+        {"upper_bound", json_number(input->notes.upper_bound)});
 }
 
 static const char *promise(const lpmap_summary *summary) {

@@ -109,15 +109,20 @@ void print_model_heading(const model_input *input, const lpmap_summary *summary)
     print_conflict(input->model);
 }
 
+const char *solver_names(const char *after_default) {
+    static char names[256];
+    names[0] = '\0';
+    for (size_t k = 0; lpmap_solver_at(k); k++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s%s", k ? ", " : "",
+                 lpmap_solver_at(k)->name,
+                 lpmap_solver_at(k) == lpmap_default_solver() ? after_default : "");
+    return names;
+}
+
 const lpmap_solver *find_solver(const char *name) {
-    char names[256] = "";
-    for (size_t k = 0; lpmap_solver_at(k); k++) {
-        const lpmap_solver *solver = lpmap_solver_at(k);
-        if (find_choice((const char *[]){solver->name, NULL}, name) == 0)
-            return solver;
-        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", k ? ", " : "",
-                 solver->name);
-    }
-    complain("there is no solver '%s'; choose from %s", name, names);
+    for (size_t k = 0; lpmap_solver_at(k); k++)
+        if (find_choice((const char *[]){lpmap_solver_at(k)->name, NULL}, name) == 0)
+            return lpmap_solver_at(k);
+    complain("there is no solver '%s'; choose from %s", name, solver_names(""));
     return NULL;
 }

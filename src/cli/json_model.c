@@ -1,10 +1,6 @@
 /* What the JSON of every command says of the model that it read. */
 #include "cli/json.h"
 
-static json_t *name_or_null(const char *name) {
-    return name ? json_text(name) : json_null();
-}
-
 static json_t *term_names(const lpmap_model *model, const size_t *terms, size_t from, size_t to) {
     json_t *list = json_array();
     for (size_t k = from; k < to; k++)
@@ -17,13 +13,10 @@ json_t *json_conflict(const lpmap_model *model) {
     if (!found)
         return json_null();
     const size_t variable = found->variable;
-    /* clang-format off */
-    return json_pack("{so so so}",
-                     "variable", variable == LPMAP_NONE ? json_null() : json_size(variable),
-                     "factors", term_names(model, found->terms, 0, found->direct_count),
-                     "earlier", term_names(model, found->terms, found->direct_count,
-                                           found->term_count));
-    /* clang-format on */
+    return JSON_OBJECT(
+        {"variable", variable == LPMAP_NONE ? json_null() : json_size(variable)},
+        {"factors", term_names(model, found->terms, 0, found->direct_count)},
+        {"earlier", term_names(model, found->terms, found->direct_count, found->term_count)});
 }
 
 static json_t *names(const lpmap_model *model) {
@@ -33,11 +26,11 @@ static json_t *names(const lpmap_model *model) {
     for (size_t i = 0; i < lpmap_variable_count(model); i++) {
         json_t *own = json_array();
         for (size_t a = 0; a < lpmap_label_count(model, i); a++)
-            own = json_with_item(own, name_or_null(lpmap_label_name(model, i, a)));
+            own = json_with_item(own, json_text(lpmap_label_name(model, i, a)));
         labels = json_with_item(labels, own);
-        variables = json_with_item(variables, name_or_null(lpmap_variable_name(model, i)));
+        variables = json_with_item(variables, json_text(lpmap_variable_name(model, i)));
     }
-    return json_pack("{so so}", "variables", variables, "labels", labels);
+    return JSON_OBJECT({"variables", variables}, {"labels", labels});
 }
 
 exit_code print_model_json(const model_input *input, json_t *object, exit_code code) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 void init_learning_input(learning_input *input) {
-    *input = (learning_input){.method = -1, .solver = "trws"};
+    *input = (learning_input){.method = -1, .solver = lpmap_default_solver()->name};
     lpmap_data_options *selection = &input->selection;
     lpmap_inference_options *inference = &input->inference;
     const option table[] = {

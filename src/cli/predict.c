@@ -47,12 +47,13 @@ static const char *method_name(const lpmap_prediction *found) {
 
 static json_t *json_audit(const lpmap_prediction *found) {
     const lpmap_audit *audit = &found->audit;
-    return json_pack("{so so so so so so so so}", "inner_maps", json_size(found->inner_maps),
-                     "proved_optimal", json_size(audit->proved_optimal), "enumerated_optimal",
-                     json_size(audit->enumerated_optimal), "suboptimal",
-                     json_size(audit->suboptimal), "undecided", json_size(audit->undecided),
-                     "false_claims", json_size(audit->false_claims), "enumerated",
-                     json_size(audit->enumerated), "found_best", json_size(audit->found_best));
+    return JSON_OBJECT(
+        {"inner_maps", json_size(found->inner_maps)},
+        {"proved_optimal", json_size(audit->proved_optimal)},
+        {"enumerated_optimal", json_size(audit->enumerated_optimal)},
+        {"suboptimal", json_size(audit->suboptimal)}, {"undecided", json_size(audit->undecided)},
+        {"false_claims", json_size(audit->false_claims)},
+        {"enumerated", json_size(audit->enumerated)}, {"found_best", json_size(audit->found_best)});
 }
 
 static exit_code report_json(const predict_call *call, exit_code code) {
@@ -64,13 +65,15 @@ static exit_code report_json(const predict_call *call, exit_code code) {
         if (list[k].applies)
             metrics = json_with_key(metrics, list[k].name, json_number(list[k].value));
     return print_json(
-        json_pack("{ss ss ss so sb so so so so so}", "task", lpmap_task_names[call->task], "model",
-                  lpmap_kind_names[lpmap_kind_of(call->predictor)], "inference", method_name(found),
-                  "examples", json_size(found->examples), "complete", found->complete, "metrics",
-                  metrics, "wrong_labels_per_example", json_number(found->metrics.wrong_labels),
-                  "inner_maps", json_size(found->inner_maps), "audit",
-                  call->options.verify ? json_audit(found) : json_null(), "seconds",
-                  json_number(found->seconds)),
+        JSON_OBJECT({"task", json_text(lpmap_task_names[call->task])},
+                    {"model", json_text(lpmap_kind_names[lpmap_kind_of(call->predictor)])},
+                    {"inference", json_text(method_name(found))},
+                    {"examples", json_size(found->examples)},
+                    {"complete", json_boolean(found->complete)}, {"metrics", metrics},
+                    {"wrong_labels_per_example", json_number(found->metrics.wrong_labels)},
+                    {"inner_maps", json_size(found->inner_maps)},
+                    {"audit", call->options.verify ? json_audit(found) : json_null()},
+                    {"seconds", json_number(found->seconds)}),
         code);
 }
 

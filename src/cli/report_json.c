@@ -14,16 +14,14 @@ static json_t *violations(const lpmap_model *model, const lpmap_verdict *verdict
     json_t *list = json_array();
     for (size_t k = 0; k < verdict->violation_count; k++) {
         const lpmap_violation *violation = &verdict->violations[k];
-        /* clang-format off */
-        list = json_with_item(list, json_pack("{ss so so so so so so}",
-                                              "check", lpmap_check_name(violation->check),
-                                              "step", json_size(violation->step),
-                                              "message", json_text(violation->message),
-                                              "place", place(model, violation->term),
-                                              "expected", json_number(violation->expected),
-                                              "found", json_number(violation->found),
-                                              "count", json_size(violation->count)));
-        /* clang-format on */
+        list = json_with_item(list,
+                              JSON_OBJECT({"check", json_text(lpmap_check_name(violation->check))},
+                                          {"step", json_size(violation->step)},
+                                          {"message", json_text(violation->message)},
+                                          {"place", place(model, violation->term)},
+                                          {"expected", json_number(violation->expected)},
+                                          {"found", json_number(violation->found)},
+                                          {"count", json_size(violation->count)}));
     }
     return list;
 }
@@ -31,17 +29,12 @@ static json_t *violations(const lpmap_model *model, const lpmap_verdict *verdict
 json_t *json_gap(const lpmap_model *model, const lpmap_gap *split) {
     json_t *largest = json_array();
     for (size_t k = 0; k < split->carriers && k < LPMAP_GAP_PLACES; k++)
-        largest =
-            json_with_item(largest, json_pack("{so so}", "place", place(model, split->terms[k]),
-                                              "slack", json_number(split->slacks[k])));
-    /* clang-format off */
-    return json_pack("{so so so so so}",
-                     "total", json_number(split->total),
-                     "nodes", json_number(split->on_nodes),
-                     "factors", json_number(split->on_factors),
-                     "carriers", json_size(split->carriers),
-                     "largest", largest);
-    /* clang-format on */
+        largest = json_with_item(largest, JSON_OBJECT({"place", place(model, split->terms[k])},
+                                                      {"slack", json_number(split->slacks[k])}));
+    return JSON_OBJECT({"total", json_number(split->total)},
+                       {"nodes", json_number(split->on_nodes)},
+                       {"factors", json_number(split->on_factors)},
+                       {"carriers", json_size(split->carriers)}, {"largest", largest});
 }
 
 static json_t *skip_reasons(const lpmap_verdict *verdict) {
@@ -55,14 +48,11 @@ static json_t *skip_reasons(const lpmap_verdict *verdict) {
 
 static json_t *claim_as_json(lpmap_check check, const lpmap_claim *claim) {
     const bool is_open = claim->state == LPMAP_CLAIM_UNDECIDED;
-    /* clang-format off */
-    return json_pack("{ss ss so so ss?}",
-                     "claim", lpmap_check_name(check),
-                     "state", lpmap_claim_state_name(claim->state),
-                     "reason", json_text(claim->reason),
-                     "step", claim->step > 0 ? json_size(claim->step) : json_null(),
-                     "remedy", is_open ? lpmap_need_text(claim->need) : NULL);
-    /* clang-format on */
+    return JSON_OBJECT({"claim", json_text(lpmap_check_name(check))},
+                       {"state", json_text(lpmap_claim_state_name(claim->state))},
+                       {"reason", json_text(claim->reason)},
+                       {"step", claim->step > 0 ? json_size(claim->step) : json_null()},
+                       {"remedy", json_text(is_open ? lpmap_need_text(claim->need) : NULL)});
 }
 
 static json_t *claims(const lpmap_verdict *verdict) {
@@ -74,25 +64,19 @@ static json_t *claims(const lpmap_verdict *verdict) {
 }
 
 static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
-    /* clang-format off */
-    return json_pack("{so so ss so so so so so so so so so so so so so}",
-                     "name", json_text(verdict->name),
-                     "passed", json_passed(verdict->violation_count > 0, verdict->complete),
-                     "outcome", lpmap_outcome_name(verdict->outcome),
-                     "bound", json_number(verdict->bound),
-                     "energy", json_number(energy_or_infinity(model, verdict->energy)),
-                     "labeling", json_labeling(model, verdict->labeling),
-                     "claims", claims(verdict),
-                     "violations", violations(model, verdict),
-                     "skipped", skip_reasons(verdict),
-                     "epsilon", json_number(verdict->epsilon),
-                     "labeling_gap", json_gap(model, &verdict->labeling_gap),
-                     "lp_gap", json_gap(model, &verdict->lp_gap),
-                     "steps", json_size(verdict->steps),
-                     "iterations", json_size(verdict->iterations),
-                     "seconds", json_number(verdict->seconds),
-                     "stderr", json_text(verdict->error_output));
-    /* clang-format on */
+    return JSON_OBJECT(
+        {"name", json_text(verdict->name)},
+        {"passed", json_passed(verdict->violation_count > 0, verdict->complete)},
+        {"outcome", json_text(lpmap_outcome_name(verdict->outcome))},
+        {"bound", json_number(verdict->bound)},
+        {"energy", json_number(energy_or_infinity(model, verdict->energy))},
+        {"labeling", json_labeling(model, verdict->labeling)}, {"claims", claims(verdict)},
+        {"violations", violations(model, verdict)}, {"skipped", skip_reasons(verdict)},
+        {"epsilon", json_number(verdict->epsilon)},
+        {"labeling_gap", json_gap(model, &verdict->labeling_gap)},
+        {"lp_gap", json_gap(model, &verdict->lp_gap)}, {"steps", json_size(verdict->steps)},
+        {"iterations", json_size(verdict->iterations)}, {"seconds", json_number(verdict->seconds)},
+        {"stderr", json_text(verdict->error_output)});
 }
 
 static json_t *skipped_by_any(const verify_report *report) {
@@ -117,16 +101,11 @@ json_t *report_as_json(const verify_report *report) {
     json_t *answers = json_array();
     for (size_t k = 0; k < report->answer_count; k++)
         answers = json_with_item(answers, json_answer(report, &report->answers[k]));
-    /* clang-format off */
-    return json_pack("{so so so so ss? so so ss ss}",
-                     "passed", json_passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT),
-                     "skipped", skipped_by_any(report),
-                     "lp", json_lp(model, &report->truth.lp),
-                     "map", json_number(has_none ? INFINITY : report->truth.map),
-                     "map_source", report->truth.map_source,
-                     "solvers", solvers,
-                     "labelings", answers,
-                     "kernels", report->kernels,
-                     "values", values_name(report->input->notes.values));
-    /* clang-format on */
+    return JSON_OBJECT({"passed", json_passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT)},
+                       {"skipped", skipped_by_any(report)},
+                       {"lp", json_lp(model, &report->truth.lp)},
+                       {"map", json_number(has_none ? INFINITY : report->truth.map)},
+                       {"map_source", json_text(report->truth.map_source)}, {"solvers", solvers},
+                       {"labelings", answers}, {"kernels", json_text(report->kernels)},
+                       {"values", json_text(values_name(report->input->notes.values))});
 }

@@ -82,12 +82,14 @@ exit_code save_model(const model_output *output, const lpmap_model *model, bool 
     const size_t variables = lpmap_variable_count(model), factors = lpmap_factor_count(model);
     if (json)
         return print_json(
-            json_pack("{so so so so so so sb sb sb sb so so}", key, value, "path",
-                      json_text(output->path), "variables", json_size(variables), "factors",
-                      json_size(factors), "scale", json_number(notes.scale), "offset",
-                      json_number(notes.offset), "rounded", notes.rounded, "blurred", notes.blurred,
-                      "underflowed", notes.underflowed, "bound_dropped", notes.bound_dropped,
-                      "names_lost", json_size(notes.names_lost), "conflict", json_conflict(model)),
+            JSON_OBJECT(
+                {key, value}, {"path", json_text(output->path)},
+                {"variables", json_size(variables)}, {"factors", json_size(factors)},
+                {"scale", json_number(notes.scale)}, {"offset", json_number(notes.offset)},
+                {"rounded", json_boolean(notes.rounded)}, {"blurred", json_boolean(notes.blurred)},
+                {"underflowed", json_boolean(notes.underflowed)},
+                {"bound_dropped", json_boolean(notes.bound_dropped)},
+                {"names_lost", json_size(notes.names_lost)}, {"conflict", json_conflict(model)}),
             EXIT_DONE);
     json_decref(value);
     bool pairwise = true;

@@ -6,18 +6,14 @@
 
 static json_t *as_json(const model_input *input, const lpmap_solver *solver,
                        const lpmap_solution *solution) {
-    /* clang-format off */
-    return json_pack("{ss so so so so so ss ss ss}",
-                     "solver", solver->name,
-                     "bound", json_number(solution->bound),
-                     "energy", json_number(solution->energy),
-                     "labeling", json_labeling(input->model, solution->labeling),
-                     "iterations", json_size(solution->iterations),
-                     "seconds", json_number(solution->seconds),
-                     "stop", lpmap_stop_name(solution->stop),
-                     "kernels", solution->kernels,
-                     "values", values_name(input->notes.values));
-    /* clang-format on */
+    return JSON_OBJECT({"solver", json_text(solver->name)}, {"bound", json_number(solution->bound)},
+                       {"energy", json_number(solution->energy)},
+                       {"labeling", json_labeling(input->model, solution->labeling)},
+                       {"iterations", json_size(solution->iterations)},
+                       {"seconds", json_number(solution->seconds)},
+                       {"stop", json_text(lpmap_stop_name(solution->stop))},
+                       {"kernels", json_text(solution->kernels)},
+                       {"values", json_text(values_name(input->notes.values))});
 }
 
 static void print_text(const model_input *input, const lpmap_solver *solver,
@@ -133,12 +129,11 @@ static exit_code solve(const model_input *input, const char *name, solve_files f
 }
 
 static exit_code run(const command *self, char **arguments) {
-    const char *name = "trws";
+    const char *name = lpmap_default_solver()->name;
     solve_files files = {0};
     lpmap_solve_options options = {0};
     const option own[] = {
-        {"solver", "NAME", "trws (default), mplp, mplp++, diffusion, smooth, dp or brute",
-         .text = &name},
+        {"solver", "NAME", solver_names(" (default)"), .text = &name},
         {"iterations", "N", "run exactly N, unless the gap closes", .count = &options.iterations,
          .least = 1, .most = 1e15},
         {"time-limit", "S", "stop after S seconds, with exit status 3",

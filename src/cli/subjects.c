@@ -10,7 +10,7 @@ void init_subject_options(subject_options *given) {
     *given = (subject_options){
         .values = -1,
         .table = {
-            {"solver", "NAME", "a built-in solver", .list = &given->names},
+            {"solver", "NAME", solver_names(""), .list = &given->names},
             {"plugin", "FILE", "a shared object with LPMAP_PLUGIN(solver)",
              .list = &given->plugins},
             {"exec", "'COMMAND {}'", "a program that reads the model {} and prints a trace",
@@ -96,7 +96,7 @@ size_t list_suitable_solvers(const subject_options *given, const lpmap_model *mo
     size_t count = 0;
     for (size_t k = 0; lpmap_solver_at(k); k++) {
         const lpmap_solver *solver = lpmap_solver_at(k);
-        if (solver != lpmap_solver_named("brute") && !refusal(solver, model))
+        if (!solver->is_exhaustive && !refusal(solver, model))
             add_subject(given, subjects, &count)->solver = solver;
     }
     return count;

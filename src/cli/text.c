@@ -8,14 +8,36 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The library names an option by its field, in backquotes. Returns how much it took. */
+static size_t print_as_flag(const char *text) {
+    static const char *const flags[][2] = {
+        {"`blur`", "--blur"},           {"`command_values`", "--exec-values"},
+        {"`decimals`", "--decimals"},   {"`drop_bound`", "--drop-bound"},
+        {"`format`", "--format"},       {"`label_count`", "--labels"},
+        {"`length`", "--length"},       {"`shift`", "--shift"},
+        {"`underflow`", "--underflow"}, {"`values`", "--values"},
+        {"`vipr_path`", "--vipr"}};
+    for (size_t k = 0; k < COUNT_OF(flags); k++)
+        if (strncmp(text, flags[k][0], strlen(flags[k][0])) == 0) {
+            fputs(flags[k][1], stderr);
+            return strlen(flags[k][0]);
+        }
+    const size_t plain = 1 + strcspn(text + 1, "`");
+    fwrite(text, 1, plain, stderr);
+    return plain;
+}
+
 exit_code complain(const char *format, ...) {
-    end_progress();
+    char message[3 * sizeof(lpmap_path)];
     va_list arguments;
     va_start(arguments, format);
-    fputs("lpmap: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    end_progress();
+    fputs("lpmap: ", stderr);
+    for (const char *rest = message; *rest;)
+        rest += print_as_flag(rest);
+    fputc('\n', stderr);
     return EXIT_BAD_INPUT;
 }
 

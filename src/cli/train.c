@@ -37,10 +37,11 @@ static json_t *json_stages(const lpmap_training *training) {
     for (size_t k = 0; k < training->stage_count; k++) {
         const lpmap_training_state *kept = &training->stages[k];
         stages = json_with_item(
-            stages, json_pack("{ss so so so so so}", "model", lpmap_kind_names[kept->stage], "rate",
-                              json_number(kept->rate), "decay", json_number(kept->decay), "epochs",
-                              json_size(kept->epochs), "hinge", json_number(kept->hinge),
-                              "validation", json_number(kept->validation)));
+            stages,
+            JSON_OBJECT({"model", json_text(lpmap_kind_names[kept->stage])},
+                        {"rate", json_number(kept->rate)}, {"decay", json_number(kept->decay)},
+                        {"epochs", json_size(kept->epochs)}, {"hinge", json_number(kept->hinge)},
+                        {"validation", json_number(kept->validation)}));
     }
     return stages;
 }
@@ -50,13 +51,14 @@ static exit_code report(const train_call *call, const char *path, const lpmap_tr
     const size_t weights = lpmap_weight_count(call->trained);
     if (call->input.json)
         return print_json(
-            json_pack("{ss ss so so so so ss so sb so}", "task", lpmap_task_names[call->task],
-                      "model", lpmap_kind_names[call->kind], "output", json_text(path), "weights",
-                      json_size(weights), "examples", json_size(training->examples),
-                      "validation_examples", json_size(training->validation_examples),
-                      "validation_metric", validation_metrics[call->task], "stages",
-                      json_stages(training), "complete", training->complete, "seconds",
-                      json_number(training->seconds)),
+            JSON_OBJECT(
+                {"task", json_text(lpmap_task_names[call->task])},
+                {"model", json_text(lpmap_kind_names[call->kind])}, {"output", json_text(path)},
+                {"weights", json_size(weights)}, {"examples", json_size(training->examples)},
+                {"validation_examples", json_size(training->validation_examples)},
+                {"validation_metric", json_text(validation_metrics[call->task])},
+                {"stages", json_stages(training)}, {"complete", json_boolean(training->complete)},
+                {"seconds", json_number(training->seconds)}),
             code);
     print_field("data", "%zu example%s for training and %zu for validation", training->examples,
                 plural(training->examples), training->validation_examples);

@@ -46,21 +46,16 @@ void print_proof_verdict(const lpmap_model *model, const lpmap_proof_verdict *ve
 
 json_t *json_proof_verdict(const lpmap_model *model, const lpmap_proof_verdict *verdict) {
     const bool is_rejected = verdict->status == LPMAP_PROOF_REJECTED;
-    /* clang-format off */
     json_t *exact = is_rejected ? json_null()
-                                : json_pack("{ss ss ss}", "lower", verdict->exact_lower,
-                                            "upper", verdict->exact_upper,
-                                            "gap", verdict->exact_gap);
-    return json_pack("{ss so so so so so so so so so}",
-                     "status", lpmap_proof_status_name(verdict->status),
-                     "lower", json_number(verdict->lower),
-                     "upper", json_number(verdict->upper),
-                     "gap", json_number(verdict->gap),
-                     "exact", exact,
-                     "labeling", json_labeling(model, verdict->labeling),
-                     "moves", json_size(verdict->moves),
-                     "branches", json_size(verdict->branches),
-                     "line", verdict->line ? json_size(verdict->line) : json_null(),
-                     "reason", is_rejected ? json_text(verdict->reason) : json_null());
-    /* clang-format on */
+                                : JSON_OBJECT({"lower", json_text(verdict->exact_lower)},
+                                              {"upper", json_text(verdict->exact_upper)},
+                                              {"gap", json_text(verdict->exact_gap)});
+    return JSON_OBJECT({"status", json_text(lpmap_proof_status_name(verdict->status))},
+                       {"lower", json_number(verdict->lower)},
+                       {"upper", json_number(verdict->upper)}, {"gap", json_number(verdict->gap)},
+                       {"exact", exact}, {"labeling", json_labeling(model, verdict->labeling)},
+                       {"moves", json_size(verdict->moves)},
+                       {"branches", json_size(verdict->branches)},
+                       {"line", verdict->line ? json_size(verdict->line) : json_null()},
+                       {"reason", is_rejected ? json_text(verdict->reason) : json_null()});
 }

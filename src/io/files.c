@@ -90,7 +90,7 @@ static void choose_reading(const char *path, const lpmap_read_options *options,
         notes->values = options->values;
     else if (options->values && options->values != notes->values)
         snprintf(notes->warning, sizeof notes->warning,
-                 "%s: ignored --values, since this format says what its entries are",
+                 "%s: ignored `values`, since this format says what its entries are",
                  input_name(path));
 }
 
@@ -121,7 +121,7 @@ static lpmap_status choose_writing(const char *path, lpmap_write_options *option
     if (!formats[options->format].write)
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "%s: the name must end in .LG (exact), .uai (probabilities), .wcsp or .cfn, "
-                    "unless --to gives one of these formats",
+                    "unless one of these formats is chosen",
                     path);
     const bool is_uai = has_uai_layout(options->format);
     if (!options->values)
@@ -131,7 +131,7 @@ static lpmap_status choose_writing(const char *path, lpmap_write_options *option
     if (!is_uai && options->values != LPMAP_VALUES_COST)
         return FAIL(error, LPMAP_ERROR_INPUT, "%s: this format holds costs only", path);
     if (is_uai && options->round)
-        return FAIL(error, LPMAP_ERROR_INPUT, "%s: --decimals is for .wcsp and .cfn files", path);
+        return FAIL(error, LPMAP_ERROR_INPUT, "%s: `decimals` is for .wcsp and .cfn files", path);
     if (options->round && options->decimals > LPMAP_MAX_DECIMALS)
         return FAIL(error, LPMAP_ERROR_LIMIT, "%zu decimals are past the limit of %d",
                     options->decimals, LPMAP_MAX_DECIMALS);
@@ -157,7 +157,7 @@ static lpmap_status check_bound_can_go(const writing *job, lpmap_error *error) {
     return FAIL(error, LPMAP_ERROR_INPUT,
                 "%s: this format has no upper bound, and no labeling is known to be under the "
                 "model's %.15g, so an infeasible model might become feasible; write a .wcsp or "
-                ".cfn file, or pass --drop-bound",
+                ".cfn file, or pass `drop_bound`",
                 job->name, lpmap_upper_bound(model));
 }
 
@@ -178,7 +178,7 @@ lpmap_status lpmap_write_model_as(const lpmap_model *model, const char *path,
     if (model->was_rounded && !job.options.blur)
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "%s: costs from 2^53 up were rounded on reading, so the optimum might move; "
-                    "pass --blur to write them so",
+                    "pass `blur` to write them so",
                     job.name);
     TRY(write_file(path, formats[job.options.format].write, &job, error));
     found.blurred |= model->was_rounded;

@@ -218,7 +218,7 @@ lpmap_status read_opengm(const char *path, reading *into, lpmap_error *error) {
     (void)into;
     return FAIL(error, LPMAP_ERROR_INPUT,
                 "%s: this lpmap was built without HDF5; install it (libhdf5-dev on Debian), and "
-                "configure again --with-hdf5",
+                "configure again",
                 path);
 }
 

@@ -21,7 +21,7 @@ static lpmap_status check_header(scanner *text) {
     if (!token_is(text, "markov") && !token_is(text, "bayes"))
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                          "a UAI file starts with MARKOV or BAYES, not '%s'; for another format, "
-                         "pass --format",
+                         "pass `format`",
                          token_shown(text).text);
     return LPMAP_OK;
 }
@@ -60,11 +60,11 @@ static lpmap_status read_cost(uai_reader *reader, double *cost) {
     TRY(token_entry(text, &value));
     if (reader->values == LPMAP_VALUES_PROB)
         return cost_of_probability(text, value,
-                                   "; for logs or costs, pass --values log or --values cost", cost);
+                                   "; for logs or costs, pass `values` log or `values` cost", cost);
     *cost = reader->values == LPMAP_VALUES_LOG ? -value : value;
     if (*cost == -INFINITY)
         return SCAN_FAIL(
-            text, LPMAP_ERROR_INPUT, "%s would be a cost of minus infinity; is --values %s meant?",
+            text, LPMAP_ERROR_INPUT, "%s would be a cost of minus infinity; is `values` %s meant?",
             token_shown(text).text, reader->values == LPMAP_VALUES_LOG ? "cost" : "log");
     return scan_locate(text, table_check_costs(cost, 1, text->error));
 }
@@ -75,7 +75,7 @@ static lpmap_status read_potts(uai_reader *reader, size_t arity, const size_t *s
     if (arity != 2 || reader->values != LPMAP_VALUES_LOG)
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                          "an entry count of -1 (a Potts table) needs two variables and a file of "
-                         "logs: .LG, or --values log");
+                         "logs: .LG, or `values` log");
     double unequal;
     size_t table;
     TRY(read_cost(reader, &unequal));
@@ -145,8 +145,8 @@ lpmap_status parse_uai(scanner *text, void *context) {
             strncmp(text->comment, remark, strlen(remark)) == 0)
             return FAIL(text->error, LPMAP_ERROR_INPUT,
                         "%s: its last line says that the entries are not what its name or format "
-                        "suggests; pass %s",
-                        text->name, strstr(remark, "--"));
+                        "suggests; pass `values`%s",
+                        text->name, strrchr(remark, ' '));
     }
     return LPMAP_OK;
 }

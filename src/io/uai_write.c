@@ -61,14 +61,13 @@ static lpmap_status check_probability(const uai_writer *writer, double cost, lpm
     }
     const char *effect = cost > 0 ? "underflows" : "overflows";
     if (!writer->name)
-        return FAIL(error, LPMAP_ERROR_INPUT,
-                    "the probability of the cost %g %s a double; pass --exec-values log", cost,
+        return FAIL(error, LPMAP_ERROR_INPUT, "the probability of the cost %g %s a double", cost,
                     effect);
     return FAIL(error, LPMAP_ERROR_INPUT,
                 "%s: the probability of the cost %g %s a double; write logs to a .LG file%s%s",
                 writer->name, cost, effect,
-                writer->shift ? "" : ", or pass --shift to take out each table's least cost",
-                cost > 0 ? ", or pass --underflow to forbid such entries" : "");
+                writer->shift ? "" : ", or pass `shift` to take out each table's least cost",
+                cost > 0 ? ", or pass `underflow` to forbid such entries" : "");
 }
 
 static double through_probability(const void *context, double cost, double least) {
@@ -86,7 +85,7 @@ static lpmap_status check_fidelity(const uai_writer *writer, lpmap_error *error)
         return status;
     return FAIL(error, LPMAP_ERROR_INPUT,
                 "%s: probabilities cannot keep the distance between the costs %s and %s, so the "
-                "optimum might move; write logs to a .LG file, or pass --blur",
+                "optimum might move; write logs to a .LG file, or pass `blur`",
                 writer->name ? writer->name : "the model", format_number(pair.lower).text,
                 format_number(pair.higher).text);
 }

@@ -65,21 +65,21 @@ static lpmap_status choose_decimals(const writing *job, int *decimals, lpmap_err
     job->notes->rounded = *decimals < needed.decimals;
     if (!job->options.round && job->options.format == LPMAP_FORMAT_WCSP && needed.decimals > 0)
         return FAIL(error, LPMAP_ERROR_INPUT,
-                    "%s: a .wcsp file holds whole numbers, not %.15g; --decimals %d multiplies "
+                    "%s: a .wcsp file holds whole numbers, not %.15g; `decimals` %d multiplies "
                     "the costs by 10^%d%s",
                     job->name, needed.example, suffice ? needed.decimals : 6,
                     suffice ? needed.decimals : 6, suffice ? "" : " and rounds them");
     if (!job->options.round && !suffice)
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "%s: the cost %.17g has more than the %d decimals that a .cfn file may have; "
-                    "--decimals N rounds the costs to N",
+                    "`decimals` N rounds the costs to N",
                     job->name, needed.example, LPMAP_MAX_DECIMALS);
     if (needed.largest * power_of_ten(*decimals) >= LPMAP_MAX_WHOLE)
         return FAIL(error, LPMAP_ERROR_LIMIT,
                     "%s: with %d decimals the cost %g is past the limit of 2^53 = %.0f units; "
                     "write a .LG file%s",
                     job->name, *decimals, needed.largest, LPMAP_MAX_WHOLE,
-                    *decimals ? ", or round to fewer with --decimals" : "");
+                    *decimals ? ", or round to fewer with `decimals`" : "");
     return LPMAP_OK;
 }
 
@@ -148,7 +148,7 @@ static lpmap_status measure_model(model_units *units, const char *name, lpmap_er
                     "%s: with %d decimals the costs add up to %.3Lg units, past the limit "
                     "of %.3Lg; write a .LG file%s",
                     name, units->decimals, total, MAX_TOTAL_UNITS,
-                    units->decimals ? ", or round to fewer with --decimals" : "");
+                    units->decimals ? ", or round to fewer with `decimals`" : "");
     return LPMAP_OK;
 }
 
@@ -169,7 +169,7 @@ static lpmap_status check_fidelity(const model_units *units, const writing *job,
         return LPMAP_OK;
     return FAIL(error, LPMAP_ERROR_INPUT,
                 "%s: %d decimals cannot keep the distance between the costs %s and %s, so the "
-                "optimum might move; write a .LG file, or pass --blur",
+                "optimum might move; write a .LG file, or pass `blur`",
                 job->name, units->decimals, format_number(pair.lower).text,
                 format_number(pair.higher).text);
 }

@@ -54,7 +54,7 @@ static lpmap_status write_problem(FILE *file, const model_units *units, const wr
     const int64_t offset = units->least < 0 ? -units->least : 0;
     if ((offset > 0 && !job->options.shift) || (units->has_negative && job->keeps_tables))
         return FAIL(error, LPMAP_ERROR_INPUT,
-                    "%s: a .wcsp file holds no negative cost; --shift adds %" PRId64
+                    "%s: a .wcsp file holds no negative cost; `shift` adds %" PRId64
                     " to every energy, and a .cfn file needs no shift",
                     job->name, offset);
     job->notes->scale = (double)units->scale;

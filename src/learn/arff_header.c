@@ -149,7 +149,7 @@ static lpmap_status find_tags(scanner *text, const char *path, const lpmap_data_
         return tag_by_file(text, header, beside, tags);
     return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                      "nothing says which attributes are labels: give their XML file or their "
-                     "count (--labels), as there is no %s",
+                     "count (`label_count`), as there is no %s",
                      beside);
 }
 

@@ -43,7 +43,7 @@ inference inference_begin(const lpmap_predictor *predictor, const lpmap_inferenc
     if (chosen.step_size == 0)
         chosen.step_size = defaults[chosen.method].step_size;
     if (!chosen.solver)
-        chosen.solver = lpmap_solver_named("trws");
+        chosen.solver = lpmap_default_solver();
     if (chosen.iterations == 0)
         chosen.iterations = training ? 10 : 100;
     return (inference){.options = chosen};

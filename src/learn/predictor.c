@@ -183,7 +183,7 @@ lpmap_status predictor_check_data(const lpmap_predictor *predictor, const lpmap_
         if (data->examples[k].nodes != length)
             return FAIL(error, LPMAP_ERROR_INPUT,
                         "the top of %s takes words of one length, here %zu, but word %zu has %zu "
-                        "letters: select one length (--length), or use deepstruct",
+                        "letters: select one length (`length`), or use deepstruct",
                         lpmap_kind_names[predictor->plan.kind], length, data->examples[k].place,
                         data->examples[k].nodes);
     return LPMAP_OK;

@@ -7,16 +7,20 @@
 
 LPMAP_BEGIN_DECLS
 
-/* What a plug-in exports. The size lets a later lpmap load it after lpmap_solver has grown. */
+/* Rises whenever a structure that a plug-in shares with lpmap changes. */
+#define LPMAP_PLUGIN_VERSION 2
+
+/* What a plug-in exports. */
 typedef struct lpmap_plugin {
-    size_t solver_size;
+    size_t version;
     const lpmap_solver *solver;
 } lpmap_plugin;
 
 extern const lpmap_plugin lpmap_plugin_entry;
 
 /* Write `LPMAP_PLUGIN(my_solver);` once in a shared object. */
-#define LPMAP_PLUGIN(solver) const lpmap_plugin lpmap_plugin_entry = {sizeof(solver), &(solver)}
+#define LPMAP_PLUGIN(solver)                                                                       \
+    const lpmap_plugin lpmap_plugin_entry = {LPMAP_PLUGIN_VERSION, &(solver)}
 
 /* The solver to be judged. Exactly one of the first four fields is set. */
 typedef struct lpmap_subject {

@@ -47,13 +47,19 @@ typedef struct lpmap_solver {
 
     /* It takes other code when nobody watches, so lpmap_verify runs it both ways and compares. */
     bool has_fast_path;
+
+    bool is_exhaustive; /* it tries every labeling, so it runs only when it is asked for */
+    bool hides_sweeps; /* one step of its trace stands for many, so no count of steps is compared */
 } lpmap_solver;
 
 /* The built-in solvers, from index 0 until NULL. */
 const lpmap_solver *lpmap_solver_at(size_t index);
 
-/* "trws", "mplp", "mplp++", "diffusion", "smooth", "dp" or "brute"; else NULL. */
+/* NULL if no built-in solver has that name. */
 const lpmap_solver *lpmap_solver_named(const char *name);
+
+/* The one that lpmap itself uses for a quick bound and labeling: TRW-S. */
+const lpmap_solver *lpmap_default_solver(void);
 
 /* ---- Watching a run ---- */
 

@@ -2,21 +2,15 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The code point that starts at `text`, if it is a control character, ends a line, or sets the
- * direction of what follows; otherwise 0. */
-static unsigned control_at(const unsigned char *text) {
-    if (text[0] < ' ' || text[0] == 0x7f)
-        return text[0];
-    if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] <= 0x9f)
-        return text[1];
-    if (text[0] != 0xe2 || (text[1] & 0xc0) != 0x80 || (text[2] & 0xc0) != 0x80)
-        return 0;
-    const unsigned code = 0x2000U | (text[1] & 0x3fU) << 6 | (text[2] & 0x3fU);
-    return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ? code : 0;
+/* Whether it is a control character, ends a line, or sets the direction of what follows. */
+static bool is_control(uint32_t code) {
+    return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
 }
 
 /* A control character would let a name break or reorder a report, or command a terminal. */
@@ -27,10 +21,12 @@ static lpmap_status check_name(const char *name, lpmap_error *error) {
     if (length > LPMAP_MAX_NAME)
         return FAIL(error, LPMAP_ERROR_LIMIT, "a name of %zu bytes is past the limit of %zu",
                     length, LPMAP_MAX_NAME);
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++)
-        if (control_at(at))
+    while (*name) {
+        const uint32_t code = take_character(&name);
+        if (is_control(code))
             return FAIL(error, LPMAP_ERROR_INPUT, "a name holds the control character U+%04X",
-                        control_at(at));
+                        code);
+    }
     return LPMAP_OK;
 }
 

@@ -1,4 +1,5 @@
 /* What reports call a variable, a label and a term. */
+#include "base/text.h"
 #include "model/model.h"
 
 #include <stdio.h>
@@ -12,15 +13,12 @@ const char *lpmap_label_name(const lpmap_model *model, size_t variable, size_t l
     return name_at(&model->label_names, model->first_label[variable] + label);
 }
 
-/* A long name is cut before a whole UTF-8 character. */
 static void append_variable(lpmap_term_name *name, char separator, const lpmap_model *model,
                             size_t variable) {
     enum { MOST_SHOWN = 40 };
     const char *own = lpmap_variable_name(model, variable);
     const size_t length = strlen(name->text), room = sizeof name->text - length;
-    int shown = own ? (int)min_size(strlen(own), MOST_SHOWN) : 0;
-    while (shown > 0 && (own[shown] & 0xc0) == 0x80)
-        shown--;
+    const int shown = own ? (int)length_within(own, MOST_SHOWN) : 0;
     if (own)
         snprintf(name->text + length, room, "%c%.*s%s", separator, shown, own,
                  own[shown] ? "..." : "");

@@ -9,7 +9,7 @@ enum { FEWEST_LABELS_TO_HALVE = 8 };
 
 /* The mean of the term's entries, each counted as the gap at most. While the gap is infinite, the
  * share of them that is forbidden. */
-static double tension(const problem *self, const table *term, double gap) {
+static double term_weight(const problem *self, const table *term, double gap) {
     const fixed_scale *scale = &self->owner->scale;
     double sum = 0;
     for (size_t k = 0; k < term->size; k++) {
@@ -20,13 +20,14 @@ static double tension(const problem *self, const table *term, double gap) {
     return sum / (double)term->size;
 }
 
-static size_t choose_variable(const problem *self, const experience *past, double *tensions) {
+static size_t choose_variable(const problem *self, const experience *past,
+                              double *weighted_degrees) {
     const double gap = problem_gap(self);
     FOR_EACH_TERM (item, self) {
         const scope over = item->term->over;
-        const double share = over.arity > 1 ? tension(self, item->term, gap) : 0;
+        const double share = over.arity > 1 ? term_weight(self, item->term, gap) : 0;
         for (size_t k = 0; k < over.arity; k++)
-            tensions[over.variables[k]] += share;
+            weighted_degrees[over.variables[k]] += share;
     }
     size_t best = LPMAP_NONE;
     double best_score = -1;
@@ -36,7 +37,8 @@ static size_t choose_variable(const problem *self, const experience *past, doubl
             continue;
         if (variable->name == past->last_failure)
             return i;
-        const double score = tensions[i] * (1 + FAILURE_WEIGHT * past->failures[variable->name]) /
+        const double score = weighted_degrees[i] *
+                             (1 + FAILURE_WEIGHT * past->failures[variable->name]) /
                              (double)variable->count;
         if (score > best_score) {
             best = i;
@@ -57,12 +59,13 @@ static size_t cheapest_label(const problem *self, size_t variable, limb *slacks)
 
 size_t choose_branch(const problem *self, const experience *past, bool *promising) {
     prover *owner = self->owner;
-    double *tensions = prover_allocate(owner, self->variable_count, sizeof *tensions);
+    double *weighted_degrees =
+        prover_allocate(owner, self->variable_count, sizeof *weighted_degrees);
     limb *slacks =
         prover_allocate(owner, owner->model->max_labels * problem_width(self), sizeof *slacks);
     size_t variable = LPMAP_NONE;
-    if (tensions && slacks) {
-        variable = choose_variable(self, past, tensions);
+    if (weighted_degrees && slacks) {
+        variable = choose_variable(self, past, weighted_degrees);
         const size_t labels = self->variables[variable].count;
         const size_t best = cheapest_label(self, variable, slacks);
         /* Neighbouring labels tend to be alike, so many are split into a lower and an upper half.
@@ -72,7 +75,7 @@ size_t choose_branch(const problem *self, const experience *past, bool *promisin
                                ? a == best
                                : (a < labels / 2) == (best < labels / 2);
     }
-    free(tensions);
+    free(weighted_degrees);
     free(slacks);
     return variable;
 }

@@ -49,8 +49,8 @@ problem *warm_problem(prover *owner, script *proof) {
                                          .monitor = {hear_solver, owner}};
     const lpmap_model costs = without_upper_bound(owner->model);
     lpmap_solution warm;
-    if (!prover_needs(owner, lpmap_solve(&costs, lpmap_solver_named("trws"), &options, &warm,
-                                         NULL) == LPMAP_OK))
+    if (!prover_needs(owner, lpmap_solve(&costs, lpmap_default_solver(), &options, &warm, NULL) ==
+                                 LPMAP_OK))
         return NULL;
     owner->clock.progress.bound = -INFINITY;
     if (warm.labeling)

@@ -9,8 +9,8 @@ typedef struct softening {
     double temperature;
     soft_matrix *matrices;
     double *gathered, *zeros, *minima, *soft_minima;
-    double *previous; /* all values, after the sweep before the last */
-    double *leapt;    /* the messages, before the last sweep */
+    double *previous;     /* all values, after the sweep before the last */
+    double *extrapolated; /* the messages, before the last sweep */
 } softening;
 
 /* Lays each whole out as the matrix that its view describes. */
@@ -43,14 +43,15 @@ static void equalize(const region *part, const softening *room) {
         add_to_columns(&part->channels[k], room->soft_minima + k * size, -1);
 }
 
-/* Costs are linear in the messages, so both leap alike. */
-static void leap(relaxation *self, const softening *room, double momentum) {
+/* Costs are linear in the messages, so both are extrapolated alike. */
+static void extrapolate(relaxation *self, const softening *room, double momentum) {
     for (size_t k = 0; k < self->cost_count + self->message_count; k++) {
         const double value = self->values[k];
         self->values[k] += momentum * (value - room->previous[k]);
         room->previous[k] = value;
     }
-    memcpy(room->leapt, self->values + self->cost_count, self->message_count * sizeof(double));
+    memcpy(room->extrapolated, self->values + self->cost_count,
+           self->message_count * sizeof(double));
 }
 
 /* Whether the last sweep pulled against the direction in which the messages are travelling. */
@@ -60,7 +61,7 @@ static bool has_overshot(const relaxation *self, const softening *room) {
     double agreement = 0;
     for (size_t k = 0; k < self->message_count; k++)
         agreement +=
-            (messages[k] - room->leapt[k]) / room->temperature * (messages[k] - previous[k]);
+            (messages[k] - room->extrapolated[k]) / room->temperature * (messages[k] - previous[k]);
     return agreement < 0;
 }
 
@@ -68,7 +69,7 @@ static void climb(relaxation *self, const softening *room, size_t sweeps) {
     prover *owner = self->exact->owner;
     double streak = 0;
     for (size_t sweep = 0; sweep < sweeps && prover_continues(owner); sweep++) {
-        leap(self, room, streak / (streak + 3));
+        extrapolate(self, room, streak / (streak + 3));
         for (size_t k = 0; k < self->region_count; k++)
             if (self->regions[k].channel_count > 0)
                 equalize(&self->regions[k], room);
@@ -86,7 +87,7 @@ void ascend_softly(relaxation *self, size_t sweeps, double temperature) {
     POOL_ARRAY(&memory, room.minima, self->most_received);
     POOL_ARRAY(&memory, room.soft_minima, self->most_received);
     POOL_ARRAY(&memory, room.previous, self->cost_count + self->message_count);
-    POOL_ARRAY(&memory, room.leapt, self->message_count);
+    POOL_ARRAY(&memory, room.extrapolated, self->message_count);
     if (prover_needs(self->exact->owner, !memory.failed) && temperature >= DBL_MIN)
         climb(self, &room, sweeps);
     pool_free(&memory);

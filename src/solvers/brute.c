@@ -23,6 +23,7 @@ static void iterate(lpmap_run *run, void *state) {
 }
 
 const lpmap_solver brute_solver = {.name = "brute",
+                                   .is_exhaustive = true,
                                    .traits = {.tighter = true},
                                    .refuses = refuses,
                                    .is_exact_on = is_small,

@@ -20,6 +20,10 @@ const lpmap_solver *lpmap_solver_named(const char *name) {
     return *solver;
 }
 
+const lpmap_solver *lpmap_default_solver(void) {
+    return &trws_solver;
+}
+
 bool solver_is_builtin(const lpmap_solver *solver) {
     const lpmap_solver *namesake = solver->name ? lpmap_solver_named(solver->name) : NULL;
     return namesake && namesake->iterate == solver->iterate;

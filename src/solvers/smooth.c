@@ -14,11 +14,11 @@ enum {
 #define FIRST_TEMPERATURE 0.25 /* of a typical cost */
 #define LAST_TEMPERATURE 1e-13 /* of a fine cost */
 #define COOLING 0.4
-#define FIRST_SETTLED 6e-4  /* an iteration's gain in D_T, as a fraction of D - D_T */
-#define SETTLED_COOLING 0.9 /* the colder, the slower phi moves, and the longer it is given */
-#define LAST_GAIN 2e-5      /* in D from one temperature to the next, relative */
-#define LAST_SOFTNESS 1e-3  /* D - D_T, relative */
-#define LONGEST_LEAP 4      /* in temperatures; D_T is near a parabola for no further */
+#define FIRST_SETTLED 6e-4      /* an iteration's gain in D_T, as a fraction of D - D_T */
+#define SETTLED_COOLING 0.9     /* the colder, the slower phi moves, and the longer it is given */
+#define LAST_GAIN 2e-5          /* in D from one temperature to the next, relative */
+#define LAST_SOFTNESS 1e-3      /* D - D_T, relative */
+#define LONGEST_EXTRAPOLATION 4 /* in temperatures; D_T is near a parabola for no further */
 
 /* The bounds leave out the model's constant, which would only cost them digits. */
 typedef struct annealing {
@@ -69,8 +69,8 @@ static void *start(lpmap_run *run) {
 static bool climb(annealing *state, stage *work, soft_bounds *last, double *gain) {
     soft_bounds first;
     for (size_t sweep = 1; sweep <= SWEEPS; sweep++) {
-        soft_leap(&state->dual, state->streak / (state->streak + 3),
-                  LONGEST_LEAP * state->temperature);
+        soft_extrapolate(&state->dual, state->streak / (state->streak + 3),
+                         LONGEST_EXTRAPOLATION * state->temperature);
         soft_bounds *measured = sweep == 1 ? &first : sweep == SWEEPS ? last : NULL;
         if (!soft_sweep(&state->dual, state->temperature, measured, work))
             return false;
@@ -158,5 +158,8 @@ static void iterate(lpmap_run *run, void *memory) {
         lpmap_end_run(run);
 }
 
-const lpmap_solver smooth_solver = {
-    .name = "smooth", .start = start, .iterate = iterate, .forbids_huge_costs = true};
+const lpmap_solver smooth_solver = {.name = "smooth",
+                                    .start = start,
+                                    .iterate = iterate,
+                                    .forbids_huge_costs = true,
+                                    .hides_sweeps = true};

@@ -152,7 +152,7 @@ void soft_dual_exchange(soft_dual *dual, lpmap_run *run) {
     }
 }
 
-void soft_leap(soft_dual *dual, double momentum, double limit) {
+void soft_extrapolate(soft_dual *dual, double momentum, double limit) {
     for (size_t k = 0; k < dual->model->phi_size; k++) {
         const double now = dual->phi[k];
         dual->phi[k] += lesser(greater(momentum * (now - dual->previous[k]), -limit), limit);

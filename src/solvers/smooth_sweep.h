@@ -12,7 +12,7 @@ typedef struct soft_dual {
     const lpmap_model *model;
     soft_kernel *kernel;
     double *phi;           /* -INFINITY on dead labels, which takes them out of every minimum */
-    double *previous;      /* phi before the last leap */
+    double *previous;      /* phi before the last extrapolation */
     soft_matrix *matrices; /* by link: its table, with a column for each label of its variable */
 
     /* Scratch. */
@@ -35,7 +35,7 @@ void soft_dual_copy_to(const soft_dual *dual, lpmap_run *run);
 void soft_dual_exchange(soft_dual *dual, lpmap_run *run);
 
 /* Moves phi on by a fraction of its last move, and each number by `limit` at most. */
-void soft_leap(soft_dual *dual, double momentum, double limit);
+void soft_extrapolate(soft_dual *dual, double momentum, double limit);
 
 /* A soft diffusion step on every variable in turn. `bounds`, unless NULL, gets those of the phi
  * that it leaves. Returns false if `work` stopped it halfway. */

@@ -7,7 +7,7 @@ FLAGS := -std=c11 -O1 -g -ffp-contract=off -D_GNU_SOURCE -DPACKAGE_VERSION='"fuz
     -I$(ROOT)/src -I$(ROOT) $(shell pkg-config --cflags $(MODULES))
 
 fuzzer: $(SOURCES:.c=.o)
-	clang $(SANITIZE) -o $@ $^ $(shell pkg-config --libs $(MODULES)) -lglpk -lm
+	clang $(SANITIZE) -o $@ $^ $(shell pkg-config --libs $(MODULES)) -lglpk -lunistring -lm
 
 $(SOURCES:.c=.o): %.o: $(ROOT)/%.c
 	mkdir -p $(@D)

@@ -61,9 +61,7 @@ static lpmap_status compare(const trial *job, const lpmap_model *model, const lp
                             const lpmap_solve_options *options, trial_result *result) {
     for (size_t k = 0; lpmap_solver_at(k) && result->score_count < LPMAP_MAX_STANDINGS; k++) {
         const lpmap_solver *peer = lpmap_solver_at(k);
-        /* smooth hides its sweeps, so its steps would compare with nothing. */
-        if (peer->refuses || peer == lpmap_solver_named("smooth") ||
-            peer == job->options->subject.solver)
+        if (peer->refuses || peer->hides_sweeps || peer == job->options->subject.solver)
             continue;
         lpmap_verdict verdict;
         TRY(lpmap_verify(model, truth, peer, options, &verdict, &result->error));
@@ -83,7 +81,7 @@ static void note_verdict(const trial *job, const lpmap_truth *truth, const lpmap
     if (was_stopped && !job->options->models && verdict->seconds >= job->time_limit)
         trial_fail(result, true,
                    "does not end: it was still making steps on a tiny model at the time limit; if "
-                   "it is only slow, raise --time-limit");
+                   "it is only slow, raise the time limit");
     result->reached_limit = was_stopped || truth->lp.status == LPMAP_LP_LIMIT;
     result->map_known = truth->map_labeling != NULL;
     result->solver_seconds = verdict->seconds;

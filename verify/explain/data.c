@@ -7,33 +7,28 @@
 static json_t *carriers_data(const lpmap_model *model, const lpmap_gap *gap) {
     json_t *list = json_array();
     for (size_t k = 0; k < min_size(gap->carriers, LPMAP_GAP_PLACES); k++)
-        data_append(&list, json_pack("[oo]", data_term_name(model, gap->terms[k]),
-                                     data_number(gap->slacks[k])));
+        list = json_with_item(list, json_pack("[oo]", data_term_name(model, gap->terms[k]),
+                                              data_number(gap->slacks[k])));
     return list;
 }
 
 static json_t *account_data(const lpmap_model *model, const lpmap_account *account) {
     const lpmap_chain *chain = &account->chain;
-    /* clang-format off */
-    return json_pack("{so so so so so so so so so so so}",
-                     "bound", data_number(chain->bound),
-                     "lp", data_number(chain->lp),
-                     "map", data_number(chain->map),
-                     "energy", data_number(chain->energy),
-                     "dualGap", data_number(chain->dual_gap),
-                     "integralityGap", data_number(chain->integrality_gap),
-                     "roundingGap", data_number(chain->rounding_gap),
-                     "slack", data_number(account->gap.total),
-                     "carriers", data_count(account->gap.carriers),
-                     "largest", carriers_data(model, &account->gap),
-                     "conclusion", data_text(account->conclusion, SIZE_MAX));
-    /* clang-format on */
+    return JSON_OBJECT({"bound", data_number(chain->bound)}, {"lp", data_number(chain->lp)},
+                       {"map", data_number(chain->map)}, {"energy", data_number(chain->energy)},
+                       {"dualGap", data_number(chain->dual_gap)},
+                       {"integralityGap", data_number(chain->integrality_gap)},
+                       {"roundingGap", data_number(chain->rounding_gap)},
+                       {"slack", data_number(account->gap.total)},
+                       {"carriers", json_size(account->gap.carriers)},
+                       {"largest", carriers_data(model, &account->gap)},
+                       {"conclusion", data_text(account->conclusion, SIZE_MAX)});
 }
 
 static json_t *shape_data(const lpmap_model *model, size_t term) {
     json_t *shape = json_array();
     for (size_t k = 0; k < term_arity(model, term); k++)
-        data_append(&shape, data_count(label_count(model, term_variable(model, term, k))));
+        shape = json_with_item(shape, json_size(label_count(model, term_variable(model, term, k))));
     return shape;
 }
 
@@ -54,23 +49,18 @@ static json_t *term_data(const lpmap_explanation *whole, size_t term) {
     lpmap_reparametrize(model, whole->best.phi, term, moved);
     json_t *scope = json_array();
     for (size_t k = 0; k < term_arity(model, term); k++)
-        data_append(&scope, data_count(term_variable(model, term, k)));
-    /* clang-format off */
-    return json_pack("{so so so so so so so}",
-                     "name", data_term_name(model, term),
-                     "scope", scope,
-                     "shape", shape_data(model, term),
-                     "costs", data_numbers(costs, size),
-                     "start", data_numbers(start, size),
-                     "mu", data_numbers(lp->mu ? mu : NULL, size),
-                     "moved", data_numbers(whole->best.phi ? moved : NULL, size));
-    /* clang-format on */
+        scope = json_with_item(scope, json_size(term_variable(model, term, k)));
+    return JSON_OBJECT({"name", data_term_name(model, term)}, {"scope", scope},
+                       {"shape", shape_data(model, term)}, {"costs", data_numbers(costs, size)},
+                       {"start", data_numbers(start, size)},
+                       {"mu", data_numbers(lp->mu ? mu : NULL, size)},
+                       {"moved", data_numbers(whole->best.phi ? moved : NULL, size)});
 }
 
 static json_t *label_names(const lpmap_model *model, size_t variable) {
     json_t *names = json_array();
     for (size_t a = 0; a < label_count(model, variable); a++)
-        data_append(&names, data_name(lpmap_label_name(model, variable, a), a));
+        names = json_with_item(names, data_name(lpmap_label_name(model, variable, a), a));
     return names;
 }
 
@@ -79,9 +69,9 @@ static json_t *link_data(const lpmap_model *model, const lpmap_link *link, const
     for (size_t a = 0; phi && a < label_count(model, link->variable); a++)
         if (!dead_labels(model, link->variable)[a])
             values[a] = phi[link->offset + a];
-    return json_pack("{so so so}", "node", data_count(link->variable), "factor",
-                     data_count(factor_term(model, link->factor)), "phi",
-                     data_numbers(values, label_count(model, link->variable)));
+    return JSON_OBJECT({"node", json_size(link->variable)},
+                       {"factor", json_size(factor_term(model, link->factor))},
+                       {"phi", data_numbers(values, label_count(model, link->variable))});
 }
 
 static json_t *tables_data(const lpmap_explanation *whole) {
@@ -90,74 +80,62 @@ static json_t *tables_data(const lpmap_explanation *whole) {
         return json_null();
     json_t *terms = json_array(), *labels = json_array(), *links = json_array();
     for (size_t term = 0; term < term_count(model); term++)
-        data_append(&terms, term_data(whole, term));
+        terms = json_with_item(terms, term_data(whole, term));
     for (size_t i = 0; i < model->variable_count; i++)
-        data_append(&labels, label_names(model, i));
+        labels = json_with_item(labels, label_names(model, i));
     for (size_t k = 0; k < model->link_count; k++)
-        data_append(&links, link_data(model, &model->links[k], whole->best.phi));
-    return json_pack("{so so so so}", "terms", terms, "labels", labels, "links", links, "labeling",
-                     data_counts(whole->best.labeling, model->variable_count));
+        links = json_with_item(links, link_data(model, &model->links[k], whole->best.phi));
+    return JSON_OBJECT({"terms", terms}, {"labels", labels}, {"links", links},
+                       {"labeling", json_sizes(whole->best.labeling, model->variable_count)});
 }
 
 /* ---- Runs ---- */
 
 static json_t *move_data(const lpmap_model *model, const lpmap_move *move) {
     const size_t labels = label_count(model, move->link->variable);
-    /* clang-format off */
-    return json_pack("{so so so so}",
-                     "node", data_count(move->link->variable),
-                     "factor", data_count(factor_term(model, move->link->factor)),
-                     "amount", data_numbers(move->amount, labels),
-                     "phi", data_numbers(move->phi, labels));
-    /* clang-format on */
+    return JSON_OBJECT({"node", json_size(move->link->variable)},
+                       {"factor", json_size(factor_term(model, move->link->factor))},
+                       {"amount", data_numbers(move->amount, labels)},
+                       {"phi", data_numbers(move->phi, labels)});
 }
 
 /* Of a tiny model, the page has every name and shape already, and the tables before. */
 static json_t *change_data(const lpmap_model *model, const lpmap_change *change, bool tiny) {
     const size_t term = change->term, size = term_size(model, term);
     if (tiny)
-        return json_pack("{so so}", "term", data_count(term), "after",
-                         data_numbers(change->after, size));
-    /* clang-format off */
-    return json_pack("{so so so s[oo] so so}",
-                     "term", data_count(term),
-                     "name", data_term_name(model, term),
-                     "shape", shape_data(model, term),
-                     "least", data_number(change->least_before), data_number(change->least_after),
-                     "before", data_numbers(change->before, size),
-                     "after", data_numbers(change->after, size));
-    /* clang-format on */
+        return JSON_OBJECT({"term", json_size(term)}, {"after", data_numbers(change->after, size)});
+    return JSON_OBJECT({"term", json_size(term)}, {"name", data_term_name(model, term)},
+                       {"shape", shape_data(model, term)},
+                       {"least", json_pack("[oo]", data_number(change->least_before),
+                                           data_number(change->least_after))},
+                       {"before", data_numbers(change->before, size)},
+                       {"after", data_numbers(change->after, size)});
 }
 
 static json_t *frame_data(const lpmap_model *model, const lpmap_frame *frame, bool brief) {
     const bool tiny = lpmap_is_tiny(model);
     json_t *moves = json_array(), *changes = json_array();
     for (size_t k = 0; !brief && k < frame->move_count; k++)
-        data_append(&moves, move_data(model, &frame->moves[k]));
+        moves = json_with_item(moves, move_data(model, &frame->moves[k]));
     for (size_t k = 0; !brief && k < frame->change_count; k++)
-        data_append(&changes, change_data(model, &frame->changes[k], tiny));
-    /* clang-format off */
-    return json_pack("{so so so so so so so so so so}",
-                     "first", data_count(frame->first_step),
-                     "last", data_count(frame->last_step),
-                     "note", data_text(brief ? "" : frame->note, SIZE_MAX),
-                     "bound", data_number(frame->bound),
-                     "claim", data_number(frame->claim),
-                     "energy", data_number(frame->energy),
-                     "x", data_counts(frame->labeling, model->variable_count),
-                     "changed", data_count(frame->changed_terms),
-                     "moves", moves,
-                     "changes", changes);
-    /* clang-format on */
+        changes = json_with_item(changes, change_data(model, &frame->changes[k], tiny));
+    return JSON_OBJECT(
+        {"first", json_size(frame->first_step)}, {"last", json_size(frame->last_step)},
+        {"note", data_text(brief ? "" : frame->note, SIZE_MAX)},
+        {"bound", data_number(frame->bound)}, {"claim", data_number(frame->claim)},
+        {"energy", data_number(frame->energy)},
+        {"x", json_sizes(frame->labeling, model->variable_count)},
+        {"changed", json_size(frame->changed_terms)}, {"moves", moves}, {"changes", changes});
 }
 
 static json_t *violations_data(const lpmap_verdict *verdict) {
     json_t *list = json_array();
     for (size_t k = 0; k < verdict->violation_count; k++) {
         const lpmap_violation *violation = &verdict->violations[k];
-        data_append(&list, json_pack("{ss so so}", "check", lpmap_check_name(violation->check),
-                                     "step", data_count(violation->step), "message",
-                                     data_text(violation->message, SIZE_MAX)));
+        list = json_with_item(list,
+                              JSON_OBJECT({"check", json_text(lpmap_check_name(violation->check))},
+                                          {"step", json_size(violation->step)},
+                                          {"message", data_text(violation->message, SIZE_MAX)}));
     }
     return list;
 }
@@ -169,48 +147,36 @@ static json_t *frames_data(const lpmap_model *model, const lpmap_history *histor
     json_t *frames = json_array();
     for (size_t k = 0; k < history->frame_count; k++)
         if (k % stride == 0 || k + 1 == history->frame_count)
-            data_append(&frames, frame_data(model, &history->frames[k], brief));
+            frames = json_with_item(frames, frame_data(model, &history->frames[k], brief));
     return frames;
 }
 
 static json_t *run_data(const lpmap_explanation *whole, size_t k, bool brief) {
     const lpmap_verdict *verdict = &whole->verdicts[k];
     const lpmap_history *history = &whole->histories[k];
-    /* clang-format off */
-    return json_pack("{so ss sb so sb sb so so}",
-                     "name", data_text(verdict->name, SIZE_MAX),
-                     "outcome", lpmap_outcome_name(verdict->outcome),
-                     "complete", verdict->complete,
-                     "violations", violations_data(verdict),
-                     "claimed", history->bound_is_claimed,
-                     "brief", brief,
-                     "ending", account_data(whole->model, &history->ending),
-                     "frames", frames_data(whole->model, history, brief));
-    /* clang-format on */
+    return JSON_OBJECT(
+        {"name", data_text(verdict->name, SIZE_MAX)},
+        {"outcome", json_text(lpmap_outcome_name(verdict->outcome))},
+        {"complete", json_boolean(verdict->complete)}, {"violations", violations_data(verdict)},
+        {"claimed", json_boolean(history->bound_is_claimed)}, {"brief", json_boolean(brief)},
+        {"ending", account_data(whole->model, &history->ending)},
+        {"frames", frames_data(whole->model, history, brief)});
 }
 
 json_t *page_data(const lpmap_explanation *whole, const char *title, const bool *brief) {
     const lpmap_summary *summary = &whole->truth->summary;
     json_t *runs = json_array();
     for (size_t k = 0; k < whole->count; k++)
-        data_append(&runs, run_data(whole, k, brief[k]));
-    /* clang-format off */
-    return json_pack("{so so so so so so so ss ss so so so so so so so}",
-                     "title", data_text(title, SIZE_MAX),
-                     "variables", data_count(summary->variables),
-                     "factors", data_count(summary->factors),
-                     "fewestLabels", data_count(summary->min_labels),
-                     "mostLabels", data_count(summary->max_labels),
-                     "arity", data_count(summary->max_arity),
-                     "constant", data_number(whole->model->constant),
-                     "lpStatus", lpmap_lp_status_name(whole->truth->lp.status),
-                     "lpSource", lpmap_lp_source(&whole->truth->lp),
-                     "fractional", data_count(whole->fractional),
-                     "phiSource", data_text(whole->phi_source, SIZE_MAX),
-                     "best", account_data(whole->model, &whole->best),
-                     "picture", picture_data(whole),
-                     "tables", tables_data(whole),
-                     "runs", runs,
-                     "step", data_count(whole->step));
-    /* clang-format on */
+        runs = json_with_item(runs, run_data(whole, k, brief[k]));
+    return JSON_OBJECT(
+        {"title", data_text(title, SIZE_MAX)}, {"variables", json_size(summary->variables)},
+        {"factors", json_size(summary->factors)}, {"fewestLabels", json_size(summary->min_labels)},
+        {"mostLabels", json_size(summary->max_labels)}, {"arity", json_size(summary->max_arity)},
+        {"constant", data_number(whole->model->constant)},
+        {"lpStatus", json_text(lpmap_lp_status_name(whole->truth->lp.status))},
+        {"lpSource", json_text(lpmap_lp_source(&whole->truth->lp))},
+        {"fractional", json_size(whole->fractional)},
+        {"phiSource", data_text(whole->phi_source, SIZE_MAX)},
+        {"best", account_data(whole->model, &whole->best)}, {"picture", picture_data(whole)},
+        {"tables", tables_data(whole)}, {"runs", runs}, {"step", json_size(whole->step)});
 }

@@ -4,26 +4,21 @@
 
 #include <lpmap/explain.h>
 
-#include <jansson.h>
+#include "base/json.h"
 
 /* Names are cut to this many bytes, so that no model's names fill a page. */
 enum { LONGEST_NAME = 48 };
 
 /* JSON has no infinity and no NaN, so those are the strings that JavaScript's Number reads. */
 json_t *data_number(double number);
-json_t *data_count(size_t count);
 
 /* Each is null for NULL. */
 json_t *data_numbers(const double *numbers, size_t count);
-json_t *data_counts(const size_t *counts, size_t count);
 json_t *data_text(const char *text, size_t most_bytes);
 
 /* A variable's or a label's name, or else its number. */
 json_t *data_name(const char *name, size_t number);
 json_t *data_term_name(const lpmap_model *model, size_t term);
-
-/* Takes `item`. On failure the array is freed, and becomes NULL. */
-void data_append(json_t **array, json_t *item);
 
 /* picture.c: the graph or, of a large model, a heat map. */
 json_t *picture_data(const lpmap_explanation *whole);

@@ -34,31 +34,28 @@ static json_t *node_data(const lpmap_explanation *whole, size_t i, size_t *next_
     const size_t first = *next_weight, support = take_weights(lp, i, next_weight);
     json_t *mu = json_array();
     for (size_t k = first; support > 1 && k < first + min_size(support, MOST_WEIGHTS); k++)
-        data_append(&mu,
-                    json_pack("[oo]", data_count(lp->mu[k].entry), data_number(lp->mu[k].weight)));
-    /* clang-format off */
-    return json_pack("{so so so so so so}",
-        "name", data_name(lpmap_variable_name(model, i), i),
-        "label", labeling ? data_count(labeling[i]) : json_null(),
-        "labelName", labeling ? data_name(lpmap_label_name(model, i, labeling[i]), labeling[i])
-                              : json_null(),
-        "support", data_count(support),
-        "mu", mu,
-        "slack", slack_of(&whole->best, i));
-    /* clang-format on */
+        mu = json_with_item(
+            mu, json_pack("[oo]", json_size(lp->mu[k].entry), data_number(lp->mu[k].weight)));
+    return JSON_OBJECT(
+        {"name", data_name(lpmap_variable_name(model, i), i)},
+        {"label", labeling ? json_size(labeling[i]) : json_null()},
+        {"labelName",
+         labeling ? data_name(lpmap_label_name(model, i, labeling[i]), labeling[i]) : json_null()},
+        {"support", json_size(support)}, {"mu", mu}, {"slack", slack_of(&whole->best, i)});
 }
 
 static json_t *graph_data(const lpmap_explanation *whole, grid shape) {
     const lpmap_model *model = whole->model;
     json_t *nodes = json_array(), *factors = json_array();
     for (size_t i = 0, next_weight = 0; i < model->variable_count; i++)
-        data_append(&nodes, node_data(whole, i, &next_weight));
+        nodes = json_with_item(nodes, node_data(whole, i, &next_weight));
     for (size_t f = 0; f < model->factor_count; f++)
-        data_append(&factors, json_pack("{so so}", "scope",
-                                        data_counts(factor_scope(model, f), factor_arity(model, f)),
-                                        "slack", slack_of(&whole->best, factor_term(model, f))));
-    return json_pack("{ss so so so}", "kind", "graph", "columns", data_count(shape.columns),
-                     "nodes", nodes, "factors", factors);
+        factors = json_with_item(
+            factors,
+            JSON_OBJECT({"scope", json_sizes(factor_scope(model, f), factor_arity(model, f))},
+                        {"slack", slack_of(&whole->best, factor_term(model, f))}));
+    return JSON_OBJECT({"kind", json_text("graph")}, {"columns", json_size(shape.columns)},
+                       {"nodes", nodes}, {"factors", factors});
 }
 
 /* A square block of variables. */
@@ -108,13 +105,13 @@ static json_t *map_data(const lpmap_explanation *whole, grid shape) {
     fill_cells(whole, shape.columns, block, cells);
     json_t *list = json_array();
     for (size_t k = 0; k < size; k++)
-        data_append(&list, json_pack("[ooo]", data_number(cells[k].label),
-                                     data_count((size_t)cells[k].fractional),
-                                     data_number(cells[k].slack)));
+        list = json_with_item(list, json_pack("[ooo]", data_number(cells[k].label),
+                                              json_size((size_t)cells[k].fractional),
+                                              data_number(cells[k].slack)));
     pool_free(&memory);
-    return json_pack("{ss sb so so so so so}", "kind", "map", "isGrid", is_grid, "rows",
-                     data_count(shape.rows), "columns", data_count(shape.columns), "block",
-                     data_count(block), "across", data_count(across), "cells", list);
+    return JSON_OBJECT({"kind", json_text("map")}, {"isGrid", json_boolean(is_grid)},
+                       {"rows", json_size(shape.rows)}, {"columns", json_size(shape.columns)},
+                       {"block", json_size(block)}, {"across", json_size(across)}, {"cells", list});
 }
 
 json_t *picture_data(const lpmap_explanation *whole) {

@@ -50,7 +50,7 @@ static lpmap_status follow_end(translation *job, const check_scope *scope, bool 
     if (term >= term_count(model) || job->proof->set.arity > 1)
         return FAIL(state->error, LPMAP_ERROR_UNSUITED,
                     "this move tightens or eliminates, which a proof for viprchk cannot do; make "
-                    "one with 'lpmap certify --vipr'");
+                    "one by certifying with `vipr_path`");
     const size_t variable = job->proof->set.variables[0];
     size_t position = 0;
     while (scope->variables[position] != variable)

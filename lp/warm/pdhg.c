@@ -1,4 +1,4 @@
-#include "lp/warm/side.h"
+#include "lp/warm/pdhg.h"
 
 #include "base/sum.h"
 
@@ -11,18 +11,18 @@
 #define AT(one, field, variable)                                                                   \
     ((one)->slices[(one)->place[variable] / LANES].field[(one)->place[variable] % LANES])
 
-static size_t places(const side *one) {
+static size_t places(const pdhg_iterate *one) {
     return one->slice_count * LANES;
 }
 
 /* A stable sort by the count of nonzeros, which keeps neighbours near each other. */
-static bool assign_places(side *one, size_t size, const size_t *nonzeros, pool *memory) {
+static bool assign_places(pdhg_iterate *one, size_t size, const size_t *nonzeros, pool *memory) {
     size_t most = 0, taking_part = 0, *next_place;
     for (size_t k = 0; k < size; k++) {
         most = max_size(most, nonzeros[k]);
         taking_part += nonzeros[k] > 0;
     }
-    *one = (side){.slice_count = (taking_part + LANES - 1) / LANES};
+    *one = (pdhg_iterate){.slice_count = (taking_part + LANES - 1) / LANES};
     POOL_ARRAY(memory, next_place, most + 2);
     POOL_ARRAY(memory, one->slices, one->slice_count);
     POOL_ARRAY(memory, one->place, size);
@@ -47,25 +47,25 @@ static bool assign_places(side *one, size_t size, const size_t *nonzeros, pool *
     return POOL_ARRAY(memory, one->sources, one->first[one->slice_count]) != NULL;
 }
 
-static bool takes_part(const side *one, size_t variable) {
+static bool takes_part(const pdhg_iterate *one, size_t variable) {
     return one->place[variable] != LPMAP_NONE;
 }
 
-static void clear_sources(side *one, const side *other) {
+static void clear_sources(pdhg_iterate *one, const pdhg_iterate *other) {
     for (size_t at = 0; at < one->first[one->slice_count]; at++)
         one->sources[at] = (uint32_t)(2 * places(other));
 }
 
-static void set_source(side *one, size_t variable, size_t k, const side *other, size_t source,
-                       bool negated) {
+static void set_source(pdhg_iterate *one, size_t variable, size_t k, const pdhg_iterate *other,
+                       size_t source, bool negated) {
     const size_t place = one->place[variable];
     one->sources[one->first[place / LANES] + k * LANES + place % LANES] =
         (uint32_t)(other->place[source] + (negated ? places(other) : 0));
 }
 
 /* The primal's gradient is cost - A'y, and the dual's is Ax - b. */
-static void connect(side *primal, side *dual, const sparse_lp *lp, size_t *row_nonzeros,
-                    double *activity) {
+static void connect(pdhg_iterate *primal, pdhg_iterate *dual, const sparse_lp *lp,
+                    size_t *row_nonzeros, double *activity) {
     clear_sources(primal, dual);
     clear_sources(dual, primal);
     for (size_t column = lp->columns; column-- > 0;)
@@ -79,17 +79,18 @@ static void connect(side *primal, side *dual, const sparse_lp *lp, size_t *row_n
         }
 }
 
-static void count_nonzeros(const sparse_lp *lp, double dear, size_t *by_column, size_t *by_row) {
+static void count_nonzeros(const sparse_lp *lp, double screening_cost, size_t *by_column,
+                           size_t *by_row) {
     for (size_t column = 0; column < lp->columns; column++)
-        if (lp->primal[column] > 0 || lp->cost[column] < dear)
+        if (lp->primal[column] > 0 || lp->cost[column] < screening_cost)
             for (size_t at = lp->first[column]; at < lp->first[column + 1]; at++) {
                 by_column[column]++;
                 by_row[lp->row[at]]++;
             }
 }
 
-bool sides_init(side *primal, side *dual, const sparse_lp *lp, double cost_scale, double dear,
-                pool *memory) {
+bool iterates_init(pdhg_iterate *primal, pdhg_iterate *dual, const sparse_lp *lp, double cost_scale,
+                   double screening_cost, pool *memory) {
     size_t *column_nonzeros, *row_nonzeros;
     double *activity;
     POOL_ARRAY(memory, column_nonzeros, lp->columns);
@@ -97,7 +98,7 @@ bool sides_init(side *primal, side *dual, const sparse_lp *lp, double cost_scale
     POOL_ARRAY(memory, activity, lp->rows);
     if (memory->failed)
         return false;
-    count_nonzeros(lp, dear, column_nonzeros, row_nonzeros);
+    count_nonzeros(lp, screening_cost, column_nonzeros, row_nonzeros);
     if (!assign_places(primal, lp->columns, column_nonzeros, memory) ||
         !assign_places(dual, lp->rows, row_nonzeros, memory))
         return false;
@@ -132,7 +133,7 @@ static inline void advance_slice(slice *restrict at, const float *restrict gradi
     }
 }
 
-void side_advance(side *one, const side *other, float pull, bool extrapolates) {
+void iterate_advance(pdhg_iterate *one, const pdhg_iterate *other, float pull, bool extrapolates) {
     const float *restrict values = other->shown;
     const float shown_pull = extrapolates ? 0 : pull;
     const uint32_t *source = one->sources;
@@ -149,7 +150,7 @@ void side_advance(side *one, const side *other, float pull, bool extrapolates) {
     }
 }
 
-void side_restart(side *one, float step_factor) {
+void iterate_restart(pdhg_iterate *one, float step_factor) {
     for (size_t k = 0; k < one->slice_count; k++)
         for (size_t lane = 0; lane < LANES; lane++) {
             slice *at = &one->slices[k];
@@ -159,7 +160,8 @@ void side_restart(side *one, float step_factor) {
         }
 }
 
-void sides_read(const side *primal, const side *dual, double cost_scale, sparse_lp *lp) {
+void iterates_read(const pdhg_iterate *primal, const pdhg_iterate *dual, double cost_scale,
+                   sparse_lp *lp) {
     for (size_t column = 0; column < lp->columns; column++)
         if (takes_part(primal, column) && AT(primal, next, column) > AT(primal, lowest, column))
             lp->primal[column] = greater(lp->primal[column] + AT(primal, next, column), 0);

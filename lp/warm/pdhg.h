@@ -1,0 +1,49 @@
+/* The primal or the dual of a first-order method, laid out for speed.
+ *
+ * An iterate holds how far each variable has moved since the start. Single precision is enough for
+ * that, since the next start is taken in doubles again. Variables with equally many nonzeros share
+ * a slice, so every loop has a length that is known or predictable. */
+#ifndef LP_WARM_PDHG_H
+#define LP_WARM_PDHG_H
+
+#include "base/memory.h"
+#include "lp/sparse.h"
+
+enum { LANES = 8 };
+
+typedef struct slice {
+    float point[LANES], anchor[LANES];
+    float move[LANES], next[LANES]; /* of the last plain step */
+    float step[LANES];
+    float constant[LANES]; /* the gradient at the start */
+    float lowest[LANES];
+} slice;
+
+typedef struct pdhg_iterate {
+    size_t slice_count;
+    slice *slices;
+    size_t *place; /* by variable: its slice times LANES, plus its lane; or LPMAP_NONE */
+    size_t *first; /* per slice and one more: where it starts in `sources` */
+    uint32_t
+        *sources; /* indices into the other iterate's `shown`, whose sum adds to the gradient */
+    float *shown; /* by place, then the same negated, then a zero */
+} pdhg_iterate;
+
+/* Lays out both iterates at the LP's primal and a dual of 0, with costs in units of `cost_scale`.
+ * Each step is one over the variable's nonzeros. An unused column that costs `screening_cost` or
+ * more takes no part. False if memory ran out. */
+bool iterates_init(pdhg_iterate *primal, pdhg_iterate *dual, const sparse_lp *lp, double cost_scale,
+                   double screening_cost, pool *memory);
+
+/* A projected gradient step, reflected, and then pulled towards the anchor. The other iterate is
+ * shown the reflection if `extrapolates`, and otherwise the result. */
+void iterate_advance(pdhg_iterate *one, const pdhg_iterate *other, float pull, bool extrapolates);
+
+/* Starts again from `next`, with every step multiplied. */
+void iterate_restart(pdhg_iterate *one, float step_factor);
+
+/* Sets the LP's primal and dual from `next`. */
+void iterates_read(const pdhg_iterate *primal, const pdhg_iterate *dual, double cost_scale,
+                   sparse_lp *lp);
+
+#endif
