@@ -370,7 +370,7 @@ TEST(the_command_reports_each_status) {
     assert_string_equal(text_at(found, "status"), "rejected");
     assert_near(number_at(found, "line"), 12, 0);
     assert_contains(shell("lpmap check '%s' bad", model).out, "rejected: bad:12: the proof ends");
-    assert_int_equal(shell("gzip < good | head -c 90 | lpmap check '%s' -", model).code, 1);
+    assert_int_equal(shell("gzip < good | head -c 90 | lpmap check '%s' -", model).code, 2);
 
     put_file("none", HEADER "leaf\nend");
     found = json_of(shell("echo MARKOV 1 1 1 1 0 1 0 | lpmap check - none --json"), 0);

@@ -101,7 +101,7 @@ TEST(bad_files_name_the_line_and_the_cause) {
         {"MARKOV 1 2 1 1 0 2 -0.5 1", "`values`"},
         {"MARKOV 1 2 1 1 0 2 inf 1", "inf is not a probability"},
         {"MARKOV 1 2 1 1 0 2 1e999 1", "too large for a double"},
-        {"MARKOV 2 2 2 1 2 0 1 -1 1", "--values log"}};
+        {"MARKOV 2 2 2 1 2 0 1 -1 1", "`values` log"}};
     for (size_t k = 0; k < COUNT_OF(cases); k++)
         assert_unreadable(put_file("bad.uai", cases[k][0]), NULL, cases[k][1]);
     assert_unreadable(put_file("bad.LG", "MARKOV 1 2 1 1 0 2 inf 1"), NULL, "minus infinity");

@@ -24,6 +24,7 @@ TEST(entries_are_never_taken_for_what_they_are_not) {
     static const char *const detours[] = {
         "lpmap convert m.uai -o - | lpmap certify -",
         "lpmap convert m.uai -o a.LG > /dev/null; cat a.LG | lpmap certify -",
+        "lpmap convert m.uai -o e.lpmap-costs.uai; cat e.lpmap-costs.uai | lpmap certify -",
         "lpmap convert m.uai -o b.uai --to lg; lpmap certify b.uai",
         "lpmap convert m.uai -o c.LG --to uai; lpmap certify c.LG",
         "lpmap convert m.uai -o d.LG --to-values cost; lpmap certify d.LG"};
@@ -121,6 +122,10 @@ TEST(a_cfn_cost_that_reaches_the_bound_is_forbidden) {
              "{{h <0.8} [1 1] [[[0] [0.1]] [[1] [0.7]]]}"); /* 0.7999... in doubles */
     assert_near(number_at(json_of(shell("lpmap solve rounded.cfn --json"), 0), "energy"), INFINITY,
                 0);
+    put_file("cancelled.cfn",
+             "{{h <0.300000000} [1 1] [[[0] [-100000000.0]] [[1] [100000000.3]]]}");
+    assert_near(number_at(json_of(shell("lpmap solve cancelled.cfn --json"), 0), "energy"),
+                INFINITY, 0);
     put_file("most.cfn", "{{h >5} [2 2] [[[0] [1 2]] [[1] [3 0]]]}");
     assert_string_equal(status_of("certify most.cfn", 0), "infeasible");
 }
@@ -130,6 +135,7 @@ TEST(a_bound_past_the_digits_of_a_double_is_exact) {
     put_file("a.wcsp", formatted(model, "9007199254740993"));
     put_file("b.wcsp", formatted(model, "9007199254740992"));
     assert_string_equal(status_of("certify a.wcsp", 0), "optimal");
+    assert_int_equal(shell("lpmap verify a.wcsp --labeling %s", put_file("a.sol", "0 0")).code, 0);
     assert_string_equal(status_of("certify b.wcsp", 0), "infeasible");
 }
 
@@ -210,6 +216,10 @@ TEST(a_compressed_file_that_is_cut_or_has_a_tail_is_bad_input) {
         assert_int_equal(shell("cat first %s", verify).code, 0);
         assert_int_equal(shell("cat first second %s", verify).code, 1);
         assert_int_equal(shell("cat first false %s", verify).code, 2);
+        assert_int_equal(
+            shell("(lpmap certify m.LG -o - | %s; echo tail) | lpmap check m.LG -", programs[k])
+                .code,
+            2);
         for (int cut = 1; cut < 30; cut += 3)
             assert_int_equal(shell("(cat first; head -c %d second) %s", cut, verify).code, 2);
     }

@@ -123,6 +123,9 @@ TEST(no_output_may_be_an_input_or_another_output) {
                     "would overwrite");
     assert_contains(shell("lpmap train " LEARN " --from unary.weights -o unary.weights").err,
                     "would overwrite");
+    assert_contains(
+        shell("lpmap explain grid.LG --exec 'sh \"%s\" {}' -o s.sh", put_file("s.sh", "true")).err,
+        "would overwrite");
     assert_ran("lpmap dataset words -o words && lpmap dataset words -o words");
     assert_ran("lpmap certify grid.LG -o /dev/null --vipr /dev/null --json > /dev/null");
 }

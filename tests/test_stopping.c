@@ -19,6 +19,8 @@ TEST(a_stalled_trace_is_judged_as_far_as_it_came) {
         assert_contains(
             shell("timeout -k 60 -s %s 1 lpmap verify m.LG --trace silent", signals[k]).out,
             "INCONCLUSIVE");
+    assert_int_equal(
+        shell("timeout --preserve-status -k 60 1 lpmap solve m.LG --write-trace silent").code, 2);
     const outcome refuted =
         shell("exec 3<> stalled; printf 'lpmap-trace 1\\nbound 5\\nstep\\n' >&3; " PATIENTLY
               "lpmap verify m.LG --trace stalled --time-limit 0.5");

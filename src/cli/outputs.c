@@ -66,6 +66,21 @@ static bool spares_input(const option *output, const char *input) {
     return false;
 }
 
+/* A command's words may name its script, or its data. */
+static bool spares_words_of(const option *output, const char *command_line) {
+    static const char *const breaks = " \t\n'\"`;|&<>()=";
+    bool spares = true;
+    for (const char *rest = command_line; spares && *(rest += strspn(rest, breaks));) {
+        char word[PATH_MAX];
+        struct stat file;
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(rest, breaks), rest);
+        rest += strcspn(rest, breaks);
+        if (lstat(word, &file) == 0 && S_ISREG(file.st_mode))
+            spares = spares_input(output, word);
+    }
+    return spares;
+}
+
 static bool takes_path(const option *row) {
     static const char *const kinds[] = {"FILE", "DIR", "PATH", "WEIGHTS", "PNG"};
     bool found = false;
@@ -81,8 +96,11 @@ static bool spares_inputs_of(const option *output, const option *table) {
             spares = spares_inputs_of(output, row->more);
         else if (row->text && takes_path(row))
             spares = spares_input(output, *row->text);
-        for (size_t k = 0; spares && row->list && takes_path(row) && k < row->list->count; k++)
-            spares = spares_input(output, row->list->items[k]);
+        for (size_t k = 0; spares && row->list && k < row->list->count; k++)
+            if (takes_path(row))
+                spares = spares_input(output, row->list->items[k]);
+            else if (strstr(row->placeholder, "COMMAND"))
+                spares = spares_words_of(output, row->list->items[k]);
     }
     return spares;
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -17,6 +18,17 @@ double seconds_now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+static void do_nothing(int number) {
+    (void)number;
+}
+
+/* Soon after a stop, ticks make a call fail that still waits for a stalled pipe. */
+static void start_ticking(void) {
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_sec = 3, .it_interval.tv_usec = 100000},
+              NULL);
+}
+
 /* A second Ctrl-C ends the process. One that follows at once is the first again: timeout(1), for
  * one, signals both the process and its group. */
 static void note_interruption(int number) {
@@ -24,6 +36,7 @@ static void note_interruption(int number) {
     if (!interrupted) {
         first = seconds_now();
         interrupted = 1;
+        start_ticking();
     } else if (seconds_now() > first + 0.2) {
         signal(number, SIG_DFL);
         raise(number);

@@ -153,8 +153,10 @@ static bool has_positive(const double *costs, size_t count) {
  */
 static bool could_be_misread(const writing *job) {
     const lpmap_model *model = job->model;
-    if (job->options.values != LPMAP_VALUES_LOG || job->values_by_name == LPMAP_VALUES_COST)
-        return job->options.values != job->values_by_name;
+    if (job->options.values == LPMAP_VALUES_PROB)
+        return job->values_by_name != LPMAP_VALUES_PROB;
+    if (job->options.values == LPMAP_VALUES_COST || job->values_by_name == LPMAP_VALUES_COST)
+        return true;
     bool has_negative_log = has_positive(model->unary, total_labels(model));
     for (size_t t = 0; t < model->table_count && !has_negative_log; t++)
         has_negative_log = has_positive(model->tables[t]->values, model->tables[t]->value_count);

@@ -136,6 +136,7 @@ lpmap_status builder_provide_unaries(lpmap_builder *builder, lpmap_error *error)
 void builder_set_upper_bound(lpmap_builder *builder, long double bound, double unit) {
     builder->model->upper_bound = bound;
     builder->model->cost_unit = unit;
+    builder->model->bound_margin = unit / 2;
 }
 
 void builder_note_rounding(lpmap_builder *builder) {

@@ -19,6 +19,7 @@ struct lpmap_model {
     double constant;
     long double upper_bound; /* holds any 64-bit cost; INFINITY if there is none */
     double cost_unit;        /* the file's costs and bound are multiples of this; 0 if unknown */
+    double bound_margin;     /* an energy this near the bound counts as reaching it */
     bool was_rounded;        /* the file has a whole cost that no double holds */
     size_t *first_label;     /* per variable and one more: where it starts in any array by label */
     double *unary;           /* by label */

@@ -12,7 +12,7 @@ double lpmap_upper_bound(const lpmap_model *model) {
 }
 
 double energy_cutoff(const lpmap_model *model) {
-    return (double)(model->upper_bound - model->cost_unit / 2);
+    return (double)(model->upper_bound - model->bound_margin);
 }
 
 long double exact_cutoff(const lpmap_model *model) {
@@ -20,7 +20,7 @@ long double exact_cutoff(const lpmap_model *model) {
 }
 
 bool lpmap_is_under_bound(const lpmap_model *model, double energy) {
-    return energy < energy_cutoff(model);
+    return energy < model->upper_bound - model->bound_margin;
 }
 
 bool leaves_no_solution(const lpmap_model *model, double lower_bound) {
@@ -99,6 +99,10 @@ lpmap_status forbid_entries_over_bound(lpmap_model *model, lpmap_error *error) {
     energy_range range;
     if (!find_range(model, &range))
         return FAIL_MEMORY(error);
+    /* Decimals are rounded, and where huge ones cancel that is more than half a unit. */
+    if (model->cost_unit < 1 && isfinite(model->upper_bound))
+        model->bound_margin = fmax(model->bound_margin,
+                                   range.rounding + DBL_EPSILON * fabs(lpmap_upper_bound(model)));
     for (size_t i = 0; i < model->variable_count; i++)
         forbid_costs(model, &range, model->unary + model->first_label[i], label_count(model, i));
     for (size_t t = 0; t < model->table_count; t++) {

@@ -304,7 +304,7 @@ static lpmap_status parse_certificate(scanner *text, void *context) {
     state_free(&proof->state);
     if (status != LPMAP_OK)
         lpmap_proof_verdict_free(proof->verdict);
-    if (status == LPMAP_ERROR_INPUT)
+    if (status == LPMAP_ERROR_INPUT && text->read_status == LPMAP_OK) /* else the file is damaged */
         proof->verdict->line = text->line;
     return status;
 }
@@ -322,7 +322,7 @@ lpmap_status check_costs(checker *proof, lpmap_error *error) {
             ? scan_stream(name, proof->certificate.read, proof->certificate.context, syntax,
                           parse_certificate, proof, &cause)
             : scan_file(name, syntax, parse_certificate, proof, &cause);
-    if (status == LPMAP_ERROR_INPUT)
+    if (status == LPMAP_ERROR_INPUT && proof->verdict->line > 0)
         memcpy(proof->verdict->reason, cause.message, sizeof cause.message);
     else if (status != LPMAP_OK)
         return FAIL(error, status, "%s", cause.message);
