@@ -20,10 +20,10 @@ libcore_la_CFLAGS = $(STRICT_CFLAGS)
 libcore_la_LIBADD = $(CORE_LIBS)
 libcore_la_SOURCES = \
     src/base/digits.c src/base/error.c src/base/error.h src/base/exact_sum.c src/base/exact_sum.h \
-    src/base/hash_index.c src/base/hash_index.h src/base/json.c src/base/json.h src/base/memory.c \
-    src/base/memory.h src/base/mpfr_state.h src/base/process.c src/base/process.h \
-    src/base/random.h src/base/stage.c src/base/stage.h src/base/streams.h src/base/sum.h \
-    src/base/temporary.c src/base/temporary.h src/base/text.c src/base/text.h \
+    src/base/hash_index.c src/base/hash_index.h src/base/invariant.h src/base/json.c \
+    src/base/json.h src/base/memory.c src/base/memory.h src/base/mpfr_state.h src/base/process.c \
+    src/base/process.h src/base/random.h src/base/stage.c src/base/stage.h src/base/streams.h \
+    src/base/sum.h src/base/temporary.c src/base/temporary.h src/base/text.c src/base/text.h \
     src/base/write_signals.c src/base/write_signals.h \
     src/model/builder.c src/model/builder.h src/model/complete.c src/model/conflict.c \
     src/model/contenders.c src/model/contenders.h src/model/domains.c src/model/domains.h \
@@ -31,7 +31,8 @@ libcore_la_SOURCES = \
     src/model/enumerate.h src/model/grey.h src/model/grid.c src/model/model.c src/model/model.h \
     src/model/names.c src/model/names.h src/model/permutations.c src/model/permutations.h \
     src/model/scale.c src/model/slack.c src/model/slack.h src/model/structure.c src/model/table.c \
-    src/model/table.h src/model/term_names.c src/model/upper_bound.c src/model/upper_bound.h \
+    src/model/table.h src/model/term_links.h src/model/term_names.c src/model/upper_bound.c \
+    src/model/upper_bound.h \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_write.c \
     src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
     src/io/destination.c src/io/destination.h src/io/dictionary.c src/io/dictionary.h \

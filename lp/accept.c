@@ -1,9 +1,9 @@
 #include "lp/accept.h"
 
 #include "base/error.h"
+#include "model/term_links.h"
 
 #include <cblas.h>
-#include <string.h>
 
 #define MAX_RELATIVE_GAP 1e-10
 
@@ -19,8 +19,7 @@ bool support_add(support *mu, lpmap_weight weight) {
 lpmap_status acceptor_init(acceptor *check, const lpmap_model *model, size_t largest_support,
                            lpmap_error *error) {
     *check = (acceptor){.model = model};
-    POOL_ARRAY(&check->memory, check->node_marginals, total_labels(model));
-    POOL_ARRAY(&check->memory, check->sums, model->max_labels);
+    POOL_ARRAY(&check->memory, check->rows, model->variable_count + model->phi_size);
     POOL_ARRAY(&check->memory, check->weights, largest_support);
     POOL_ARRAY(&check->memory, check->costs, largest_support);
     if (check->memory.failed)
@@ -39,49 +38,24 @@ static double worse(double residual, double miss) {
 
 /* Only the support is read, since a table may have far more entries than its variables have labels.
  */
-static double factor_residual(acceptor *check, size_t factor, const lpmap_weight *weights,
-                              size_t count) {
-    const lpmap_model *model = check->model;
-    const cost_table *table = factor_table(model, factor);
-    double residual = 0;
-    for (size_t k = table->arity, stride = 1; k-- > 0; stride *= table->shape[k]) {
-        const size_t labels = table->shape[k];
-        const double *node =
-            check->node_marginals + model->first_label[factor_scope(model, factor)[k]];
-        memset(check->sums, 0, labels * sizeof *check->sums);
-        for (size_t at = 0; at < count; at++)
-            check->sums[weights[at].entry / stride % labels] += weights[at].weight;
-        for (size_t a = 0; a < labels; a++)
-            residual = worse(residual, check->sums[a] - node[a]);
-    }
-    return residual;
-}
-
-static double node_residual(acceptor *check, size_t variable, const lpmap_weight *weights,
-                            size_t count) {
-    const size_t labels = label_count(check->model, variable);
-    double *marginal = check->node_marginals + check->model->first_label[variable], total = 0;
-    memset(marginal, 0, labels * sizeof *marginal);
-    for (size_t at = 0; at < count; at++) {
-        marginal[weights[at].entry] += weights[at].weight;
-        total += weights[at].weight;
-    }
-    return total - 1;
-}
-
 double primal_residual(acceptor *check, const support *mu) {
     const lpmap_model *model = check->model;
-    double residual = 0;
-    for (size_t term = 0, next = 0; term < term_count(model); term++) {
-        const size_t first = next;
-        for (; next < mu->count && mu->weights[next].term == term; next++)
-            residual = worse(residual, lesser(0, mu->weights[next].weight));
-        const lpmap_weight *own = next > first ? &mu->weights[first] : NULL;
-        residual = worse(residual,
-                         term_is_node(model, term)
-                             ? node_residual(check, term, own, next - first)
-                             : factor_residual(check, term_factor(model, term), own, next - first));
+    const size_t count = model->variable_count + model->phi_size;
+    double *sums = check->rows, *agreements = sums + model->variable_count, residual = 0;
+    for (size_t row = 0; row < count; row++)
+        sums[row] = row < model->variable_count ? -1 : 0;
+    for (size_t k = 0; k < mu->count; k++) {
+        const lpmap_weight *column = &mu->weights[k];
+        size_t labels[LPMAP_MAX_ARITY];
+        entry_labels(model, column->term, column->entry, labels);
+        residual = worse(residual, lesser(0, column->weight));
+        if (term_is_node(model, column->term))
+            sums[column->term] += column->weight;
+        FOR_EACH_TERM_LINK (at, model, column->term)
+            agreements[phi_place(at, labels)] -= at.sign * column->weight;
     }
+    for (size_t row = 0; row < count; row++)
+        residual = worse(residual, sums[row]);
     return residual;
 }
 

@@ -21,8 +21,7 @@ bool support_add(support *mu, lpmap_weight weight);
 typedef struct acceptor {
     const lpmap_model *model;
     slacks unmoved;          /* under phi = 0 */
-    double *node_marginals;  /* by label */
-    double *sums;            /* one marginal of a factor */
+    double *rows;            /* what mu misses each by: those of the variables, then those of phi */
     double *weights, *costs; /* along a support */
     pool memory;
 } acceptor;

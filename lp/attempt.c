@@ -78,6 +78,7 @@ bool attempt_take_primal(attempt *state, bool even_if_no_better) {
     if (state->has_mu && !even_if_no_better &&
         weighted_slack(mu, &state->best.view) >= weighted_slack(&state->best_mu, &state->best.view))
         return true;
+    INVARIANT(mu->count <= state->best_mu.capacity);
     memcpy(state->best_mu.weights, mu->weights, mu->count * sizeof *mu->weights);
     state->best_mu.count = mu->count;
     state->has_mu = true;

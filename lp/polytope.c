@@ -1,6 +1,7 @@
 #include "lp/polytope.h"
 
 #include "base/error.h"
+#include "model/term_links.h"
 
 static size_t count_entries(const lpmap_model *model, size_t term) {
     size_t count = 0;
@@ -41,6 +42,7 @@ lpmap_status polytope_number_rows(polytope *lp, lpmap_error *error) {
         FOR_EACH_LINK (link, model, i)
             for (size_t a = 0; a < label_count(model, i); a++)
                 lp->row_of_phi[link->offset + a] = dead_labels(model, i)[a] ? LPMAP_NONE : row++;
+    INVARIANT(row == lp->rows);
     return LPMAP_OK;
 }
 
@@ -49,24 +51,18 @@ void polytope_free(polytope *lp) {
 }
 
 static void add_nonzero(const polytope *lp, lp_column *column, size_t row, double coefficient) {
+    INVARIANT(row < lp->rows); /* a live entry has no dead label */
     lp->column_rows[column->count] = row;
     lp->column_coefficients[column->count++] = coefficient;
 }
 
 static void describe(const polytope *lp, lp_column *column) {
     const lpmap_model *model = lp->model;
-    const size_t *labels = column->entry->labels;
     column->count = 0;
-    if (term_is_node(model, column->term)) {
+    if (term_is_node(model, column->term))
         add_nonzero(lp, column, column->term, 1);
-        FOR_EACH_LINK (link, model, column->term)
-            add_nonzero(lp, column, lp->row_of_phi[link->offset + labels[0]], -1);
-        return;
-    }
-    for (size_t k = 0; k < column->entry->arity; k++) {
-        const lpmap_link *link = factor_link(model, term_factor(model, column->term), k);
-        add_nonzero(lp, column, lp->row_of_phi[link->offset + labels[k]], 1);
-    }
+    FOR_EACH_TERM_LINK (at, model, column->term)
+        add_nonzero(lp, column, lp->row_of_phi[phi_place(at, column->entry->labels)], -at.sign);
 }
 
 void polytope_visit_columns(const polytope *lp, column_visitor *visit, void *context) {
@@ -78,4 +74,5 @@ void polytope_visit_columns(const polytope *lp, column_visitor *visit, void *con
             visit(context, &column);
             column.number++;
         }
+    INVARIANT(column.number == lp->columns);
 }

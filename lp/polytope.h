@@ -1,4 +1,4 @@
-/* The one description of the local polytope, for GLPK and for every export.
+/* The local polytope by columns, for GLPK and for every export; model/term_links.h has its rows.
  *
  *     row i, for each variable:               sum over a of mu_i(a)              = 1
  *     a row for each link and live label a:   sum of mu_f where x_i = a, - mu_i(a) = 0

@@ -4,6 +4,7 @@
 #include "lp/refine.h"
 
 #include "base/exact_sum.h"
+#include "model/term_links.h"
 
 enum { MAX_ROUNDS = 400, CAP_OVER_SLACK_BITS = 8 };
 
@@ -22,18 +23,11 @@ typedef struct refinement {
 
 static exact_sum reparametrized(const refinement *job, size_t term, const size_t *labels,
                                 double cost) {
-    const lpmap_model *model = job->model;
     exact_sum sum = {0};
     exact_sum_add(&sum, cost);
-    if (term_is_node(model, term)) {
-        FOR_EACH_LINK (link, model, term)
-            exact_sum_add_sum(&sum, &job->phi[link->offset + labels[0]]);
-        return sum;
-    }
-    for (size_t k = 0; k < term_arity(model, term); k++) {
-        const lpmap_link *link = factor_link(model, term_factor(model, term), k);
-        exact_sum_subtract(&sum, &job->phi[link->offset + labels[k]]);
-    }
+    FOR_EACH_TERM_LINK (at, job->model, term)
+        (at.sign > 0 ? exact_sum_add_sum : exact_sum_subtract)(&sum,
+                                                               &job->phi[phi_place(at, labels)]);
     return sum;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "lp/engine.h"
+#include "model/term_links.h"
 
 lpmap_status piece_init(piece *one, restriction *part, lpmap_error *error) {
     const lpmap_model *model = part->model;
@@ -112,6 +113,13 @@ static void add_nonzero(sparse_lp *lp, uint32_t row) {
     lp->row[lp->first[lp->columns]++] = row;
 }
 
+/* Only a link between a free variable and a factor of the piece has rows. */
+static void add_agreements(piece *one, size_t term, const size_t *labels) {
+    FOR_EACH_TERM_LINK (at, one->part->model, term)
+        if (one->has_factor[at.link->factor] && one->part->kept[at.link->variable] > 1)
+            add_nonzero(&one->lp, one->row_of_phi[phi_place(at, labels)]);
+}
+
 static void add_label_columns(piece *one, size_t position) {
     restriction *part = one->part;
     const size_t variable = one->variables[position];
@@ -122,9 +130,7 @@ static void add_label_columns(piece *one, size_t position) {
         begin_column(one, label->index,
                      part->label_weight[part->model->first_label[variable] + label->index]);
         add_nonzero(&one->lp, (uint32_t)position);
-        FOR_EACH_LINK (link, part->model, variable)
-            if (one->has_factor[link->factor])
-                add_nonzero(&one->lp, one->row_of_phi[link->offset + label->index]);
+        add_agreements(one, variable, label->labels);
     }
 }
 
@@ -139,11 +145,7 @@ static void add_entry_columns(piece *one, size_t factor) {
         if (next < mu->count && mu->weights[next].entry == entry->index)
             weight = mu->weights[next].weight;
         begin_column(one, entry->index, weight);
-        for (size_t k = 0; k < entry->arity; k++) {
-            const lpmap_link *link = factor_link(part->model, factor, k);
-            if (part->kept[link->variable] > 1)
-                add_nonzero(&one->lp, one->row_of_phi[link->offset + entry->labels[k]]);
-        }
+        add_agreements(one, factor_term(part->model, factor), entry->labels);
     }
 }
 

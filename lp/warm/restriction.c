@@ -1,6 +1,7 @@
 #include "lp/warm/restriction.h"
 
 #include "base/error.h"
+#include "model/term_links.h"
 
 #include <stdlib.h>
 
@@ -80,8 +81,8 @@ static size_t cheapest_entry(const restriction *part, size_t factor, const bool 
         if (link && entry->labels[link->position] != label)
             continue;
         double cost = entry->cost;
-        for (size_t k = 0; k < entry->arity; k++)
-            cost -= part->phi[factor_link(part->model, factor, k)->offset + entry->labels[k]];
+        FOR_EACH_TERM_LINK (at, part->model, factor_term(part->model, factor))
+            cost += at.sign * part->phi[phi_place(at, entry->labels)];
         if (cheapest == LPMAP_NONE || cost < least) {
             cheapest = entry->index;
             least = cost;

@@ -136,7 +136,7 @@ static lpmap_status propose(proposal *offer, lpmap_error *error) {
 
 /* What is needed before any piece: copies of phi, slacks, mu, and a flow's network. */
 static double bytes_needed(const lpmap_model *model) {
-    return 28.0 * (double)model->phi_size + 64.0 * (double)total_labels(model) +
+    return 36.0 * (double)model->phi_size + 64.0 * (double)total_labels(model) +
            250.0 * (double)term_count(model);
 }
 

@@ -86,6 +86,7 @@ static lpmap_status choose_decimals(const writing *job, int *decimals, lpmap_err
 /* ---- Measuring tables ---- */
 
 static int64_t units_of(const model_units *units, double cost) {
+    INVARIANT(isinf(cost) || fabsl(cost * units->scale) < 2 * LPMAP_MAX_WHOLE);
     return isinf(cost) ? FORBIDDEN_UNITS : llrintl(cost * units->scale);
 }
 

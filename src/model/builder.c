@@ -249,6 +249,7 @@ static lpmap_status add_to_factor(lpmap_builder *builder, size_t factor, size_t 
 static lpmap_status attach(lpmap_builder *builder, const sorted_scope *scope, size_t table,
                            lpmap_error *error) {
     lpmap_model *model = builder->model;
+    INVARIANT(scope->arity >= 2 && model->tables[table]->arity == scope->arity);
     const size_t scope_bytes = scope->arity * sizeof(size_t);
     const uint64_t hash = hash_bytes(0, scope->variables, scope_bytes);
     const size_t twin = hash_index_find(&builder->factors_by_scope, hash, is_same_scope, scope);

@@ -59,6 +59,7 @@ bool entries_next_row(entry_cursor *cursor) {
 }
 
 void entry_labels(const lpmap_model *model, size_t term, size_t index, size_t *labels) {
+    INVARIANT(index < term_size(model, term));
     if (term_is_node(model, term)) {
         labels[0] = index;
         return;

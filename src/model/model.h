@@ -4,6 +4,7 @@
 
 #include <lpmap/model.h>
 
+#include "base/invariant.h"
 #include "base/memory.h"
 #include "model/names.h"
 #include "model/table.h"
@@ -88,6 +89,7 @@ bool is_cheaper(const lpmap_model *model, const size_t *a, double energy_of_a, c
                 double energy_of_b);
 
 static inline size_t label_count(const lpmap_model *model, size_t variable) {
+    INVARIANT(variable < model->variable_count);
     return model->first_label[variable + 1] - model->first_label[variable];
 }
 
@@ -100,6 +102,7 @@ static inline const bool *dead_labels(const lpmap_model *model, size_t variable)
 }
 
 static inline const cost_table *factor_table(const lpmap_model *model, size_t factor) {
+    INVARIANT(factor < model->factor_count);
     return model->tables[model->factors[factor].table];
 }
 
@@ -113,6 +116,7 @@ static inline const size_t *factor_scope(const lpmap_model *model, size_t factor
 
 static inline const lpmap_link *factor_link(const lpmap_model *model, size_t factor,
                                             size_t position) {
+    INVARIANT(position < factor_arity(model, factor));
     return model->links + model->scope_links[model->factors[factor].first + position];
 }
 
@@ -129,6 +133,7 @@ static inline size_t factor_term(const lpmap_model *model, size_t factor) {
 }
 
 static inline size_t term_factor(const lpmap_model *model, size_t term) {
+    INVARIANT(!term_is_node(model, term) && term < term_count(model));
     return term - model->variable_count;
 }
 

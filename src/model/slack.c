@@ -2,46 +2,38 @@
 
 #include "base/error.h"
 #include "model/contenders.h"
+#include "model/term_links.h"
 
-/* theta^phi of one entry, and the sum of the magnitudes in it. */
-typedef struct entry_value {
-    wide_sum cost;
-    double magnitude;
-} entry_value;
-
-static entry_value evaluate(const slacks *view, size_t term, const size_t *labels, double cost) {
-    const lpmap_model *model = view->model;
-    if (term_is_node(model, term)) {
-        const size_t at = model->first_label[term] + labels[0];
-        return (entry_value){view->node_costs[at], view->node_magnitude[at]};
-    }
-    entry_value value = {{cost, 0}, fabs(cost)};
-    const size_t factor = term_factor(model, term);
-    const size_t arity = view->phi ? factor_arity(model, factor) : 0;
-    for (size_t k = 0; k < arity; k++) {
-        const double moved = view->phi[factor_link(model, factor, k)->offset + labels[k]];
-        sum_add(&value.cost, -moved);
-        value.magnitude += fabs(moved);
-    }
+moved_cost move_cost(const lpmap_model *model, const double *phi, size_t term, const size_t *labels,
+                     double cost) {
+    moved_cost value = {{cost, 0}, fabs(cost)};
+    if (phi)
+        FOR_EACH_TERM_LINK (at, model, term) {
+            sum_add(&value.cost, at.sign * phi[phi_place(at, labels)]);
+            value.magnitude += fabs(phi[phi_place(at, labels)]);
+        }
     return value;
+}
+
+/* A node's costs are kept, as it may have any number of links. */
+static moved_cost evaluate(const slacks *view, size_t term, const size_t *labels, double cost) {
+    if (!term_is_node(view->model, term))
+        return move_cost(view->model, view->phi, term, labels, cost);
+    const size_t at = view->model->first_label[term] + labels[0];
+    return (moved_cost){view->node_costs[at], view->node_magnitude[at]};
 }
 
 static void sum_node_costs(slacks *view, size_t variable) {
     const lpmap_model *model = view->model;
     FOR_EACH_ENTRY (entry, model, variable) {
-        wide_sum cost = {entry->cost, 0};
-        double magnitude = fabs(entry->cost);
-        if (view->phi)
-            FOR_EACH_LINK (link, model, variable) {
-                sum_add(&cost, view->phi[link->offset + entry->index]);
-                magnitude += fabs(view->phi[link->offset + entry->index]);
-            }
-        view->node_costs[model->first_label[variable] + entry->index] = cost;
-        view->node_magnitude[model->first_label[variable] + entry->index] = magnitude;
+        const moved_cost value = move_cost(model, view->phi, variable, entry->labels, entry->cost);
+        view->node_costs[model->first_label[variable] + entry->index] = value.cost;
+        view->node_magnitude[model->first_label[variable] + entry->index] = value.magnitude;
     }
 }
 
-static void lower_to_entry(wide_sum *least, const slacks *view, entry_value value) {
+static void lower_to_entry(wide_sum *least, const slacks *view, moved_cost value) {
+    INVARIANT(!isnan(value.cost.high) || !isfinite(value.magnitude));
     value.cost.low += view->leniency * value.magnitude;
     if (value.cost.high - least->high < least->low - value.cost.low)
         *least = value.cost;
@@ -65,7 +57,7 @@ static wide_sum edge_minimum(const slacks *view, size_t factor) {
             if (costs[b] - row_phi - column_phi[b] - 8 * ROUNDOFF * magnitude > ceiling ||
                 dead_columns[b] || costs[b] == INFINITY)
                 continue;
-            entry_value value = {{costs[b], 0}, magnitude};
+            moved_cost value = {{costs[b], 0}, magnitude};
             sum_add(&value.cost, -row_phi);
             sum_add(&value.cost, -column_phi[b]);
             lower_to_entry(&least, view, value);
@@ -121,7 +113,7 @@ double slacks_bound(const slacks *view) {
     return sum_value(bound);
 }
 
-static double slack_of(const slacks *view, size_t term, entry_value value) {
+static double slack_of(const slacks *view, size_t term, moved_cost value) {
     const double slack = sum_difference(value.cost, view->minimum[term]);
     return greater(0, slack - view->leniency * value.magnitude);
 }
@@ -135,7 +127,7 @@ double entry_slack(const slacks *view, size_t term, size_t index, double *magnit
     entry_labels(view->model, term, index, labels);
     const double cost = term_cost(view->model, term, index);
     const bool live = isfinite(cost) && !entry_has_dead_label(view->model, term, index);
-    const entry_value value = live ? evaluate(view, term, labels, cost) : (entry_value){{0, 0}, 0};
+    const moved_cost value = live ? evaluate(view, term, labels, cost) : (moved_cost){{0, 0}, 0};
     if (magnitude)
         *magnitude = value.magnitude;
     return live ? slack_of(view, term, value) : INFINITY;

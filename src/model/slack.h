@@ -5,6 +5,16 @@
 #include "base/sum.h"
 #include "model/entries.h"
 
+/* theta^phi of one entry, and the sum of the magnitudes in it. */
+typedef struct moved_cost {
+    wide_sum cost;
+    double magnitude;
+} moved_cost;
+
+/* `phi` may be NULL. */
+moved_cost move_cost(const lpmap_model *model, const double *phi, size_t term, const size_t *labels,
+                     double cost);
+
 typedef struct slacks {
     const lpmap_model *model;
     const double *phi; /* NULL for zero */

@@ -8,6 +8,8 @@
 
 #include <lpmap/base.h>
 
+#include "base/invariant.h"
+
 typedef struct cost_table {
     size_t arity;
     size_t rows, columns;
@@ -27,6 +29,7 @@ static inline bool table_has_diagonals(const cost_table *table) {
 }
 
 static inline const double *table_row(const cost_table *table, size_t row) {
+    INVARIANT(row < table->rows);
     return table->values +
            (table_has_diagonals(table) ? table->rows - 1 - row : row * table->columns);
 }

@@ -140,6 +140,7 @@ void prover_offer_labeling(prover *self, const size_t *labeling) {
     fixed goal = self->upper = energy;
     fixed_subtract(width, goal.limbs, self->granularity.limbs);
     fixed_add(width, goal.limbs, (fixed){{1}}.limbs);
+    INVARIANT(!fixed_less(width, energy.limbs, goal.limbs));
     if (fixed_less(width, goal.limbs, self->goal.limbs))
         self->goal = goal;
     self->clock.progress.energy = fixed_to_double(&self->scale, energy.limbs);

@@ -1,6 +1,7 @@
 #include "prove/recital.h"
 
 #include "base/error.h"
+#include "base/invariant.h"
 #include "base/memory.h"
 #include "prove/fixed.h"
 
@@ -79,6 +80,7 @@ static void write_record(recital *self) {
                            list == NUMBERS_LIST ? self->unit : 0);
     }
     fputs(layouts[kind].words[layouts[kind].lists], self->stream);
+    INVARIANT(self->open_nodes > 0 && self->next_cell <= self->proof->size);
     self->open_nodes += kind == RECORD_BRANCH;
     self->open_nodes -= kind == RECORD_LEAF;
 }

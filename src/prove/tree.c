@@ -99,6 +99,7 @@ static void learn(experience *past, size_t branched_on, bool closed) {
 
 static void expand(tree *self) {
     open_node *next = &self->diving;
+    INVARIANT(next->state && next->index < self->node_count);
     const size_t index = next->index;
     if (index > 0)
         self->nodes[index].begin = self->log.size;

@@ -86,6 +86,7 @@ static double cover_for(const lpmap_model *model, const lpmap_link *link,
 /* The label takes cost from the term that killed it, keeps 1, and gives the rest to its other
  * factors. In that term its entries are huge, or hold a label that died earlier and covers it. */
 static double plan_label(const lpmap_model *model, removal death, double *most_taken, double *phi) {
+    INVARIANT(!dead_labels(model, death.variable)[death.label]);
     const lpmap_link *killer = NULL;
     double taken = 1;
     FOR_EACH_LINK (link, model, death.variable) {

@@ -4,7 +4,7 @@ SOURCES := $(shell cd $(ROOT) && find src lp verify -name '*.c' ! -path 'src/cli
     ! -path 'verify/explain/*') tests/support/parsers.c tests/fuzz/fuzzer.c
 SANITIZE := -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FLAGS := -std=c11 -O1 -g -ffp-contract=off -D_GNU_SOURCE -DPACKAGE_VERSION='"fuzz"' \
-    -I$(ROOT)/src -I$(ROOT) $(shell pkg-config --cflags $(MODULES))
+    -DLPMAP_CHECK_INVARIANTS -I$(ROOT)/src -I$(ROOT) $(shell pkg-config --cflags $(MODULES))
 
 fuzzer: $(SOURCES:.c=.o)
 	clang $(SANITIZE) -o $@ $^ $(shell pkg-config --libs $(MODULES)) -lglpk -lunistring -lm

@@ -1,5 +1,6 @@
 /* Forks the trials, and answers for a child that dies or never comes back. */
 #include "base/error.h"
+#include "base/invariant.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "verify/campaign/trial.h"
@@ -48,6 +49,7 @@ static int run_in_child(void *slot) {
 }
 
 lpmap_status trial_pool_start(trial_pool *trials, const trial *job, lpmap_error *error) {
+    INVARIANT(trials->busy < trials->size);
     trial_slot *slot = trials->slots;
     while (slot->done >= 0)
         slot++;

@@ -16,28 +16,18 @@ double without_rounding(const lpmap_model *model, double value, double magnitude
     return fabs(value) <= lesser(16 * ROUNDOFF * magnitude, 1e-9 * model->fine_cost) ? 0 : value;
 }
 
-static double moved_cost(const lpmap_model *model, const double *phi, size_t term,
+static double shown_cost(const lpmap_model *model, const double *phi, size_t term,
                          const entry_cursor *entry, double *magnitude) {
-    const bool is_node = term_is_node(model, term);
-    const size_t links = is_node ? lpmap_degree(model, term) : entry->arity;
-    wide_sum cost = {entry->cost, 0};
-    *magnitude = fabs(entry->cost);
-    for (size_t k = 0; phi && k < links; k++) {
-        const double moved =
-            is_node
-                ? phi[lpmap_variable_link(model, term, k)->offset + entry->index]
-                : -phi[factor_link(model, term_factor(model, term), k)->offset + entry->labels[k]];
-        sum_add(&cost, moved);
-        *magnitude += fabs(moved);
-    }
-    return without_rounding(model, sum_value(cost), *magnitude);
+    const moved_cost moved = move_cost(model, phi, term, entry->labels, entry->cost);
+    *magnitude = moved.magnitude;
+    return without_rounding(model, sum_value(moved.cost), moved.magnitude);
 }
 
 double lpmap_reparametrize(const lpmap_model *model, const double *phi, size_t term,
                            double *costs) {
     double least = INFINITY, magnitude;
     FOR_EACH_ENTRY (entry, model, term) {
-        const double cost = moved_cost(model, phi, term, entry, &magnitude);
+        const double cost = shown_cost(model, phi, term, entry, &magnitude);
         if (cost < least || isnan(cost))
             least = cost;
     }
@@ -46,7 +36,7 @@ double lpmap_reparametrize(const lpmap_model *model, const double *phi, size_t t
     for (size_t k = 0; k < term_size(model, term); k++)
         costs[k] = INFINITY;
     FOR_EACH_ENTRY (entry, model, term) {
-        const double cost = moved_cost(model, phi, term, entry, &magnitude);
+        const double cost = shown_cost(model, phi, term, entry, &magnitude);
         costs[entry->index] = cost - least <= negligible_gap(model, magnitude) ? least : cost;
     }
     return least;

@@ -94,6 +94,7 @@ static void narrow(sieve *state, double least, consistency *found) {
     found->emptied = state->emptied;
     found->epsilon = holds_already ? least : DBL_MAX;
     double fails = greater(least, DBL_TRUE_MIN);
+    INVARIANT(least >= 0);
     while (found->epsilon > greater(fails * EPSILON_RESOLUTION, DBL_MIN)) {
         const double between = sqrt(fails) * sqrt(found->epsilon);
         if (holds_at(state, between))

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "model/contenders.h"
 #include "model/slack.h"
+#include "model/term_links.h"
 #include "verify/judge/minima.h"
 
 static void set_init(term_set *set, pool *memory, size_t terms) {
@@ -32,6 +33,7 @@ static double relative_error(const ledger *book, size_t variable) {
 
 static void evaluate(ledger *book, size_t term, bool sharply) {
     const amount least = find_minimum(book, term, sharply);
+    INVARIANT(!(least.allowed.low > least.allowed.high) && !(least.doubt < 0));
     const size_t leaf = term_count(book->model) + term;
     book->tree[leaf] = (subtotal){least, fabs(least.allowed.high), false};
     for (size_t k = leaf / 2; k > 0 && !book->tree[k].stale; k /= 2)
@@ -90,9 +92,11 @@ static const range *measure_message(ledger *book, const lpmap_link *link) {
         least[a].low = INFINITY;
     FOR_EACH_CONTENDER (entry, model, factor_term(model, link->factor), book->excluded, book->phi) {
         double cost = entry->cost;
-        for (size_t k = 0; k < entry->arity && book->total_updates > 0; k++)
-            if (k != link->position)
-                cost -= book->phi[factor_link(model, link->factor, k)->offset + entry->labels[k]];
+        if (book->total_updates > 0)
+            FOR_EACH_TERM_LINK (at, model, factor_term(model, link->factor))
+                cost += at.position == link->position
+                            ? 0
+                            : at.sign * book->phi[phi_place(at, entry->labels)];
         const size_t a = entry->labels[link->position];
         least[a].low = lesser(least[a].low, cost);
     }
@@ -167,6 +171,7 @@ void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values) 
     const lpmap_model *model = book->model;
     const size_t first = model->first_label[link->variable];
     double *phi = book->phi + link->offset;
+    INVARIANT(link->offset + label_count(model, link->variable) <= model->phi_size);
     touch(book, link->variable);
     touch(book, factor_term(model, link->factor));
     book->total_updates++;

@@ -1,6 +1,7 @@
 #include "verify/judge/minima.h"
 
 #include "model/contenders.h"
+#include "model/term_links.h"
 
 static amount with_allowance(wide_sum value, double doubt, double allowance) {
     const double plain = sum_value(value);
@@ -22,14 +23,13 @@ amount entry_amount(const ledger *book, size_t term, const size_t *labels, doubl
             *summed = book->magnitude[model->first_label[term] + labels[0]];
         return node_entry(book, term, labels[0]);
     }
-    const size_t factor = term_factor(model, term), arity = factor_arity(model, factor);
     wide_sum value = {cost, 0};
     double magnitude = fabs(cost), allowance = 0, doubt = 0;
-    for (size_t k = 0; k < arity; k++) {
-        const lpmap_link *link = factor_link(model, factor, k);
-        sum_add_counting_loss(&value, -book->phi[link->offset + labels[k]], &doubt);
-        magnitude += fabs(book->phi[link->offset + labels[k]]);
-        allowance += ledger_allowance(book, link->variable, labels[k]);
+    FOR_EACH_TERM_LINK (at, model, term) {
+        const double moved = at.sign * book->phi[phi_place(at, labels)];
+        sum_add_counting_loss(&value, moved, &doubt);
+        magnitude += fabs(moved);
+        allowance += ledger_allowance(book, at.link->variable, labels[at.position]);
     }
     if (summed)
         *summed = magnitude;

@@ -53,6 +53,7 @@ lpmap_status truth_offer(const lpmap_model *model, lpmap_truth *truth, const siz
 
 lpmap_status truth_settle_map(const lpmap_model *model, lpmap_truth *truth, const char *source,
                               lpmap_error *error) {
+    INVARIANT(!truth->best_labeling || isfinite(lpmap_energy(model, truth->best_labeling)));
     truth->map_known = true;
     truth->map = lpmap_best_energy(model, truth);
     truth->map_labeling = truth->best_labeling;
