@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I .autotools
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBRARY_CFLAGS) \
+AM_CPPFLAGS = -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
+    -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBRARY_CFLAGS) \
     $(HDF5_CFLAGS) $(CMOCKA_CFLAGS)
 # No fused multiply-add: results must be the same on every processor.
 AM_CFLAGS = -std=c11 -pthread $(OPENMP_CFLAGS) -ffp-contract=off -Wall -Wextra
@@ -39,11 +40,11 @@ libcore_la_SOURCES = \
     src/io/edge_list.c src/io/evidence.c src/io/fg_read.c src/io/fidelity.c src/io/fidelity.h \
     src/io/files.c src/io/formats.h src/io/gunzip.c src/io/gunzip.h src/io/labeling.c \
     src/io/logarithm.c src/io/logarithm.h src/io/opengm.c src/io/opengm_functions.c \
-    src/io/opengm_functions.h src/io/opengm_hdf5.c src/io/opengm_hdf5.h src/io/opengm_process.c \
-    src/io/opengm_process.h src/io/output.c src/io/output.h src/io/png.c src/io/png.h \
-    src/io/reading.c src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c \
-    src/io/source.h src/io/sparse.c src/io/sparse.h src/io/uai_read.c src/io/uai_write.c \
-    src/io/units.c src/io/units.h src/io/wcsp_read.c src/io/wcsp_write.c \
+    src/io/opengm_functions.h src/io/opengm_process.c src/io/opengm_process.h src/io/output.c \
+    src/io/output.h src/io/png.c src/io/png.h src/io/reading.c src/io/reading.h src/io/scanner.c \
+    src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
+    src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
+    src/io/wcsp_write.c \
     src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
     src/generate/graphs.c src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/binary.c src/kernels/dispatch.c \
@@ -147,7 +148,7 @@ liblpmap_la_LDFLAGS = -version-info 1:0:0 -no-undefined
 # The program holds the whole library, so build/lpmap is a real executable and plug-ins find in it
 # every function that they may call.
 bin_PROGRAMS = lpmap
-lpmap_LDFLAGS = -export-dynamic
+lpmap_LDFLAGS = -export-dynamic $(SERIAL_BLAS)
 lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
@@ -161,8 +162,17 @@ lpmap_SOURCES = \
     src/cli/main.c src/cli/options.c src/cli/options.h src/cli/outputs.c src/cli/outputs.h \
     src/cli/predict.c src/cli/progress.c src/cli/report.h src/cli/report_json.c \
     src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c src/cli/saving.h \
-    src/cli/solve.c src/cli/startup.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
-    src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+    src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/train.c \
+    src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+
+if HAVE_HDF5
+pkglibexec_PROGRAMS = lpmap-hdf5
+lpmap_hdf5_CFLAGS = $(STRICT_CFLAGS)
+lpmap_hdf5_LDADD = $(HDF5_LIBS)
+lpmap_hdf5_SOURCES = src/io/hdf5/group.c src/io/hdf5/group.h src/io/hdf5/main.c \
+    src/base/error.c src/base/memory.c
+endif
+noinst_HEADERS = src/io/hdf5/protocol.h src/lpmap/history.h
 
 pkgconfig_DATA = lpmap.pc
 

@@ -43,23 +43,21 @@ PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_MODULES jansson >= 2.11 mpfr >= 4])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
-dnl HDF5 is loaded when a file needs it, so the library only learns the name to load it by.
 AC_ARG_WITH([hdf5], [AS_HELP_STRING([--without-hdf5], [leave out the reader of OpenGM files])],
             [], [with_hdf5=check])
-hdf5_soname=
-AS_IF([test "$with_hdf5" != no], [PKG_CHECK_MODULES([HDF5], [hdf5 >= 1.10.5], [
-    libs_before=$LIBS
-    LIBS="$HDF5_LIBS $LIBS"
-    AC_LINK_IFELSE([AC_LANG_CALL([], [H5open])], [hdf5_soname=`$OBJDUMP -p conftest$EXEEXT |
-        sed -n 's/^ *NEEDED *\(libhdf5.*\)/\1/p' | sed 1q`])
-    LIBS=$libs_before], [:])])
-AS_IF([test -n "$hdf5_soname"],
-      [AC_DEFINE([HAVE_HDF5]) AC_DEFINE_UNQUOTED([HDF5_SONAME], ["$hdf5_soname"])],
-      [test "$with_hdf5" = no], [HDF5_CFLAGS= HDF5_LIBS=],
-      [test "$with_hdf5" = check],
-      [HDF5_CFLAGS= HDF5_LIBS=
-       AC_MSG_WARN([no shared HDF5 1.10.5 or later was found, so OpenGM files will be refused])],
-      [AC_MSG_ERROR([a shared HDF5 1.10.5 or later is needed; on Debian, install libhdf5-dev])])
+have_hdf5=no
+AS_IF([test "$with_hdf5" != no],
+      [PKG_CHECK_MODULES([HDF5], [hdf5 >= 1.10.5], [have_hdf5=yes], [HDF5_CFLAGS= HDF5_LIBS=])])
+AS_CASE([$have_hdf5,$with_hdf5], [yes,*], [AC_DEFINE([HAVE_HDF5])], [no,no], [],
+        [no,check], [AC_MSG_WARN([no HDF5 1.10.5 or later was found, so OpenGM files will be refused])],
+        [AC_MSG_ERROR([HDF5 1.10.5 or later is needed; on Debian, install libhdf5-dev])])
+AM_CONDITIONAL([HAVE_HDF5], [test "$have_hdf5" = yes])
+
+dnl As it loads, OpenBLAS's threaded build starts a thread for each processor, and under "ulimit -v"
+dnl these ask for their buffers for ever. lpmap uses one thread, so the program takes the serial build.
+serial_blas=`$PKG_CONFIG --variable=libdir openblas | sed 's,/openblas-[[a-z]]*/*$,,'`/openblas-serial
+AS_IF([test -e "$serial_blas/libopenblas.so.0"], [AC_SUBST([SERIAL_BLAS], [-Wl,-rpath,$serial_blas])],
+      [AC_MSG_NOTICE([no serial OpenBLAS was found; under "ulimit -v", set OPENBLAS_NUM_THREADS=1])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings in the source errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

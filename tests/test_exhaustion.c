@@ -3,6 +3,8 @@
  * Allocations inside other libraries, such as GLPK, are not seen, but for a few handles. */
 #include "support/support.h"
 
+#include <lpmap/history.h>
+
 #include <lpmap/learn.h>
 
 #include <archive.h>

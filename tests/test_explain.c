@@ -1,6 +1,8 @@
 /* Explanations against plain arithmetic and enumeration, the command, and the lessons. */
 #include "support/support.h"
 
+#include <lpmap/history.h>
+
 #include <glob.h>
 #include <sys/stat.h>
 

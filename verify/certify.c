@@ -10,7 +10,6 @@
 #include "prove/recital.h"
 #include "verify/proof/vipr.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -98,18 +97,6 @@ static lpmap_status search_and_check(certification *job, lpmap_error *error) {
     return status;
 }
 
-static lpmap_status copy_draft(FILE *file, void *context, lpmap_error *error) {
-    FILE *draft = context;
-    char block[1 << 14];
-    if (fflush(draft) != 0 || fseek(draft, 0, SEEK_SET) != 0)
-        return FAIL_SYSTEM(error, errno, "a temporary file", "cannot write");
-    for (size_t size = sizeof block; size == sizeof block && !ferror(file);) {
-        size = fread(block, 1, sizeof block, draft);
-        fwrite(block, 1, size, file);
-    }
-    return ferror(draft) ? FAIL_SYSTEM(error, errno, "a temporary file", "cannot read") : LPMAP_OK;
-}
-
 /* Whether the file that is there proves no more than the new one. One that cannot be checked within
  * a moment is taken for finished work. */
 static bool improves_on_old(const certification *job) {
@@ -139,7 +126,7 @@ static lpmap_status certify_and_keep(certification *job, lpmap_error *error) {
     if (status == LPMAP_OK && verdict->status != LPMAP_PROOF_REJECTED) {
         bool *beside = &job->result->written_beside;
         *beside = verdict->status == LPMAP_PROOF_BOUNDED && !improves_on_old(job);
-        status = write_result(job->options.path, copy_draft, job->draft, beside, error);
+        status = write_result(job->options.path, copy_temporary_file, job->draft, beside, error);
     }
     fclose(job->draft);
     release_write_signals(held);

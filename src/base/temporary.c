@@ -34,6 +34,19 @@ lpmap_status open_temporary_file(FILE **file, lpmap_error *error) {
     return *file ? LPMAP_OK : FAIL_MEMORY(error);
 }
 
+lpmap_status copy_temporary_file(FILE *file, void *temporary, lpmap_error *error) {
+    char block[1 << 14];
+    const bool is_whole =
+        fflush(temporary) == 0 && !ferror(temporary) && fseek(temporary, 0, SEEK_SET) == 0;
+    for (size_t size = sizeof block; is_whole && size == sizeof block && !ferror(file);) {
+        size = fread(block, 1, sizeof block, temporary);
+        fwrite(block, 1, size, file);
+    }
+    return is_whole && !ferror(temporary)
+               ? LPMAP_OK
+               : FAIL_SYSTEM(error, errno ? errno : EIO, "a temporary file", "cannot write");
+}
+
 lpmap_status make_temporary_folder(char *path, lpmap_error *error) {
     TRY(name_pattern(path, error));
     return mkdtemp(path) ? LPMAP_OK : FAIL_SYSTEM(error, errno, path, "cannot create");

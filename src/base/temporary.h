@@ -2,12 +2,13 @@
 #ifndef BASE_TEMPORARY_H
 #define BASE_TEMPORARY_H
 
-#include <lpmap/base.h>
-
-#include <stdio.h>
+#include "base/streams.h"
 
 /* It has no name, so it goes when it is closed, or with the process. */
 lpmap_status open_temporary_file(FILE **file, lpmap_error *error);
+
+/* Its context is such a file. */
+file_writer copy_temporary_file;
 
 /* `path` has room for PATH_MAX characters, and gets an absolute one. */
 lpmap_status make_temporary_folder(char *path, lpmap_error *error);

@@ -65,13 +65,11 @@ static exit_code run(const command *self, char **arguments) {
         {"time-limit", "S", "stop after about S seconds, with a proof of the bounds so far",
          .number = &options.time_limit, .least = 1e-9, .most = 1e9},
         {0}};
-    model_input input;
+    model_input input = {.for_proof = true};
     exit_code code;
-    if (!open_model_for_proof(self, arguments, own, &input, NULL, &code))
+    if (!open_model(self, arguments, own, &input, &code))
         return code;
-    code = certify(&input, &options);
-    lpmap_model_free(input.model);
-    return code;
+    return close_model(&input, certify(&input, &options));
 }
 
 const command certify_command = {

@@ -29,16 +29,14 @@ static exit_code check(const model_input *input, const char *certificate, const 
 }
 
 static exit_code run(const command *self, char **arguments) {
-    const char *certificate, *vipr = NULL;
+    const char *certificate = NULL, *vipr = NULL;
     const option own[] = {{"vipr", "FILE", "also write the proof for viprchk", .output = &vipr},
                           {0}};
-    model_input input;
+    model_input input = {.for_proof = true, .certificate = &certificate};
     exit_code code;
-    if (!open_model_for_proof(self, arguments, own, &input, &certificate, &code))
+    if (!open_model(self, arguments, own, &input, &code))
         return code;
-    code = check(&input, certificate, vipr);
-    lpmap_model_free(input.model);
-    return code;
+    return close_model(&input, check(&input, certificate, vipr));
 }
 
 const command check_command = {

@@ -15,6 +15,8 @@ extern const command info_command, solve_command, lp_command, export_command, ex
 /* ---- The model that a command reads ---- */
 
 typedef struct model_input {
+    bool for_proof; /* set by the command: the costs are the file's times 10^notes.decimals */
+    const char **certificate; /* likewise: gets a second operand, unless it is NULL */
     const char *path;
     const char *evidence;
     int values; /* an index into `value_names`, or -1 */
@@ -28,10 +30,8 @@ typedef struct model_input {
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code);
 
-/* The same with the costs that proofs are about, which are the file's times 10^notes.decimals.
- * Unless NULL, `certificate` gets a second operand. */
-bool open_model_for_proof(const command *self, char **arguments, const option *own,
-                          model_input *input, const char **certificate, exit_code *code);
+/* Frees the model, and returns `code`. */
+exit_code close_model(model_input *input, exit_code code);
 
 /* The name of a format is at `format - LPMAP_FORMAT_UAI`. */
 extern const char *const format_names[];

@@ -45,15 +45,13 @@ static exit_code convert(const model_input *input, model_output *output) {
 }
 
 static exit_code run(const command *self, char **arguments) {
-    model_input input;
+    model_input input = {0};
     model_output output;
     exit_code code;
     init_model_output(&output);
     if (!open_model(self, arguments, output.table, &input, &code))
         return code;
-    code = can_save(self, &output) ? convert(&input, &output) : EXIT_BAD_INPUT;
-    lpmap_model_free(input.model);
-    return code;
+    return close_model(&input, can_save(self, &output) ? convert(&input, &output) : EXIT_BAD_INPUT);
 }
 
 const command convert_command = {

@@ -187,13 +187,11 @@ static exit_code run(const command *self, char **arguments) {
                            .least = 1e-9, .most = 1e9},
                           proof_time_option(&request.proof_time),
                           {0}};
-    model_input input;
+    model_input input = {0};
     exit_code code;
-    if (open_model(self, arguments, own, &input, &code)) {
-        code = explain(&input, &request);
-        lpmap_model_free(input.model);
-    }
-    return code;
+    if (!open_model(self, arguments, own, &input, &code))
+        return code;
+    return close_model(&input, explain(&input, &request));
 }
 
 const command explain_command = {

@@ -4,6 +4,8 @@
 
 #include "cli/report.h"
 
+#include <lpmap/history.h>
+
 /* Enough digits to check a table by hand, and a bound. */
 #define ENTRY "%.6g"
 #define TOTAL "%.10g"

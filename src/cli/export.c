@@ -58,7 +58,7 @@ static exit_code run(const command *self, char **arguments) {
         {"polytope", NULL, "marginal has a column for each labeling of a tiny model",
          .choice = &polytope, .choices = polytope_names},
         {0}};
-    model_input input;
+    model_input input = {0};
     exit_code code;
     if (!open_model(self, arguments, own, &input, &code))
         return code;

@@ -1,5 +1,7 @@
 #include "cli/failing_step.h"
 
+#include <lpmap/history.h>
+
 #include "cli/explain.h"
 
 #include <math.h>

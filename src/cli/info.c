@@ -55,18 +55,16 @@ static void print_text(const model_input *input, const lpmap_summary *summary) {
 }
 
 static exit_code run(const command *self, char **arguments) {
-    model_input input;
+    model_input input = {0};
     exit_code code;
     if (!open_model(self, arguments, (const option[]){{0}}, &input, &code))
         return code;
     const lpmap_summary summary = lpmap_summarize(input.model);
-    code = EXIT_DONE;
-    if (input.json)
-        code = print_model_json(&input, as_json(&input, &summary), code);
-    else
+    if (!input.json)
         print_text(&input, &summary);
-    lpmap_model_free(input.model);
-    return code;
+    return close_model(&input, input.json
+                                   ? print_model_json(&input, as_json(&input, &summary), EXIT_DONE)
+                                   : EXIT_DONE);
 }
 
 const command info_command = {"info", "MODEL",

@@ -19,9 +19,10 @@ const char *values_name(lpmap_values values) {
     return value_names[values - LPMAP_VALUES_PROB];
 }
 
-static bool open_input(const command *self, char **arguments, const option *own, bool whole_units,
-                       model_input *input, const char **second, exit_code *code) {
-    *input = (model_input){.values = -1, .format = -1};
+bool open_model(const command *self, char **arguments, const option *own, model_input *input,
+                exit_code *code) {
+    const char **second = input->certificate;
+    input->values = input->format = -1;
     const option shared[] = {
         {.more = own},
         {"evidence", "FILE", "fix the variables that an evidence file lists",
@@ -45,7 +46,7 @@ static bool open_input(const command *self, char **arguments, const option *own,
     const lpmap_read_options options = {.values = values_at(input->values),
                                         .evidence = input->evidence,
                                         .format = (lpmap_format)(LPMAP_FORMAT_UAI + input->format),
-                                        .whole_units = whole_units};
+                                        .whole_units = input->for_proof};
     lpmap_error error;
     if (lpmap_read_model(input->path, &options, &input->model, &input->notes, &error) != LPMAP_OK) {
         *code = complain_of(&error);
@@ -56,14 +57,9 @@ static bool open_input(const command *self, char **arguments, const option *own,
     return true;
 }
 
-bool open_model(const command *self, char **arguments, const option *own, model_input *input,
-                exit_code *code) {
-    return open_input(self, arguments, own, false, input, NULL, code);
-}
-
-bool open_model_for_proof(const command *self, char **arguments, const option *own,
-                          model_input *input, const char **certificate, exit_code *code) {
-    return open_input(self, arguments, own, true, input, certificate, code);
+exit_code close_model(model_input *input, exit_code code) {
+    lpmap_model_free(input->model);
+    return code;
 }
 
 const char *why_infeasible(const lpmap_model *model) {

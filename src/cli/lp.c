@@ -100,14 +100,12 @@ static exit_code run(const command *self, char **arguments) {
          .number = &options.time_limit, .least = 1e-9, .most = 1e9},
         {"marginals", NULL, "add each variable's mu to the JSON", .flag = &marginals},
         {0}};
-    model_input input;
+    model_input input = {0};
     exit_code code;
     if (!open_model(self, arguments, own, &input, &code))
         return code;
     options.polytope = (lpmap_polytope)polytope;
-    code = solve(&input, polytopes[polytope], marginals, &options);
-    lpmap_model_free(input.model);
-    return code;
+    return close_model(&input, solve(&input, polytopes[polytope], marginals, &options));
 }
 
 const command lp_command = {

@@ -1,7 +1,6 @@
 #include "cli/outputs.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>

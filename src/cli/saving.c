@@ -1,7 +1,5 @@
 #include "cli/saving.h"
 
-#include <string.h>
-
 void init_model_output(model_output *output) {
     static const char *const writable[] = {"uai", "lg", "wcsp", "cfn", NULL};
     *output = (model_output){

@@ -149,13 +149,11 @@ static exit_code run(const command *self, char **arguments) {
         {"write-png", "FILE", "save the labeling of a grid as a grey picture",
          .output = &files.png},
         {0}};
-    model_input input;
+    model_input input = {0};
     exit_code code;
     if (!open_model(self, arguments, own, &input, &code))
         return code;
-    code = solve(&input, name, files, &options);
-    lpmap_model_free(input.model);
-    return code;
+    return close_model(&input, solve(&input, name, files, &options));
 }
 
 const command solve_command = {

@@ -2,7 +2,6 @@
 
 #include <fenv.h>
 #include <math.h>
-#include <stdio.h>
 
 exit_code verdict_exit_code(const lpmap_proof_verdict *verdict) {
     if (verdict->status == LPMAP_PROOF_REJECTED)

@@ -155,13 +155,11 @@ static exit_code run(const command *self, char **arguments) {
         {"kernels", "NAME", "portable, avx2 or avx512 (default: the widest there is)",
          .text = &request.solving.kernels},
         {0}};
-    model_input input;
+    model_input input = {0};
     exit_code code;
     if (!open_model(self, arguments, own, &input, &code))
         return code;
-    code = verify(&input, &request);
-    lpmap_model_free(input.model);
-    return code;
+    return close_model(&input, verify(&input, &request));
 }
 
 const command verify_command = {

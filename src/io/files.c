@@ -4,7 +4,6 @@
 #include "io/output.h"
 #include "io/source.h"
 #include "model/builder.h"
-#include "model/upper_bound.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,99 +4,46 @@
 
 #include "base/process.h"
 
-#include <errno.h>
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* What HDF5 may use: a base, and more for each byte of the file. */
-enum { BASE_SECONDS = 3, BYTES_A_SECOND = 100000, BASE_MEMORY = 512 << 20, MEMORY_A_BYTE = 200 };
-
-/* Answers the start and each request. `count` numbers follow it. */
-typedef struct reply {
-    lpmap_error error;
-    size_t count;
-} reply;
-
-typedef enum direction { SEND, RECEIVE } direction;
-
-static bool transfer(int socket, direction way, void *data, size_t size) {
-    for (char *at = data; size > 0;) {
-        const ssize_t moved =
-            way == SEND ? send(socket, at, size, MSG_NOSIGNAL) : recv(socket, at, size, 0);
-        if (moved > 0) {
-            at += moved;
-            size -= (size_t)moved;
-        } else if (moved == 0 || errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* ---- The child ---- */
-
-static void serve(hdf5_group *group, void *context) {
-    const int socket = *(int *)context;
-    hdf5_request request;
-    transfer(socket, SEND, &(reply){0}, sizeof(reply));
-    while (transfer(socket, RECEIVE, &request, sizeof request)) {
-        reply answer = {0};
-        pool memory = {0};
-        double *numbers = NULL;
-        const lpmap_status status =
-            hdf5_read(group, &request, &memory, &numbers, &answer.count, &answer.error);
-        if (transfer(socket, SEND, &answer, sizeof answer) && status == LPMAP_OK)
-            transfer(socket, SEND, numbers, answer.count * sizeof *numbers);
-        pool_free(&memory);
-    }
-}
-
-/* A limit of the caller's that is lower stays. */
-static void lower_limit(__typeof__(RLIMIT_AS) resource, rlim_t most) {
-    struct rlimit old;
-    if (getrlimit(resource, &old) == 0 && most < old.rlim_cur)
-        setrlimit(resource, &(struct rlimit){most, most});
-}
-
-static void limit_resources(size_t file_size) {
-    lower_limit(RLIMIT_CPU, BASE_SECONDS + file_size / BYTES_A_SECOND);
-    char pages[64]; /* that the caller had mapped already */
-    FILE *sizes = fopen("/proc/self/statm", "re");
-    if (!sizes)
-        return;
-    if (fgets(pages, sizeof pages, sizes))
-        lower_limit(RLIMIT_AS, strtoul(pages, NULL, 10) * (size_t)getpagesize() + BASE_MEMORY +
-                                   MEMORY_A_BYTE * file_size);
-    fclose(sizes);
-}
-
 typedef struct hdf5_job {
     const char *path;
-    size_t file_size;
-    int socket, callers_socket;
+    int socket;
+    char uninstalled[PATH_MAX + 16];
 } hdf5_job;
 
-static int be_child(void *context) {
-    hdf5_job *job = context;
-    const int socket = job->socket;
-    close(job->callers_socket);
-    close_all_but(socket);
-    limit_resources(job->file_size);
-    if (socket != STDERR_FILENO) /* as it may be if the caller has closed its own */
-        close(STDERR_FILENO);
-    open("/dev/null", O_WRONLY);
-    reply failure = {0};
-    if (with_hdf5_group(job->path, job->file_size, serve, &job->socket, &failure.error) != LPMAP_OK)
-        transfer(socket, SEND, &failure, sizeof failure);
-    return 0;
+/* In a build folder the helper is beside the program, and one above the library and the tests. */
+static void name_uninstalled_helper(hdf5_job *job) {
+    Dl_info code;
+    char own[PATH_MAX];
+    const bool is_shared = dladdr(PKGLIBEXECDIR, &code) && strstr(code.dli_fname, "liblpmap");
+    if (!realpath(is_shared ? code.dli_fname : "/proc/self/exe", own))
+        return;
+    char *folder = dirname(own);
+    const char *name = strrchr(folder, '/');
+    if (strcmp(name, "/.libs") == 0 || strcmp(name, "/tests") == 0)
+        folder = dirname(folder);
+    snprintf(job->uninstalled, sizeof job->uninstalled, "%s/lpmap-hdf5", folder);
 }
 
-/* ---- The caller ---- */
+static int run_helper(void *context) {
+    const hdf5_job *job = context;
+    dup2(fcntl(job->socket, F_DUPFD, STDERR_FILENO + 1), STDIN_FILENO);
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    closefrom(STDERR_FILENO + 1);
+    execl(job->uninstalled, "lpmap-hdf5", job->path, (char *)NULL);
+    execl(PKGLIBEXECDIR "/lpmap-hdf5", "lpmap-hdf5", job->path, (char *)NULL);
+    reply failure = {{LPMAP_ERROR_SYSTEM, "cannot run " PKGLIBEXECDIR "/lpmap-hdf5"}, 0};
+    return !transfer(STDIN_FILENO, SEND, &failure, sizeof failure);
+}
 
 static lpmap_status fail_as_stopped(const char *what, lpmap_error *error) {
     return FAIL(error, LPMAP_ERROR_INPUT, "the file is damaged: HDF5 crashed or hung on %s", what);
@@ -123,8 +70,9 @@ lpmap_status hdf5_process_start(hdf5_process *process, const char *path, lpmap_e
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return FAIL_SYSTEM(error, errno, path, "cannot start HDF5");
-    hdf5_job job = {path, (size_t)facts.st_size, ends[1], ends[0]};
-    *process = (hdf5_process){start_child(be_child, &job), ends[0]};
+    hdf5_job job = {path, ends[1], ""};
+    name_uninstalled_helper(&job);
+    *process = (hdf5_process){start_child(run_helper, &job), ends[0]};
     const int cause = errno;
     close(ends[1]);
     if (process->id < 0) {

@@ -1,8 +1,10 @@
-/* Runs libhdf5 in a child process, since a damaged file can make it crash, spin or print. */
+/* Reads an HDF5 file through the helper program in hdf5/. */
 #ifndef IO_OPENGM_PROCESS_H
 #define IO_OPENGM_PROCESS_H
 
-#include "io/opengm_hdf5.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "io/hdf5/protocol.h"
 
 #include <sys/types.h>
 
@@ -11,7 +13,7 @@ typedef struct hdf5_process {
     int socket;
 } hdf5_process;
 
-/* Opens the file's group as with_hdf5_group does. Only a success needs hdf5_process_stop. */
+/* Opens the file's group as open_hdf5_group does. Only a success needs hdf5_process_stop. */
 lpmap_status hdf5_process_start(hdf5_process *process, const char *path, lpmap_error *error);
 
 /* As hdf5_read. */

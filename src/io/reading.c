@@ -5,7 +5,6 @@
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 void warn(const scanner *text, lpmap_read_notes *notes, const char *format, ...) {

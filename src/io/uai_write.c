@@ -6,7 +6,6 @@
 #include "io/output.h"
 #include "model/entries.h"
 
-#include <float.h>
 #include <math.h>
 
 static void write_scopes(FILE *file, const lpmap_model *model, bool with_constant) {

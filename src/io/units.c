@@ -3,7 +3,6 @@
 #include "io/fidelity.h"
 #include "io/output.h"
 #include "model/entries.h"
-#include "model/upper_bound.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -81,13 +81,6 @@ static bool is_supported(void) {
     return __builtin_cpu_supports("avx2");
 }
 
-const kernel_set avx2_kernels = {.name = "avx2",
-                                 .is_supported = is_supported,
-                                 .width = WIDTH,
-                                 .column_minima = column_minima,
-                                 .row_minima = row_minima,
-                                 .add_rows = add_rows,
-                                 .step_on_edges = step_on_edges,
-                                 .visit_nodes = visit_nodes};
+const kernel_set avx2_kernels = VECTOR_KERNELS("avx2");
 
 #endif

@@ -83,13 +83,6 @@ static bool is_supported(void) {
     return __builtin_cpu_supports("avx512f");
 }
 
-const kernel_set avx512_kernels = {.name = "avx512",
-                                   .is_supported = is_supported,
-                                   .width = WIDTH,
-                                   .column_minima = column_minima,
-                                   .row_minima = row_minima,
-                                   .add_rows = add_rows,
-                                   .step_on_edges = step_on_edges,
-                                   .visit_nodes = visit_nodes};
+const kernel_set avx512_kernels = VECTOR_KERNELS("avx512");
 
 #endif

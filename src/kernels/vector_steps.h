@@ -220,4 +220,11 @@ KERNEL void step_on_edges(const edge_pass *pass, const planned_edge *edges, size
     }
 }
 
+#define VECTOR_KERNELS(set_name)                                                                   \
+    {                                                                                              \
+        .name = (set_name), .is_supported = is_supported, .width = WIDTH,                          \
+        .column_minima = column_minima, .row_minima = row_minima, .add_rows = add_rows,            \
+        .step_on_edges = step_on_edges, .visit_nodes = visit_nodes                                 \
+    }
+
 #endif

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { WORK_PER_MOVE = 48, WORK_PER_NUMBER = 24 };
 

@@ -1,6 +1,5 @@
 /* Brute force: tries every labeling, so its bound is the MAP optimum itself. */
 #include "model/enumerate.h"
-#include "solvers/builtin.h"
 #include "solvers/run.h"
 
 static bool is_small(const lpmap_model *model) {

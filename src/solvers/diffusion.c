@@ -1,5 +1,4 @@
 /* Min-sum diffusion: each variable receives from all its factors, and gives each an equal share. */
-#include "solvers/builtin.h"
 #include "solvers/run.h"
 
 static void *start(lpmap_run *run) {

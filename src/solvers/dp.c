@@ -1,6 +1,5 @@
 /* Dynamic programming on a forest, as a reparametrization: from the leaves up, each variable takes
  * its children's messages and gives all it has to its parent. Labels then follow from the roots. */
-#include "solvers/builtin.h"
 #include "solvers/rounding.h"
 #include "solvers/schedule.h"
 

@@ -1,5 +1,4 @@
 /* MPLP and MPLP++: one step on each factor, in order. */
-#include "solvers/builtin.h"
 #include "solvers/edge_plan.h"
 
 static void *start(lpmap_run *run) {

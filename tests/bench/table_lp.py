@@ -77,12 +77,13 @@ def table(scratch: Path) -> None:
             name, model = grid(scratch, side, *recipe)
             row(name, *compare(model, commands, scratch))
 
-    heading("The LP at ten times the size", "model", "columns", "seconds", "peak MB")
+    titles = ("model", "columns", "seconds", "times those at 50x50", "peak MB")
+    heading("The LP at ten times the size", *titles)
     for recipe in (GRIDS[0], GRIDS[3], GRIDS[4]):
-        for side in (50, 158):
-            name, model = grid(scratch, side, *recipe)
-            result, seconds = solve(model)
-            row(name, result.json()["columns"], seconds, round(result.megabytes))
+        _, small = solve(grid(scratch, 50, *recipe)[1])
+        name, model = grid(scratch, 158, *recipe)
+        result, seconds = solve(model)
+        row(name, result.json()["columns"], seconds, seconds / small, round(result.megabytes))
 
     if not SHARED.is_dir():
         print("Skipped: the public instances are not beside the checkout.")

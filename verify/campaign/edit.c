@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "model/builder.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { TRIES_FOR_A_TRACE = 3 }; /* a solver with its own randomness does not fail every time */

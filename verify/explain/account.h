@@ -1,7 +1,7 @@
 #ifndef VERIFY_EXPLAIN_ACCOUNT_H
 #define VERIFY_EXPLAIN_ACCOUNT_H
 
-#include <lpmap/explain.h>
+#include <lpmap/history.h>
 
 #include "base/memory.h"
 

@@ -2,7 +2,7 @@
 #ifndef VERIFY_EXPLAIN_DATA_H
 #define VERIFY_EXPLAIN_DATA_H
 
-#include <lpmap/explain.h>
+#include <lpmap/history.h>
 
 #include "base/json.h"
 

@@ -3,7 +3,7 @@
 #ifndef VERIFY_EXPLAIN_RECORDER_H
 #define VERIFY_EXPLAIN_RECORDER_H
 
-#include <lpmap/explain.h>
+#include <lpmap/history.h>
 
 #include "base/sum.h"
 #include "model/model.h"

@@ -45,14 +45,6 @@ static bool fits(size_t bits, exact_format format) {
     return bits <= 64 * format.width - 2;
 }
 
-static void negate(word *number, size_t width) {
-    word carry = 1;
-    for (size_t k = 0; k < width; k++) {
-        number[k] = ~number[k] + carry;
-        carry &= number[k] == 0;
-    }
-}
-
 /* Puts magnitude * 2^shift, which must fit, into a number that is 0. */
 static void place(word *number, word magnitude, size_t shift) {
     number[shift / 64] = magnitude << shift % 64;
@@ -69,7 +61,7 @@ void exact_set_cost(word *number, double cost, exact_format format) {
         const word odd = split(cost, &exponent);
         place(number, odd, (size_t)(exponent - format.exponent));
         if (cost < 0)
-            negate(number, format.width);
+            mpn_neg(number, number, (mp_size_t)format.width);
     }
 }
 
@@ -98,16 +90,16 @@ bool exact_set_text(word *number, const char *text, int exponent, exact_format f
     else if (!place_long(number, digits, shift, format))
         return false;
     if (*text == '-')
-        negate(number, format.width);
+        mpn_neg(number, number, (mp_size_t)format.width);
     return true;
 }
 
 void exact_get(mpz_t integer, const word *number, size_t width) {
-    word magnitude[EXACT_MAX_WIDTH];
+    word magnitude[EXACT_MAX_WIDTH] = {0};
     const bool negative = number[width - 1] >> 63;
     exact_copy(magnitude, number, width);
     if (negative)
-        negate(magnitude, width);
+        mpn_neg(magnitude, magnitude, (mp_size_t)width);
     mpz_import(integer, width, -1, sizeof *magnitude, 0, 0, magnitude);
     if (negative)
         mpz_neg(integer, integer);

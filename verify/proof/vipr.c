@@ -143,10 +143,6 @@ static void follow_leaf(translation *job) {
     write_assumption(job, branch);
 }
 
-static lpmap_status temporary_failure(lpmap_error *error) {
-    return FAIL_SYSTEM(error, errno ? errno : EIO, "a temporary file", "cannot write");
-}
-
 /* A dropped term is simply kept, which can only raise a bound. */
 static lpmap_status follow(void *context, const checker *proof, check_rule rule) {
     translation *job = context;
@@ -156,7 +152,9 @@ static lpmap_status follow(void *context, const checker *proof, check_rule rule)
         return follow_branch(job);
     if (rule == RULE_LEAF)
         follow_leaf(job);
-    return ferror(job->file) ? temporary_failure(proof->text->error) : LPMAP_OK;
+    return ferror(job->file)
+               ? FAIL_SYSTEM(proof->text->error, errno, "a temporary file", "cannot write")
+               : LPMAP_OK;
 }
 
 /* ---- The file. Its derivations wait in a temporary one, as their count must come first. ---- */
@@ -167,13 +165,7 @@ static lpmap_status write_vipr(FILE *file, void *context, lpmap_error *error) {
     job.file = file;
     vipr_write_program(&job, job.proof->verdict);
     fprintf(file, "DER %zu\n", job.row_count - program_rows(&job));
-    char block[1 << 14];
-    for (size_t size = sizeof block; size == sizeof block;) {
-        size = fread(block, 1, sizeof block, derivations);
-        fwrite(block, 1, size, file);
-    }
-    return ferror(derivations) ? FAIL_SYSTEM(error, errno, "a temporary file", "cannot read")
-                               : LPMAP_OK;
+    return copy_temporary_file(file, derivations, error);
 }
 
 static lpmap_status prepare(translation *job, lpmap_error *error) {
@@ -209,8 +201,6 @@ static lpmap_status translate(translation *job, checker *proof, const char *path
     if (proof->verdict->status == LPMAP_PROOF_REJECTED)
         return LPMAP_OK;
     vipr_write_conclusion(job);
-    if (fflush(job->file) != 0 || ferror(job->file) || fseek(job->file, 0, SEEK_SET) != 0)
-        return temporary_failure(error);
     TRY(write_result(path, write_vipr, job, is_unfinished, error));
     return hold_to_upper_bound(proof, error);
 }
