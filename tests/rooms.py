@@ -1,4 +1,4 @@
-"""Fails if a file includes a room that it may not use, or if files include each other in a circle."""
+"""Fails if a file includes a room that it may not use, or files include each other in a circle."""
 
 import re
 import sys
@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # Each room may use those that it lists, and whatever they may use.
-USES = {
+USES: dict[str, list[str]] = {
     "src/base": [],
     "src/model": ["src/base"],
     "src/io": ["src/model"],

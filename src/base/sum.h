@@ -55,6 +55,12 @@ static inline double lesser(double a, double b) {
     return a < b ? a : b;
 }
 
+/* For qsort. */
+static inline int ascending(const void *first, const void *second) {
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
 static inline double greater(double a, double b) {
     return a > b ? a : b;
 }

@@ -37,7 +37,8 @@ typedef struct option_row {
     const char *name; /* without its dashes */
     const char *placeholder;
     const char *help;
-    char letter; /* of a short form */
+    char letter;        /* of a short form */
+    bool may_be_folder; /* of an output */
 
     bool *flag;
     const char **text;   /* an input, if the placeholder has FILE, DIR, PATH, WEIGHTS or PNG */
@@ -47,7 +48,6 @@ typedef struct option_row {
     double *number;
     int *choice; /* an index into `choices` */
 
-    bool may_be_folder;            /* of an output */
     double least, most;            /* of a count or a number */
     const char *const *choices;    /* ends with NULL */
     const struct option_row *more; /* a row with only this stands for another table */

@@ -13,9 +13,6 @@
 /* "[1 5 0; 4 2 6]", where a semicolon ends a row. */
 void print_entries(const double *entries, size_t count, size_t columns);
 
-/* The labels of the last variable of a term. */
-size_t table_columns(const lpmap_model *model, size_t term);
-
 /* " = 1 + 0 - 2": the constant and every table's minimum. Nothing unless the model is tiny. */
 void print_minima(const lpmap_model *model, const double *phi);
 

@@ -42,7 +42,7 @@ static void print_move(const lpmap_model *model, const lpmap_move *move) {
 
 static void print_change(const lpmap_model *model, const lpmap_change *change) {
     const size_t size = lpmap_table_size(model, change->term);
-    const size_t columns = table_columns(model, change->term);
+    const size_t columns = lpmap_table_columns(model, change->term);
     printf("    %-10s ", lpmap_name_term(model, change->term).text);
     if (change->after && columns <= WIDEST_ROW) {
         print_entries(change->before, size, columns);

@@ -26,14 +26,6 @@ void print_entries(const double *entries, size_t count, size_t columns) {
     putchar(']');
 }
 
-size_t table_columns(const lpmap_model *model, size_t term) {
-    if (term < lpmap_variable_count(model))
-        return lpmap_label_count(model, term);
-    const size_t factor = term - lpmap_variable_count(model);
-    return lpmap_label_count(
-        model, lpmap_factor_scope(model, factor)[lpmap_factor_arity(model, factor) - 1]);
-}
-
 void print_minima(const lpmap_model *model, const double *phi) {
     const bool has_constant = lpmap_constant(model) != 0;
     if (!lpmap_is_tiny(model) || lpmap_term_count(model) == 0)
@@ -50,37 +42,13 @@ void print_minima(const lpmap_model *model, const double *phi) {
     }
 }
 
-static void read_factor(const lpmap_model *model, size_t factor, const size_t *labeling,
-                        term_tables *tables) {
-    const size_t *scope = lpmap_factor_scope(model, factor);
-    for (size_t entry = 0; entry < tables->size; entry++) {
-        size_t labels[LPMAP_MAX_ARITY], rest = entry;
-        bool selected = labeling != NULL;
-        for (size_t k = lpmap_factor_arity(model, factor); k-- > 0;) {
-            labels[k] = rest % lpmap_label_count(model, scope[k]);
-            rest /= lpmap_label_count(model, scope[k]);
-            selected = selected && labeling[scope[k]] == labels[k];
-        }
-        tables->blocks[COSTS][entry] = lpmap_factor_cost(model, factor, labels);
-        if (selected)
-            tables->selected = entry;
-    }
-}
-
 static void read_term(const lpmap_explanation *whole, const lpmap_account *account, size_t term,
                       term_tables *tables) {
     const lpmap_model *model = whole->model;
     const lpmap_lp_solution *lp = &whole->truth->lp;
     *tables = (term_tables){.size = lpmap_table_size(model, term),
-                            .columns = table_columns(model, term),
-                            .selected = LPMAP_NONE};
-    if (term >= lpmap_variable_count(model)) {
-        read_factor(model, term - lpmap_variable_count(model), account->labeling, tables);
-    } else {
-        memcpy(tables->blocks[COSTS], lpmap_unary_costs(model, term),
-               tables->size * sizeof(double));
-        tables->selected = account->labeling ? account->labeling[term] : LPMAP_NONE;
-    }
+                            .columns = lpmap_table_columns(model, term)};
+    tables->selected = lpmap_read_table(model, term, account->labeling, tables->blocks[COSTS]);
     for (size_t k = 0; lp->mu && k < lp->mu_count; k++)
         if (lp->mu[k].term == term)
             tables->blocks[MU][lp->mu[k].entry] = lp->mu[k].weight;

@@ -48,7 +48,7 @@ typedef struct term_table {
 } term_table;
 
 static term_table table_of(const lpmap_model *model, const double *phi, size_t term) {
-    term_table table = {lpmap_table_size(model, term), table_columns(model, term), {0}};
+    term_table table = {lpmap_table_size(model, term), lpmap_table_columns(model, term), {0}};
     lpmap_reparametrize(model, phi, term, table.costs);
     return table;
 }

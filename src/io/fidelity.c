@@ -1,6 +1,7 @@
 #include "io/fidelity.h"
 
 #include "base/error.h"
+#include "base/sum.h"
 
 #include <float.h>
 #include <math.h>
@@ -8,11 +9,6 @@
 
 /* By this part of itself, a cost's distance from its table's least may change. */
 #define MOST_DISTORTION 1e-9
-
-static int ascending(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
 
 typedef struct inspection {
     const lpmap_model *model;

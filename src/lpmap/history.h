@@ -13,6 +13,11 @@ bool lpmap_is_tiny(const lpmap_model *model);
 
 /* The number of entries in a term's full table. */
 size_t lpmap_table_size(const lpmap_model *model, size_t term);
+size_t lpmap_table_columns(const lpmap_model *model, size_t term);
+
+/* Gives that table. Returns the entry that the labeling selects, or LPMAP_NONE if it is NULL. */
+size_t lpmap_read_table(const lpmap_model *model, size_t term, const size_t *labeling,
+                        double *costs);
 
 /* Returns the least theta^phi of a term. `costs`, unless NULL, gets the full table as it is best
  * read: INFINITY unless the entry is live, 0 where only rounding parts it from 0, and exactly the

@@ -16,14 +16,13 @@ typedef struct model_factor {
 
 struct lpmap_model {
     /* What the builder collects. */
+    long double upper_bound; /* holds any 64-bit cost; INFINITY if there is none */
     size_t variable_count, factor_count, table_count, link_count;
     double constant;
-    long double upper_bound; /* holds any 64-bit cost; INFINITY if there is none */
-    double cost_unit;        /* the file's costs and bound are multiples of this; 0 if unknown */
-    double bound_margin;     /* an energy this near the bound counts as reaching it */
-    bool was_rounded;        /* the file has a whole cost that no double holds */
-    size_t *first_label;     /* per variable and one more: where it starts in any array by label */
-    double *unary;           /* by label */
+    double cost_unit;    /* the file's costs and bound are multiples of this; 0 if unknown */
+    double bound_margin; /* an energy this near the bound counts as reaching it */
+    size_t *first_label; /* per variable and one more: where it starts in any array by label */
+    double *unary;       /* by label */
     model_factor *factors;
     size_t *scopes;
     cost_table **tables;
@@ -40,9 +39,9 @@ struct lpmap_model {
     size_t max_higher_order_size; /* the most entries of a table over three variables or more */
     bool *dead;                   /* by label */
     size_t dead_count;
-    bool infeasible;
+    bool infeasible, forest;
+    bool was_rounded;        /* from the builder: the file has a whole cost that no double holds */
     lpmap_conflict conflict; /* if so */
-    bool forest;
     /* Of the distances of costs from their table's least, stand-ins for infinity aside; 1 if all
      * tables are flat. */
     double typical_cost; /* the median */

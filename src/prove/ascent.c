@@ -8,10 +8,10 @@ static void receive(const region *part, const channel *link, double *minima) {
         const double *column = link->whole_costs + view.column_offsets[c];
         double even = column[0], odd = column[view.row_offsets[view.rows - 1]];
         for (size_t r = 1; r + 1 < view.rows; r += 2) { /* two chains run side by side */
-            odd = smaller(column[view.row_offsets[r]], odd);
-            even = smaller(column[view.row_offsets[r + 1]], even);
+            odd = lesser(column[view.row_offsets[r]], odd);
+            even = lesser(column[view.row_offsets[r + 1]], even);
         }
-        minima[c] = smaller(even, odd);
+        minima[c] = lesser(even, odd);
         part->costs[c] += minima[c];
     }
     add_to_columns(link, minima, -1);

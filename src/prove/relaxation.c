@@ -22,7 +22,7 @@ static double choose_scale(const problem *exact) {
     const prover *owner = exact->owner;
     const double gap = problem_gap(exact);
     const double most = fmax(owner->model->largest_cost, ldexp(1, owner->scale.finest_bit));
-    return isfinite(gap) ? smaller(gap, CEILING * most) : smaller(largest_finite_cost(exact), most);
+    return isfinite(gap) ? lesser(gap, CEILING * most) : lesser(largest_finite_cost(exact), most);
 }
 
 static bool has_pair_with(const problem *exact, const table *whole, size_t variable) {
@@ -102,8 +102,8 @@ static void load_costs(relaxation *self) {
     for (region *part = self->regions; part < self->regions + self->region_count; part++) {
         part->costs = next;
         for (size_t k = 0; k < part->term->size; k++)
-            *next++ = smaller(fixed_to_double(scale, part->term->costs + k * scale->width),
-                              CEILING * self->scale);
+            *next++ = lesser(fixed_to_double(scale, part->term->costs + k * scale->width),
+                             CEILING * self->scale);
     }
 }
 
@@ -153,7 +153,7 @@ double relaxation_gain(const relaxation *self) {
     for (const region *part = self->regions; part < self->regions + self->region_count; part++) {
         double least = part->costs[0];
         for (size_t k = 1; k < part->term->size; k++)
-            least = smaller(part->costs[k], least);
+            least = lesser(part->costs[k], least);
         gain += least;
     }
     self->exact->owner->work += self->cost_count;
@@ -165,7 +165,7 @@ void relaxation_commit(relaxation *self, double least_gain) {
     const double gain = relaxation_gain(self);
     if (!(gain > least_gain) || self->channel_count == 0)
         return;
-    const double loss = ROUNDING_LOSS * smaller(gain, fabs(problem_gap(exact) - gain));
+    const double loss = ROUNDING_LOSS * lesser(gain, fabs(problem_gap(exact) - gain));
     round_numbers(exact, self->values + self->cost_count, self->message_count,
                   fmax(loss / (double)self->channel_count, FINEST_STEP * self->scale));
     const region *const end = self->regions + self->region_count;

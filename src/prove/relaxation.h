@@ -4,6 +4,7 @@
 #ifndef PROVE_RELAXATION_H
 #define PROVE_RELAXATION_H
 
+#include "base/sum.h"
 #include "prove/moves.h"
 
 typedef struct channel {
@@ -58,10 +59,6 @@ static inline void add_to_columns(const channel *link, const double *numbers, do
             column[view.row_offsets[r]] += number;
         link->message[c] -= number;
     }
-}
-
-static inline double smaller(double a, double b) {
-    return a < b ? a : b;
 }
 
 #endif

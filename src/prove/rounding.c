@@ -31,7 +31,7 @@ static void score_term(const rounder *self, const table *term, size_t variable) 
     for (size_t a = 0; a < exact->variables[variable].count; a++) {
         double least = INFINITY;
         for (size_t k = 0; k < open_entries; k++)
-            least = smaller(costs[a * own_stride + self->offsets[k]], least);
+            least = lesser(costs[a * own_stride + self->offsets[k]], least);
         self->scores[a] += least;
     }
     exact->owner->work += 16 + open_entries * exact->variables[variable].count;

@@ -103,7 +103,7 @@ static double least_around(const finder *self, const cycle *loop, scope over) {
                 sums[view.row_offsets[r] + view.column_offsets[c]] += costs[c];
     }
     for (size_t k = 0; sums && k < size; k++)
-        least = smaller(sums[k], least);
+        least = lesser(sums[k], least);
     exact->owner->work += 6 * size + 128;
     return least;
 }

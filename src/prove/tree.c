@@ -56,7 +56,7 @@ static bool bound_node(problem *node, bool forward) {
         ascend(&messages, SWEEPS, LEAST_SHARE);
         if (relaxation_gain(&messages) < problem_gap(node))
             offer_rounding(&messages, forward);
-        relaxation_commit(&messages, LEAST_GAIN * smaller(messages.scale, problem_gap(node)));
+        relaxation_commit(&messages, LEAST_GAIN * lesser(messages.scale, problem_gap(node)));
     }
     relaxation_free(&messages);
     return settle(node);

@@ -7,10 +7,7 @@ static const lpmap_solver *const solvers[] = {
     &smooth_solver, &dp_solver,   &brute_solver,     NULL};
 
 const lpmap_solver *lpmap_solver_at(size_t index) {
-    const lpmap_solver *const *solver = solvers;
-    for (; *solver && index > 0; index--)
-        solver++;
-    return *solver;
+    return index < sizeof solvers / sizeof(lpmap_solver *) ? solvers[index] : NULL;
 }
 
 const lpmap_solver *lpmap_solver_named(const char *name) {

@@ -1,6 +1,7 @@
 #include "verify/campaign/standings.h"
 
 #include "base/memory.h"
+#include "base/sum.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,11 +34,6 @@ bool standings_add(standings *table, const trial_result *result) {
             return false;
     }
     return true;
-}
-
-static int ascending(const void *a, const void *b) {
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
 }
 
 static void sort(sample *numbers) {

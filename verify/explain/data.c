@@ -40,8 +40,7 @@ static json_t *term_data(const lpmap_explanation *whole, size_t term) {
     const size_t size = term_size(model, term);
     double costs[LPMAP_TINY_ENTRIES], start[LPMAP_TINY_ENTRIES], moved[LPMAP_TINY_ENTRIES];
     double mu[LPMAP_TINY_ENTRIES] = {0};
-    for (size_t k = 0; k < size; k++)
-        costs[k] = term_cost(model, term, k);
+    lpmap_read_table(model, term, NULL, costs);
     for (size_t k = 0; k < lp->mu_count; k++)
         if (lp->mu[k].term == term)
             mu[lp->mu[k].entry] = lp->mu[k].weight;

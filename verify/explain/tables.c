@@ -12,6 +12,17 @@ size_t lpmap_table_size(const lpmap_model *model, size_t term) {
     return term_size(model, term);
 }
 
+size_t lpmap_table_columns(const lpmap_model *model, size_t term) {
+    return label_count(model, term_variable(model, term, term_arity(model, term) - 1));
+}
+
+size_t lpmap_read_table(const lpmap_model *model, size_t term, const size_t *labeling,
+                        double *costs) {
+    for (size_t entry = 0; entry < term_size(model, term); entry++)
+        costs[entry] = term_cost(model, term, entry);
+    return labeling ? term_entry(model, term, labeling) : LPMAP_NONE;
+}
+
 double without_rounding(const lpmap_model *model, double value, double magnitude) {
     return fabs(value) <= lesser(16 * ROUNDOFF * magnitude, 1e-9 * model->fine_cost) ? 0 : value;
 }

@@ -23,8 +23,8 @@ static void look_again(sieve *state, size_t term) {
     state->is_pending[term] = true;
 }
 
-static bool is_news(bool *const *supported, const entry_cursor *entry) {
-    for (size_t k = 0; k < entry->arity; k++)
+static bool is_news(bool *const *supported, size_t arity, const entry_cursor *entry) {
+    for (size_t k = 0; k < arity; k++)
         if (!supported[k][entry->labels[k]])
             return true;
     return false;
@@ -33,17 +33,18 @@ static bool is_news(bool *const *supported, const entry_cursor *entry) {
 static void mark_supports(sieve *state, size_t term) {
     const lpmap_model *model = state->book->model;
     bool *supported[LPMAP_MAX_ARITY];
-    for (size_t k = 0; k < term_arity(model, term); k++)
+    const size_t arity = term_arity(model, term);
+    for (size_t k = 0; k < arity; k++)
         supported[k] = state->supported + model->first_label[term_variable(model, term, k)];
     FOR_EACH_CONTENDER (entry, model, term, state->gone, state->book->phi) {
-        if (!is_news(supported, entry))
+        if (!is_news(supported, arity, entry))
             continue;
         const slack_amount slack = slack_of_labels(state->book, term, entry->labels, entry->cost);
         const double size = state->measure == SLACK_AS_IT_IS ? slack.value : slack.unexplained;
         if (size > state->epsilon)
             continue;
         state->largest_support = greater(state->largest_support, size);
-        for (size_t k = 0; k < entry->arity; k++)
+        for (size_t k = 0; k < arity; k++)
             supported[k][entry->labels[k]] = true;
     }
 }

@@ -45,8 +45,8 @@ const char *lpmap_claim_state_name(lpmap_claim_state state) {
 const char *lpmap_need_text(lpmap_need need) {
     static const char *const texts[] = {
         [LPMAP_NEEDS_NOTHING] = "",
-        [LPMAP_NEEDS_DIGITS] = "write inf for huge costs, keep phi small, or use more digits, so "
-                               "that rounding cannot hide an error",
+        [LPMAP_NEEDS_DIGITS] = ("write inf for huge costs, keep phi small, or use more digits, so "
+                                "that rounding cannot hide an error"),
         [LPMAP_NEEDS_PHI] = "show the phi that the claim is about, or leave the claim out",
         [LPMAP_NEEDS_ONE_READING] =
             "take minima over live labels alone, or over all finite entries",

@@ -38,8 +38,7 @@ static bool is_preferred(const lpmap_model *model, const lpmap_truth *truth, con
 
 lpmap_status truth_offer(const lpmap_model *model, lpmap_truth *truth, const size_t *labeling,
                          const char *source, lpmap_error *error) {
-    const double energy = labeling ? lpmap_energy(model, labeling) : INFINITY;
-    if (!isfinite(energy) ||
+    if (!labeling || !isfinite(lpmap_energy(model, labeling)) ||
         (truth->best_labeling && !is_preferred(model, truth, labeling, source)))
         return LPMAP_OK;
     size_t *copy = duplicate(labeling, model->variable_count, sizeof *labeling);

@@ -94,19 +94,20 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
                           const lpmap_solver *solver, const lpmap_solve_options *options,
                           lpmap_verdict *verdict, lpmap_error *error) {
     *verdict = (lpmap_verdict){0};
+    if (!solver || !solver->name || !solver->iterate)
+        return FAIL(error, LPMAP_ERROR_INPUT, "a solver needs a name and an iterate function");
     const lpmap_solve_options chosen = options ? *options : (lpmap_solve_options){0};
     stage work = stage_begin("judge", chosen.time_limit, chosen.monitor);
     lpmap_judge *judge;
-    const judge_scope scope = solver && is_out_of_reach(model, &work) ? JUDGE_NOTHING
-                              : solver && solver_is_builtin(solver)   ? JUDGE_LIVE_LABELS
-                                                                      : JUDGE_EVERY_READING;
-    TRY(judge_new(model, truth, solver ? &solver->traits : NULL, scope, &judge, error));
+    const judge_scope scope = is_out_of_reach(model, &work) ? JUDGE_NOTHING
+                              : solver_is_builtin(solver)   ? JUDGE_LIVE_LABELS
+                                                            : JUDGE_EVERY_READING;
+    TRY(judge_new(model, truth, &solver->traits, scope, &judge, error));
     lpmap_solution solution = {0};
     /* Where the judge alone was slow to set up, an iteration is too. So none is begun after a stop.
      */
-    judge->cut_short =
-        scope == JUDGE_NOTHING ||
-        (solver && stage_seconds(&work) > NOTICEABLE_SECONDS && !stage_continues(&work));
+    judge->cut_short = scope == JUDGE_NOTHING ||
+                       (stage_seconds(&work) > NOTICEABLE_SECONDS && !stage_continues(&work));
     lpmap_status status =
         judge->cut_short ? LPMAP_OK : run(judge, solver, chosen, &solution, error);
     if (status == LPMAP_OK) {

@@ -76,12 +76,7 @@ static inline bool exact_add(word *a, const word *b, bool subtract, size_t width
         exact_set_infinite(a, width);
         return true;
     }
-    word carry = subtract; /* -b is ~b + 1 */
-    for (size_t k = 0; k < width; k++) {
-        const word partial = a[k] + (subtract ? ~b[k] : b[k]), sum = partial + carry;
-        carry = (word)(partial < a[k]) | (word)(sum < partial);
-        a[k] = sum;
-    }
+    (subtract ? mpn_sub_n : mpn_add_n)(a, a, b, (mp_size_t)width);
     return (a[width - 1] + ((word)1 << 62)) >> 63 == 0;
 }
 
