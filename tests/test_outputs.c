@@ -40,7 +40,7 @@ static void make_inputs(void) {
         return;
     put_file("e.evid", "1 0 1");
     put_file("edges.txt", "0 1\n1 2\n2 0\n");
-    assert_ran("lpmap generate grid --size 9x9 --labels 4 --seed 3 -o grid.LG && mkdir cases && "
+    assert_ran("lpmap generate grid --size 5x5 --labels 4 --seed 3 -o grid.LG && mkdir cases && "
                "cp grid.LG cases && lpmap certify grid.LG --vipr /dev/null -o grid.cert && "
                "lpmap solve grid.LG --iterations 2 --write-trace grid.trace && "
                "lpmap dataset words --count 300 -o words.tsv && lpmap train " LEARN

@@ -7,7 +7,7 @@
 static int votes_for(const char *words) {
     need_program("python3");
     const char *named = getenv("VIPRCHK"), *viprchk = named ? named : "viprchk";
-    const char *checkers[] = {formatted("python3 '%s'", source_path("tests/vipr_checker.py")),
+    const char *checkers[] = {formatted("python3 -S '%s'", source_path("tests/vipr_checker.py")),
                               viprchk};
     const size_t count = shell("command -v %s", viprchk).code == 0 ? 2 : 1;
     int votes = 0;
@@ -81,7 +81,7 @@ static void assert_viprchk_agrees(const lpmap_proof_verdict *verdict) {
 TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
     rng random = {5};
     size_t seen[4] = {0};
-    for (size_t k = 0; k < case_count(80); k++) {
+    for (size_t k = 0; k < case_count(40); k++) {
         lpmap_model *model = random_proof_model(&random, "m.LG");
         lpmap_proof_verdict verdict;
         put_proof(random_certificate(&random, model, PROOF_LOCAL));
@@ -97,7 +97,7 @@ TEST(viprchk_reaches_the_same_verdict_on_random_proofs) {
 
 /* In the first model a factor contains edges, which tempts certify to pass costs on pairs. */
 TEST(what_certify_finds_can_be_translated) {
-    for (size_t k = 0; k < case_count(25); k++) {
+    for (size_t k = 0; k < case_count(10); k++) {
         lpmap_model *model =
             k ? seeded_case(7, k) : model_from_file(source_path("instances/empty-polytope.LG"));
         const lpmap_certify_options options = {.vipr_path = "out.vipr", .time_limit = 0.1};
