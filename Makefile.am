@@ -21,19 +21,20 @@ libcore_la_CFLAGS = $(STRICT_CFLAGS)
 libcore_la_LIBADD = $(CORE_LIBS)
 libcore_la_SOURCES = \
     src/base/digits.c src/base/error.c src/base/error.h src/base/exact_sum.c src/base/exact_sum.h \
-    src/base/hash_index.c src/base/hash_index.h src/base/invariant.h src/base/json.c \
-    src/base/json.h src/base/memory.c src/base/memory.h src/base/mpfr_state.h src/base/process.c \
-    src/base/process.h src/base/random.h src/base/stage.c src/base/stage.h src/base/streams.h \
-    src/base/sum.h src/base/temporary.c src/base/temporary.h src/base/text.c src/base/text.h \
-    src/base/write_signals.c src/base/write_signals.h \
-    src/model/builder.c src/model/builder.h src/model/complete.c src/model/conflict.c \
-    src/model/contenders.c src/model/contenders.h src/model/domains.c src/model/domains.h \
-    src/model/dual.c src/model/entries.c src/model/entries.h src/model/enumerate.c \
-    src/model/enumerate.h src/model/grey.h src/model/grid.c src/model/model.c src/model/model.h \
-    src/model/names.c src/model/names.h src/model/permutations.c src/model/permutations.h \
-    src/model/scale.c src/model/slack.c src/model/slack.h src/model/structure.c src/model/table.c \
-    src/model/table.h src/model/term_links.h src/model/term_names.c src/model/upper_bound.c \
-    src/model/upper_bound.h \
+    src/base/hash_index.c src/base/hash_index.h src/base/index_set.h src/base/invariant.h \
+    src/base/json.c src/base/json.h src/base/memory.c src/base/memory.h src/base/mpfr_state.h \
+    src/base/partition.h src/base/process.c src/base/process.h src/base/random.h src/base/stage.c \
+    src/base/stage.h src/base/streams.h src/base/sum.h src/base/temporary.c src/base/temporary.h \
+    src/base/text.c src/base/text.h src/base/write_signals.c src/base/write_signals.h \
+    src/model/builder.c src/model/builder.h src/model/cliques.c src/model/cliques.h \
+    src/model/complete.c src/model/conflict.c src/model/contenders.c src/model/contenders.h \
+    src/model/copy.c src/model/copy.h src/model/domains.c src/model/domains.h src/model/dual.c \
+    src/model/entries.c src/model/entries.h src/model/enumerate.c src/model/enumerate.h \
+    src/model/grey.h src/model/grid.c src/model/model.c src/model/model.h src/model/names.c \
+    src/model/names.h src/model/permutations.c src/model/permutations.h src/model/regions.c \
+    src/model/regions.h src/model/scale.c src/model/scopes.c src/model/scopes.h src/model/slack.c \
+    src/model/slack.h src/model/structure.c src/model/table.c src/model/table.h \
+    src/model/term_links.h src/model/term_names.c src/model/upper_bound.c src/model/upper_bound.h \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_write.c \
     src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
     src/io/destination.c src/io/destination.h src/io/dictionary.c src/io/dictionary.h \
@@ -51,16 +52,20 @@ libcore_la_SOURCES = \
     src/kernels/kernels.h src/kernels/portable.c src/kernels/soft.h src/kernels/soft_avx2.c \
     src/kernels/soft_avx512.c src/kernels/soft_lanes.h src/kernels/soft_portable.c \
     src/kernels/vector_loops.h src/kernels/vector_steps.h \
-    src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/diffusion.c \
-    src/solvers/dp.c src/solvers/driver.c src/solvers/driver.h src/solvers/edge_plan.c \
-    src/solvers/edge_plan.h src/solvers/edge_tables.c src/solvers/edge_tables.h \
+    src/solvers/beliefs.c src/solvers/beliefs.h src/solvers/brute.c src/solvers/builtin.c \
+    src/solvers/builtin.h src/solvers/claims.c src/solvers/cycles.c src/solvers/cycles.h \
+    src/solvers/diffusion.c src/solvers/dp.c src/solvers/driver.c src/solvers/driver.h \
+    src/solvers/edge_plan.c src/solvers/edge_plan.h src/solvers/edge_tables.c \
+    src/solvers/edge_tables.h src/solvers/forests.c src/solvers/forests.h \
     src/solvers/hardened_run.c src/solvers/hardened_run.h src/solvers/hardening.c \
     src/solvers/hardening.h src/solvers/levels.c src/solvers/levels.h src/solvers/messages.c \
-    src/solvers/mplp.c src/solvers/packing.c src/solvers/packing.h src/solvers/rounding.c \
-    src/solvers/rounding.h src/solvers/run.c src/solvers/run.h src/solvers/schedule.h \
-    src/solvers/search.c src/solvers/smooth.c src/solvers/smooth_sweep.c \
+    src/solvers/mplp.c src/solvers/mplp_tight.c src/solvers/own_books.c src/solvers/own_books.h \
+    src/solvers/packing.c src/solvers/packing.h src/solvers/records.c src/solvers/records.h \
+    src/solvers/rounding.c src/solvers/rounding.h src/solvers/run.c src/solvers/run.h \
+    src/solvers/schedule.h src/solvers/search.c src/solvers/smooth.c src/solvers/smooth_sweep.c \
     src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
-    src/solvers/stopping.h src/solvers/team.c src/solvers/team.h src/solvers/trws.c \
+    src/solvers/stopping.h src/solvers/subgradient.c src/solvers/team.c src/solvers/team.h \
+    src/solvers/triplets.c src/solvers/triplets.h src/solvers/trws.c \
     src/prove/ascent.c src/prove/ascent.h src/prove/branching.c src/prove/branching.h \
     src/prove/bucket_search.c src/prove/buckets.c src/prove/buckets.h src/prove/eliminate.c \
     src/prove/eliminate.h src/prove/fixed.c src/prove/fixed.h src/prove/frontier.c \
@@ -72,9 +77,10 @@ libcore_la_SOURCES = \
     src/prove/script.h src/prove/settle.c src/prove/settle.h src/prove/soft_ascent.c \
     src/prove/tighten.c src/prove/tighten.h src/prove/trail.c src/prove/trail.h src/prove/tree.c \
     src/prove/tree.h \
-    lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/engine.c lp/engine.h lp/local.c \
-    lp/marginal.c lp/polytope.c lp/polytope.h lp/rational.c lp/rational.h lp/refine.c lp/refine.h \
-    lp/routes.h lp/solution.c lp/sparse.h \
+    lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/blocks.c lp/blocks.h lp/cover.c \
+    lp/engine.c lp/engine.h lp/linked.c lp/linked.h lp/local.c lp/marginal.c lp/polytope.c \
+    lp/polytope.h lp/rational.c lp/rational.h lp/refine.c lp/refine.h lp/routes.h lp/solution.c \
+    lp/sparse.h \
     lp/export/cplex.c lp/export/export.c lp/export/latex.c lp/export/mathprog.c lp/export/mps.c \
     lp/export/program.c lp/export/program.h lp/export/tags.c lp/export/tags.h lp/export/words.c \
     lp/export/writers.h \
@@ -84,17 +90,22 @@ libcore_la_SOURCES = \
     lp/warm/pricing.h lp/warm/restriction.c lp/warm/restriction.h lp/warm/rounds.c \
     lp/warm/rounds.h lp/warm/warm.c \
     verify/certify.c \
-    verify/judge/accounts.h verify/judge/answer.c verify/judge/bounds.c verify/judge/consistency.c \
-    verify/judge/consistency.h verify/judge/costs.c verify/judge/docket.c verify/judge/docket.h \
-    verify/judge/ending.c verify/judge/enumeration.c verify/judge/enumeration.h \
-    verify/judge/evidence.c verify/judge/evidence.h verify/judge/final.h verify/judge/gap.c \
-    verify/judge/gap.h verify/judge/judge.c verify/judge/judge.h verify/judge/labelings.c \
-    verify/judge/ledger.c verify/judge/ledger.h verify/judge/minima.c verify/judge/minima.h \
-    verify/judge/names.c verify/judge/optimality.c verify/judge/optimality.h \
-    verify/judge/outcome.c verify/judge/promises.c verify/judge/readings.c verify/judge/readings.h \
-    verify/judge/rulings.c verify/judge/rulings.h verify/judge/slackness.c \
-    verify/judge/tolerance.c verify/judge/tolerance.h verify/judge/truth.c verify/judge/truth.h \
-    verify/judge/verify.c \
+    verify/judge/accounts.h verify/judge/amount.h verify/judge/answer.c verify/judge/beliefs.c \
+    verify/judge/bounds.c verify/judge/consistency.c verify/judge/consistency.h \
+    verify/judge/costs.c verify/judge/decision.c verify/judge/decision.h verify/judge/docket.c \
+    verify/judge/docket.h verify/judge/ending.c verify/judge/enumeration.c \
+    verify/judge/enumeration.h verify/judge/evidence.c verify/judge/evidence.h \
+    verify/judge/final.h verify/judge/gap.c verify/judge/gap.h verify/judge/judge.c \
+    verify/judge/judge.h verify/judge/labelings.c verify/judge/ledger.c verify/judge/ledger.h \
+    verify/judge/link_consistency.c verify/judge/local_optimum.c verify/judge/minima.c \
+    verify/judge/minima.h verify/judge/names.c verify/judge/nearness.c verify/judge/optimality.c \
+    verify/judge/optimality.h verify/judge/outcome.c verify/judge/parts.c verify/judge/parts.h \
+    verify/judge/persistency.c verify/judge/persistency.h verify/judge/primal.c \
+    verify/judge/primal.h verify/judge/promises.c verify/judge/readings.c verify/judge/readings.h \
+    verify/judge/requirements.c verify/judge/requirements.h verify/judge/rulings.c \
+    verify/judge/rulings.h verify/judge/shares.c verify/judge/shares.h verify/judge/slackness.c \
+    verify/judge/tolerance.c verify/judge/tolerance.h verify/judge/transfers.c \
+    verify/judge/truth.c verify/judge/truth.h verify/judge/verify.c \
     verify/campaign/campaign.c verify/campaign/edit.c verify/campaign/edit.h \
     verify/campaign/failure.c verify/campaign/failure.h verify/campaign/junit.c \
     verify/campaign/pool.c verify/campaign/shrink.c verify/campaign/shrink.h \
@@ -111,7 +122,8 @@ libcore_la_SOURCES = \
     verify/external/subject_run.c verify/external/subject_run.h verify/external/supervisor.c \
     verify/external/supervisor.h verify/external/trace.h verify/external/trace_copy.c \
     verify/external/trace_copy.h verify/external/trace_file.c verify/external/trace_file.h \
-    verify/external/trace_read.c verify/external/trace_write.c \
+    verify/external/trace_read.c verify/external/trace_tables.c verify/external/trace_words.c \
+    verify/external/trace_words.h verify/external/trace_write.c \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
     verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \

@@ -5,8 +5,6 @@
 
 #include <cblas.h>
 
-#define MAX_RELATIVE_GAP 1e-10
-
 bool support_add(support *mu, lpmap_weight weight) {
     if (!(weight.weight > 0))
         return true;

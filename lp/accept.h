@@ -7,6 +7,7 @@
 #include "model/slack.h"
 
 #define MAX_RESIDUAL 1e-9
+#define MAX_RELATIVE_GAP 1e-10
 
 /* The positive entries of mu, ordered by term. */
 typedef struct support {

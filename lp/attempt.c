@@ -36,14 +36,9 @@ void dual_point_copy(dual_point *to, const double *phi) {
     slacks_update(&to->view, to->phi);
 }
 
-static void load_column(void *glpk, const lp_column *column) {
-    engine_add_column(glpk, column->count, column->rows, column->coefficients);
-}
-
 void attempt_load(attempt *state, engine *glpk) {
     state->glpk = glpk;
-    engine_add_rows(glpk, state->lp->rows, state->lp->model->variable_count);
-    polytope_visit_columns(state->lp, load_column, glpk);
+    engine_load_polytope(glpk, state->lp);
 }
 
 void attempt_keep_latest_if_best(attempt *state) {

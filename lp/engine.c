@@ -132,6 +132,15 @@ void engine_add_column(engine *glpk, size_t count, const size_t *rows, const dou
     append_column(glpk, count);
 }
 
+static void load_column(void *glpk, const lp_column *column) {
+    engine_add_column(glpk, column->count, column->rows, column->coefficients);
+}
+
+void engine_load_polytope(engine *glpk, const polytope *lp) {
+    engine_add_rows(glpk, lp->rows, lp->unit_rows);
+    polytope_visit_columns(lp, load_column, glpk);
+}
+
 void engine_load(engine *glpk, const sparse_lp *lp, const size_t *pivot_column) {
     if (glpk->indices) {
         glp_erase_prob(glpk->problem);

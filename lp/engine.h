@@ -6,6 +6,7 @@
 #define LP_ENGINE_H
 
 #include "base/stage.h"
+#include "lp/polytope.h"
 #include "lp/sparse.h"
 
 enum { ENGINE_FAILURE_SIZE = 200 };
@@ -31,6 +32,9 @@ lpmap_status engine_check_size(size_t rows, size_t columns, size_t nonzeros, lpm
 void engine_add_rows(engine *glpk, size_t count, size_t unit_rows);
 void engine_add_column(engine *glpk, size_t count, const size_t *rows, const double *coefficients);
 void engine_set_cost(engine *glpk, size_t column, double cost);
+
+/* Into an empty problem, with all costs at 0. */
+void engine_load_polytope(engine *glpk, const polytope *lp);
 
 /* Each starts from the basis that the last one left. The rational simplex needs integer costs. */
 engine_answer engine_simplex(engine *glpk);

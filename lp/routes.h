@@ -29,6 +29,9 @@ lpmap_status solve_warm_lp(lp_request *request, lpmap_lp_solution *solution, lpm
 lpmap_status take_answer(const slacks *view, const support *mu, lpmap_lp_solution *solution,
                          lpmap_error *error);
 
+/* Gives the solution its `reason`. */
+void explain_limit(const lp_request *request, lpmap_lp_solution *solution);
+
 /* Makes the solution optimal, with all of mu on a labeling that no other beats. */
 lpmap_status set_integral_optimum(const lpmap_model *model, const size_t *labeling,
                                   lpmap_lp_solution *solution, lpmap_error *error);

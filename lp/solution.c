@@ -59,7 +59,7 @@ lpmap_status take_answer(const slacks *view, const support *mu, lpmap_lp_solutio
                                                 : LPMAP_OK;
 }
 
-static void explain_limit(const lp_request *request, lpmap_lp_solution *solution) {
+void explain_limit(const lp_request *request, lpmap_lp_solution *solution) {
     const char *cause = "GLPK gave no answer that passes the check";
     if (request->failure[0])
         cause = "GLPK failed: ";

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "io/compression.h"
 #include "lp/export/writers.h"
+#include "model/regions.h"
 
 static const struct {
     const char *suffix;
@@ -26,6 +27,17 @@ static lpmap_status complete_options(const char *path, lpmap_export_options *opt
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "%s: no format is given, and the name does not end in .lp, .mps, .mod or .tex",
                     path);
+    if (options->links &&
+        (options->polytope != LPMAP_POLYTOPE_LOCAL || options->problem == LPMAP_EXPORT_INTEGER ||
+         options->format == LPMAP_EXPORT_MATHPROG))
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "the LP of a solver's links is written as itself or as its dual, to .lp, .mps "
+                    "or .tex");
+    if (options->links && options->links->is_incomplete)
+        return FAIL(error, LPMAP_ERROR_LIMIT,
+                    "the solver's links are past the limits, or its phi is not finite");
+    if (options->links && (options->links->serials == 0 || options->links->model->infeasible))
+        options->links = NULL;
     return LPMAP_OK;
 }
 

@@ -35,6 +35,9 @@ static void write_tag(FILE *file, const char *text, size_t length) {
 static void write_symbol(FILE *file, const program *lp, const line *variable) {
     static const char *const symbols[] = {[ROW_SUM] = "z",
                                           [ROW_AGREE] = "\\varphi",
+                                          [ROW_LINK] = "\\varphi",
+                                          [ROW_JOIN] = "\\psi",
+                                          [COLUMN_CLIQUE] = "\\nu",
                                           [ROW_CONSTANT] = "z_{\\mathrm{constant}}",
                                           [COLUMN_MU] = "\\mu",
                                           [COLUMN_LABELING] = "p",

@@ -66,6 +66,20 @@ static place entry_place(const tag_list *tags, size_t term, const entry_cursor *
     return name;
 }
 
+/* Labels (may be NULL), and then the block that they are about. */
+static place block_place(const tag_list *tags, lpmap_scope over, const size_t *labels, size_t index,
+                         size_t fallback) {
+    place name = {0};
+    char number[32];
+    for (size_t k = 0; labels && k < over.arity; k++)
+        add_label(&name, tags, over.variables[k], labels[k]);
+    snprintf(number, sizeof number, "@%zu", index);
+    add_item(&name, number, NULL);
+    if (!close_list(&name))
+        snprintf(name.text, sizeof name.text, "(@%zu.%zu)", index, fallback);
+    return name;
+}
+
 static place labeling_place(const tag_list *tags, const size_t *labeling, size_t number) {
     place name = {0};
     for (size_t i = 0; i < tags->model->variable_count && name.length <= MAX_PLACE; i++)
@@ -166,7 +180,10 @@ static void add_variable_rows(program *lp, const polytope *local, size_t variabl
     close_list(&name);
     set_row(lp, variable, ROW_SUM, name.text, 1);
     FOR_EACH_LINK (link, lp->model, variable) {
-        bool is_implied = link->position > 0; /* the first variable's rows give the factor's sum */
+        if (local->own && !counts_link(local->own, link))
+            continue;
+        /* The first variable's rows give the factor's sum. */
+        bool is_implied = link->position > 0 && !local->own;
         FOR_EACH_ENTRY (label, lp->model, variable) {
             const size_t row = local->row_of_phi[link->offset + label->index];
             name = link_place(&lp->tags, link, label->index);
@@ -179,8 +196,12 @@ static void add_variable_rows(program *lp, const polytope *local, size_t variabl
 
 static void add_entry(void *context, const lp_column *column) {
     program *lp = context;
-    const place name = entry_place(&lp->tags, column->term, column->entry);
-    add_column(lp, COLUMN_MU, name.text, column->entry->cost);
+    const bool is_term = column->term < term_count(lp->model);
+    const place name = is_term
+                           ? entry_place(&lp->tags, column->term, column->entry)
+                           : block_place(&lp->tags, lp->own->blocks[column->term].over,
+                                         column->entry->labels, column->term, column->entry->index);
+    add_column(lp, is_term ? COLUMN_MU : COLUMN_CLIQUE, name.text, column->entry->cost);
     for (size_t k = 0; k < column->count; k++)
         add_nonzero(lp, column->rows[k], column->coefficients[k]);
 }
@@ -196,6 +217,54 @@ static lpmap_status build_local(program *lp, lpmap_error *error) {
         polytope_visit_columns(&local, add_entry, lp);
     }
     polytope_free(&local);
+    return status;
+}
+
+/* ---- The polytope of a solver's links ---- */
+
+static void add_tie_rows(program *lp, const polytope *whole, const block_tie *tie) {
+    const size_t named = tie->joins_cliques ? tie->lower : tie->upper;
+    FOR_EACH_CELL (at, lp->model, tie->over) {
+        const size_t row = whole->row_of_place[tie->first_place + at->index];
+        if (row != LPMAP_NONE)
+            set_row(lp, row, tie->joins_cliques ? ROW_JOIN : ROW_LINK,
+                    block_place(&lp->tags, tie->over, at->labels, named, row).text, 0);
+    }
+}
+
+static lpmap_status add_blocks(program *lp, const polytope *whole, lpmap_error *error) {
+    const block_list *own = whole->own;
+    TRY(check_size(lp, (double)whole->columns, LPMAP_MAX_LP_COLUMNS, error));
+    TRY(make_room(lp, whole->rows, whole->columns, whole->nonzeros, error));
+    if (!POOL_ARRAY(&lp->memory, lp->owners, own->count))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < lp->model->variable_count; i++)
+        add_variable_rows(lp, whole, i);
+    for (size_t index = lp->model->variable_count; index < own->count; index++) {
+        if (whole->row_of_block[index] != LPMAP_NONE)
+            set_row(lp, whole->row_of_block[index], ROW_SUM,
+                    block_place(&lp->tags, own->blocks[index].over, NULL, index, 0).text, 1);
+        lp->owners[index] = own->blocks[index].region;
+    }
+    lp->block_count = own->count;
+    for (size_t k = 0; k < own->tie_count; k++)
+        add_tie_rows(lp, whole, &own->ties[k]);
+    polytope_visit_columns(whole, add_entry, lp);
+    return LPMAP_OK;
+}
+
+static lpmap_status build_linked(program *lp, lpmap_error *error) {
+    block_list own;
+    polytope whole = {0};
+    lp->own = &own;
+    lpmap_status status = blocks_init(&own, lp->options.links, SIZE_MAX, error);
+    if (status == LPMAP_OK)
+        status = polytope_of_blocks(&whole, &own, error);
+    if (status == LPMAP_OK)
+        status = add_blocks(lp, &whole, error);
+    lp->own = NULL;
+    polytope_free(&whole);
+    blocks_free(&own);
     return status;
 }
 
@@ -222,7 +291,10 @@ lpmap_status program_build(program *lp, const lpmap_model *model, lpmap_export_o
                            lpmap_error *error) {
     *lp = (program){.model = model, .options = options};
     lp->has_cap = is_integer(lp) && lpmap_bound_may_bind(model);
-    TRY(is_marginal(lp) ? build_marginal(lp, error) : build_local(lp, error));
+    if (options.links)
+        TRY(build_linked(lp, error));
+    else
+        TRY(is_marginal(lp) ? build_marginal(lp, error) : build_local(lp, error));
     if (model->constant != 0 || lp->columns.count == 0)
         add_constant(lp);
     fill_rows(lp);

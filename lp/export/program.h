@@ -16,8 +16,11 @@
 typedef enum line_kind {
     ROW_SUM,
     ROW_AGREE,
+    ROW_LINK,
+    ROW_JOIN,
     ROW_CONSTANT,
     COLUMN_MU,
+    COLUMN_CLIQUE,
     COLUMN_LABELING,
     COLUMN_CONSTANT
 } line_kind;
@@ -50,6 +53,8 @@ typedef struct program {
     const lpmap_model *model;
     lpmap_export_options options;
     tag_list tags;
+    const struct block_list *own; /* while the LP of a solver's links is built */
+    size_t *owners, block_count;  /* of that LP: the region of each block */
     line_set rows, columns;
     bool has_constant; /* as its last row and its last column */
     bool has_cap;      /* one more row keeps the integer program under the model's upper bound */

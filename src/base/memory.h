@@ -36,6 +36,12 @@ static inline size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* For qsort. */
+static inline int compare_sizes(const void *first, const void *second) {
+    const size_t a = *(const size_t *)first, b = *(const size_t *)second;
+    return (a > b) - (a < b);
+}
+
 static inline size_t max_size(size_t a, size_t b) {
     return a > b ? a : b;
 }

@@ -96,7 +96,7 @@ size_t list_suitable_solvers(const subject_options *given, const lpmap_model *mo
     size_t count = 0;
     for (size_t k = 0; lpmap_solver_at(k); k++) {
         const lpmap_solver *solver = lpmap_solver_at(k);
-        if (!solver->is_exhaustive && !refusal(solver, model))
+        if (!solver->runs_on_request && !refusal(solver, model))
             add_subject(given, subjects, &count)->solver = solver;
     }
     return count;

@@ -28,6 +28,8 @@ typedef struct lpmap_export_options {
     lpmap_export_format format;
     lpmap_export_problem problem;
     lpmap_polytope polytope;
+    /* A verdict's links, whose LP then takes the place of the local one. Not for MathProg. */
+    const lpmap_relaxation *links;
 } lpmap_export_options;
 
 /* What was written. */

@@ -22,6 +22,25 @@ extern const lpmap_plugin lpmap_plugin_entry;
 #define LPMAP_PLUGIN(solver)                                                                       \
     const lpmap_plugin lpmap_plugin_entry = {LPMAP_PLUGIN_VERSION, &(solver)}
 
+/* The models on which a solver's best labeling must be optimal. */
+typedef enum lpmap_optimal_on {
+    LPMAP_OPTIMAL_ON_NONE,
+    LPMAP_OPTIMAL_ON_ALL,
+    LPMAP_OPTIMAL_ON_CHAINS, /* in their own order */
+    LPMAP_OPTIMAL_ON_FORESTS,
+    LPMAP_OPTIMAL_ON_SUBMODULAR,
+    LPMAP_OPTIMAL_ON_TIGHT /* whose local LP equals MAP */
+} lpmap_optimal_on;
+
+/* Outcomes that become checks. Zero requires nothing. */
+typedef struct lpmap_requirements {
+    /* If over 0, the bound must end within this part of the way from D(0) to the local LP. */
+    double reaches_lp;
+    lpmap_optimal_on optimal;
+    /* The bound and the energy must be as good as this solver's after as many iterations. */
+    const lpmap_solver *no_worse_than;
+} lpmap_requirements;
+
 /* The solver to be judged. Exactly one of the first four fields is set. */
 typedef struct lpmap_subject {
     const lpmap_solver *solver;
@@ -32,6 +51,7 @@ typedef struct lpmap_subject {
 
     lpmap_values command_values; /* of the command's model file; LPMAP_VALUES_AUTO for costs */
     lpmap_traits traits;         /* beyond what the solver declares itself */
+    lpmap_requirements required;
 } lpmap_subject;
 
 #define LPMAP_DEFAULT_CHILD_SECONDS 60.0
@@ -41,7 +61,8 @@ typedef struct lpmap_subject {
  * A plug-in or command that crashes, prints rubbish or prints nothing fails the check "runs". So
  * does one that has made no step for the last half of the time limit; one that is still making
  * steps leaves the verdict incomplete. All of its processes and temporary files are gone on return.
- * A plug-in that cannot be loaded and a malformed saved trace are errors.
+ * A plug-in that cannot be loaded and a malformed saved trace are errors. A trace that says
+ * `unsuited` leaves the verdict incomplete.
  *
  * A command and a trace ignore the options but for the time limit, the monitor and the watcher.
  * `save_trace`, unless NULL, is a file for what a solver, plug-in or command showed. */

@@ -122,7 +122,22 @@ typedef struct lpmap_term_name {
     char text[112]; /* "node 3", "edge 3-7" or "factor 3-7-9", with names where there are any */
 } lpmap_term_name;
 
+/* A number past the model's terms is a solver's own cluster or part; see lpmap_name_place. */
 lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term);
+
+/* Distinct variables in any order. A table over them runs the last one fastest. */
+typedef struct lpmap_scope {
+    size_t arity;
+    const size_t *variables;
+} lpmap_scope;
+
+/* The links that a solver has shown: to the model's factors, to clusters and to parts. */
+typedef struct lpmap_relaxation lpmap_relaxation;
+
+#define LPMAP_MAX_CLUSTER                                                                          \
+    ((size_t)1 << 22)                      /* entries of a cluster, or of a part's widest table    \
+                                            */
+#define LPMAP_MAX_LINKED ((size_t)1 << 25) /* entries of all links to clusters and parts */
 
 /* Why propagation alone shows that no labeling is finite. */
 typedef struct lpmap_conflict {

@@ -34,8 +34,8 @@ typedef struct lpmap_solver {
     /* Returns the state for `iterate`. Memory from lpmap_run_allocate needs no `finish`. */
     void *(*start)(lpmap_run *run);
 
-    /* One iteration. If it claims no bound, D(phi) is claimed for it. If it has never offered a
-     * labeling, phi is rounded for it. */
+    /* One iteration. If it claims no bound, and has shown no cluster, part or mu, D(phi) is claimed
+     * for it. If it has never offered a labeling, phi is rounded for it. */
     void (*iterate)(lpmap_run *run, void *state);
 
     void (*finish)(void *state);
@@ -48,7 +48,8 @@ typedef struct lpmap_solver {
     /* It takes other code when nobody watches, so lpmap_verify runs it both ways and compares. */
     bool has_fast_path;
 
-    bool is_exhaustive; /* it tries every labeling, so it runs only when it is asked for */
+    bool runs_on_request; /* it or its ground truth is costly, so no default list has it */
+    bool has_regions;     /* it may show clusters or parts, so its trace has version 2 */
     bool hides_sweeps; /* one step of its trace stands for many, so no count of steps is compared */
 } lpmap_solver;
 
@@ -73,7 +74,24 @@ typedef enum lpmap_record_kind {
     LPMAP_RECORD_START,     /* phi so far is a warm start, not a step */
     LPMAP_RECORD_CONVERGED, /* a claim: phi is a fixed point to epsilon `value`; NaN: the default */
     LPMAP_RECORD_OPTIMAL,   /* a claim: the last labeling has zero slack */
-    LPMAP_RECORD_EXACT      /* a claim: the method is exact, so the last labeling is optimal */
+    LPMAP_RECORD_EXACT,     /* a claim: the method is exact, so the last labeling is optimal */
+
+    /* Those of trace version 2. */
+    LPMAP_RECORD_CLUSTER_PHI, /* `values` are added to the term `scope`, and taken from `holder` */
+    LPMAP_RECORD_PART,   /* `part` holds `values`, taken from the term `scope`; perhaps `fixed` */
+    LPMAP_RECORD_MU,     /* the primal iterate on the term `scope` is `values` */
+    LPMAP_RECORD_PRIMAL, /* a claim: mu is feasible to `epsilon` (NaN: rounding), and costs `value`
+                          */
+    LPMAP_RECORD_LOWER,  /* a claim: `value` is a lower bound on MAP */
+    /* A claim: the last bound or primal value is within `epsilon` of the optimum of the solver's
+     * relaxation, as a part of the way from D(0). */
+    LPMAP_RECORD_LP_OPTIMAL,
+    /* A claim: some optimal labeling avoids these `label_count` `labels` of the variable `term`,
+     * and all that were excluded before. */
+    LPMAP_RECORD_EXCLUDE,
+    LPMAP_RECORD_LOCAL_OPTIMUM, /* a claim: no change of one label improves the last labeling */
+    LPMAP_RECORD_BP_CONVERGED,  /* as CONVERGED, for min-sum belief propagation */
+    LPMAP_RECORD_TIME           /* the solver has worked for `value` seconds */
 } lpmap_record_kind;
 
 /* Its pointers last for the call alone. */
@@ -86,6 +104,13 @@ typedef struct lpmap_record {
     double value;
     const char *note;
     size_t failed_checks; /* so far, with this record; 0 unless a judge passes it on */
+    lpmap_scope scope, holder;
+    const char *part;
+    bool fixed;
+    bool ends_iteration; /* of a step */
+    double epsilon;
+    const size_t *labels;
+    size_t label_count;
 } lpmap_record;
 
 /* Sees every record of a run in order, and returns false to end the run after this iteration. */
@@ -109,11 +134,12 @@ typedef struct lpmap_solve_options {
     bool discard_phi;         /* leave the solution's phi NULL, which saves time and memory */
     lpmap_monitor monitor;
     lpmap_watcher watcher;
+    bool no_local_search; /* report the solver's own labeling, or the plain rounding of its phi */
 } lpmap_solve_options;
 
 typedef enum lpmap_stop {
     /* The labeling is optimal: the arithmetic of <lpmap/dual.h> confirms its zero slack. Only a
-     * solver that declares itself `tighter` is taken at its word. */
+     * solver that declares itself `tighter`, or calls lpmap_claim_optimal, is taken at its word. */
     LPMAP_STOP_GAP_CLOSED,
     LPMAP_STOP_INFEASIBLE, /* no labeling is finite */
     LPMAP_STOP_STALLED,    /* at a fixed point, which may or may not be the LP's optimum */

@@ -76,9 +76,51 @@ void lpmap_claim_costs(lpmap_run *run, size_t term, const double *costs);
 /* A fixed point to this epsilon (NaN: 1e-6 of a typical cost). The run ends with this iteration. */
 void lpmap_claim_converged(lpmap_run *run, double epsilon);
 
+/* A lower bound on MAP and no more, such as the best D so far. The solution reports the highest. */
+void lpmap_claim_lower(lpmap_run *run, double bound);
+
+/* The last bound or primal value is within `part` of the optimum of the solver's relaxation, as a
+ * part of the way from D(0). */
+void lpmap_claim_lp_optimal(lpmap_run *run, double part);
+
+/* Some optimal labeling avoids these labels of the variable, and all that were excluded before. */
+void lpmap_claim_excluded(lpmap_run *run, size_t variable, size_t count, const size_t *labels);
+
+/* No change of one variable improves this labeling, which is also offered. */
+void lpmap_claim_local_optimum(lpmap_run *run, const size_t *labeling);
+
+/* phi, read as messages into the variables, is a fixed point of min-sum belief propagation to this
+ * epsilon (NaN: 1e-6 of a typical cost). The run ends with this iteration. */
+void lpmap_claim_bp_converged(lpmap_run *run, double epsilon);
+
+/* The best labeling has no slack in any term or part. The run ends with this iteration. */
+void lpmap_claim_optimal(lpmap_run *run);
+
 /* The solver has done what it can, and claims nothing. The run ends with this iteration, unless it
  * was told to `ignore_stall`. */
 void lpmap_end_run(lpmap_run *run);
+
+/* ---- Clusters, parts and primal iterates ----
+ *
+ * The solver keeps these numbers itself, and shows each table when it changes. The steps above see
+ * only the links between a variable and a factor. So from the first of these calls on, nothing is
+ * claimed for the solver, and it ends only by its own word or at a limit. A scope that is wrong
+ * ends the run with an error. */
+
+/* Sets the phi that is added to `term` and taken from the larger term `holder`. Either may be new,
+ * and then starts at zero. For a variable and one of its factors this is lpmap_set_phi. */
+void lpmap_show_phi(lpmap_run *run, lpmap_scope term, lpmap_scope holder, const double *values);
+
+/* The part of this name now holds these costs, which are taken from `term`. If `fixed`, they will
+ * never change. A name is one word, without any of # : ( ) [ ]. */
+void lpmap_show_part(lpmap_run *run, const char *name, lpmap_scope term, bool fixed,
+                     const double *costs);
+
+/* Sets the primal iterate on a term. */
+void lpmap_show_mu(lpmap_run *run, lpmap_scope term, const double *weights);
+
+/* mu is in the local polytope to `epsilon` (NaN: to rounding), and has this value. */
+void lpmap_claim_primal(lpmap_run *run, double value, double epsilon);
 
 LPMAP_END_DECLS
 

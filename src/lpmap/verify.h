@@ -15,14 +15,14 @@ typedef struct lpmap_truth {
     bool map_known;
     double map;             /* INFINITY if no labeling is finite */
     size_t *map_labeling;   /* NULL unless `map` is known and finite */
-    const char *map_source; /* "enumeration", "LP" or "proof"; NULL unless known */
+    const char *map_source; /* "enumeration", "LP", "proof" or "relaxation"; NULL unless known */
     double looseness;       /* MAP - LP, exactly 0 if the LP is tight; NaN unless both are finite */
 
     /* What is known short of MAP. */
     size_t *best_labeling; /* NULL if no finite one is known */
     char best_source[96];  /* such as "the LP's labeling" */
     bool has_proved_bound;
-    double proved_bound; /* on MAP, by a checked proof */
+    double proved_bound; /* on MAP, by a checked proof or a solver's recomputed D */
 
     /* Set this if you will call lpmap_pool_evidence. No verdict then searches on its own. */
     bool pooled;
@@ -54,6 +54,12 @@ typedef enum lpmap_check {
     LPMAP_CHECK_FIXED_POINT,       /* a fixed point is LP-optimal where the theory says so */
     LPMAP_CHECK_OPTIMAL_LABELING,  /* a labeling is optimal where the theory says so */
     LPMAP_CHECK_RUNS,              /* the solver shows something readable, and ends normally */
+    LPMAP_CHECK_PRIMAL,            /* mu is in the local polytope, and has its claimed value */
+    LPMAP_CHECK_LP_OPTIMAL,        /* a value is as near its relaxation's optimum as is claimed */
+    LPMAP_CHECK_PERSISTENCY,       /* some optimal labeling avoids the excluded labels */
+    LPMAP_CHECK_REACHES_LP,        /* these three are requirements: see <lpmap/external.h> */
+    LPMAP_CHECK_OPTIMAL,
+    LPMAP_CHECK_NO_WORSE,
     LPMAP_CHECK_COUNT
 } lpmap_check;
 
@@ -73,7 +79,12 @@ typedef enum lpmap_need {
     LPMAP_NEEDS_ONE_READING, /* the solver's minima range over some dead labels, but not all */
     LPMAP_NEEDS_LP,
     LPMAP_NEEDS_MAP,
-    LPMAP_NEEDS_TIME /* the solver was stopped */
+    LPMAP_NEEDS_TIME,            /* the solver was stopped */
+    LPMAP_NEEDS_NARROWER_PARTS,  /* a part or a cluster is past the limits of <lpmap/model.h> */
+    LPMAP_NEEDS_MU,              /* on a term for which none was shown */
+    LPMAP_NEEDS_ANOTHER_CLAIM,   /* the judge knows no fixed point of parts */
+    LPMAP_NEEDS_ITERATION_COUNT, /* the trace does not mark its iterations */
+    LPMAP_NEEDS_SUITED_MODEL     /* the solver declined this one */
 } lpmap_need;
 
 /* The worst of a solver's claims of one kind. */
@@ -88,7 +99,7 @@ typedef struct lpmap_claim {
 typedef struct lpmap_violation {
     lpmap_check check;
     size_t step;  /* counted from 1 */
-    size_t term;  /* the place, or LPMAP_NONE if it is the model as a whole */
+    size_t term;  /* the place, for lpmap_name_place; or LPMAP_NONE if it is the model as a whole */
     size_t count; /* how often the check failed in all */
     double expected,
         found; /* for "monotone", the bound before and after; for a hang, found is INFINITY */
@@ -115,6 +126,20 @@ typedef struct lpmap_gap {
     double slacks[LPMAP_GAP_PLACES];
 } lpmap_gap;
 
+/* The LP of the links that a solver showed; the local LP if it showed none. */
+typedef struct lpmap_own_lp {
+    lpmap_lp_solution lp; /* without mu, labeling and phi */
+    size_t clusters, parts;
+    const lpmap_relaxation *links; /* lasts as long as the verdict */
+} lpmap_own_lp;
+
+/* Why a verdict says little, even if it is a pass. */
+typedef enum lpmap_caveat {
+    LPMAP_CAVEAT_NONE,
+    LPMAP_CAVEAT_NO_CLAIM,     /* it shows labelings, perhaps with their energies, and no more */
+    LPMAP_CAVEAT_USELESS_BOUND /* its bound is no higher than D(0), although the LP is */
+} lpmap_caveat;
+
 typedef struct lpmap_docket lpmap_docket;
 
 typedef struct lpmap_verdict {
@@ -126,10 +151,10 @@ typedef struct lpmap_verdict {
     bool complete; /* no claim is undecided, so the LP was known and the solver not interrupted */
 
     lpmap_outcome outcome;
-    double bound;           /* the recomputed D(phi); the last claim, for a solver without phi */
-    double energy;          /* recomputed; INFINITY without a finite labeling */
-    size_t *labeling;       /* the best one shown; NULL if there is none */
-    double epsilon;         /* as from lpmap_arc_consistency; NaN without phi */
+    double bound;     /* the recomputed D(phi); without phi the last claim; or a higher `lower` */
+    double energy;    /* recomputed; INFINITY without a finite labeling */
+    size_t *labeling; /* the best one shown; NULL if there is none */
+    double epsilon;   /* as from lpmap_arc_consistency; NaN without phi, or with clusters */
     lpmap_gap labeling_gap; /* energy - D(phi) */
     lpmap_gap lp_gap;       /* LP - D(phi) */
     size_t steps, iterations;
@@ -144,7 +169,18 @@ typedef struct lpmap_verdict {
 
     lpmap_claim claims[LPMAP_CHECK_COUNT]; /* by check */
     lpmap_docket *docket;                  /* lpmap's own, for lpmap_pool_evidence */
+
+    lpmap_own_lp relaxation;
+    lpmap_caveat caveat;
+    bool unsuited;      /* the solver declined the model; the claim "runs" has its reason */
+    double own_seconds; /* by the solver's last `time` record; NaN without one */
 } lpmap_verdict;
+
+/* Names the place of a violation or of a gap: a term, or the solver's own cluster or part. */
+lpmap_term_name lpmap_name_place(const lpmap_verdict *verdict, size_t place);
+
+/* As a clause about the solver: "claims nothing of MAP". */
+const char *lpmap_caveat_text(lpmap_caveat caveat);
 
 /* Runs the solver in this process, and checks each of its steps. With `iterations` at 0, a large
  * model gets fewer than the default, by its size alone. A claim about MAP that the truth

@@ -1,5 +1,6 @@
 /* Derives the links, the dead labels and the other facts that a finished model keeps at hand. */
 #include "base/error.h"
+#include "base/partition.h"
 #include "model/domains.h"
 
 #include <math.h>
@@ -83,28 +84,17 @@ static void find_maxima(lpmap_model *model) {
     }
 }
 
-static size_t find_root(size_t *parent, size_t variable) {
-    while (parent[variable] != variable)
-        variable = parent[variable] = parent[parent[variable]];
-    return variable;
-}
-
 /* A factor closes a cycle if two of its variables are connected already. */
 static lpmap_status find_cycle(lpmap_model *model, lpmap_error *error) {
     size_t *parent = allocate(model->variable_count, sizeof *parent);
     if (!parent)
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < model->variable_count; i++)
-        parent[i] = i;
+    partition_reset(parent, model->variable_count);
     model->forest = true;
-    for (size_t f = 0; f < model->factor_count && model->forest; f++) {
-        const size_t root = find_root(parent, factor_scope(model, f)[0]);
-        for (size_t k = 1; k < factor_arity(model, f); k++) {
-            const size_t other = find_root(parent, factor_scope(model, f)[k]);
-            model->forest &= other != root;
-            parent[other] = root;
-        }
-    }
+    for (size_t f = 0; f < model->factor_count && model->forest; f++)
+        for (size_t k = 1; k < factor_arity(model, f); k++)
+            model->forest &=
+                partition_join(parent, factor_scope(model, f)[0], factor_scope(model, f)[k]);
     free(parent);
     return LPMAP_OK;
 }

@@ -70,6 +70,9 @@ size_t labeling_first_invalid(const lpmap_model *model, const size_t *labeling);
 lpmap_status check_labeling_range(const lpmap_model *model, const size_t *labeling,
                                   lpmap_error *error);
 
+/* Such as "cluster 3-7-9". */
+lpmap_term_name name_scope(const lpmap_model *model, const char *kind, lpmap_scope over);
+
 /* The index, in the term's full table, of the entry that the labeling selects. */
 size_t term_entry(const lpmap_model *model, size_t term, const size_t *labeling);
 double term_cost(const lpmap_model *model, size_t term, size_t entry);

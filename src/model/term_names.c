@@ -26,17 +26,26 @@ static void append_variable(lpmap_term_name *name, char separator, const lpmap_m
         snprintf(name->text + length, room, "%c%zu", separator, variable);
 }
 
-lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term) {
-    const size_t arity = term_arity(model, term);
+lpmap_term_name name_scope(const lpmap_model *model, const char *kind, lpmap_scope over) {
     lpmap_term_name name;
-    snprintf(name.text, sizeof name.text, "%s", arity > 2 ? "factor" : arity > 1 ? "edge" : "node");
-    for (size_t k = 0; k < arity; k++) {
+    snprintf(name.text, sizeof name.text, "%s", kind);
+    for (size_t k = 0; k < over.arity; k++) {
         const size_t length = strlen(name.text);
-        append_variable(&name, k ? '-' : ' ', model, term_variable(model, term, k));
+        append_variable(&name, k ? '-' : ' ', model, over.variables[k]);
         if (strlen(name.text) + sizeof "-..." > sizeof name.text) {
             memcpy(name.text + length, "-...", sizeof "-...");
             break;
         }
     }
     return name;
+}
+
+lpmap_term_name lpmap_name_term(const lpmap_model *model, size_t term) {
+    if (term >= term_count(model))
+        return (lpmap_term_name){"a cluster or part"};
+    if (term_is_node(model, term))
+        return name_scope(model, "node", (lpmap_scope){1, &term});
+    const lpmap_scope over = {term_arity(model, term),
+                              factor_scope(model, term_factor(model, term))};
+    return name_scope(model, over.arity > 2 ? "factor" : "edge", over);
 }

@@ -1,9 +1,11 @@
 #include "prove/tighten.h"
 
 #include "prove/ascent.h"
+#include "solvers/cycles.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_CYCLE = 4, SEARCH_WORK_PER_ENTRY = 256 };
 #define TROUBLE_WEIGHT 0.01 /* beside a gain that is certain */
@@ -22,45 +24,19 @@ typedef struct finder {
     relaxation costs;
     double *trouble; /* by variable: the slack of a good labeling in its terms */
     size_t size_limit, work_limit;
-    size_t *first_neighbour, *neighbours; /* two variables are neighbours if they share a term */
-    size_t neighbour_capacity;
+    neighbour_graph graph;
     cycle *cycles;
     size_t cycle_count, cycle_capacity;
 } finder;
 
-static int compare_sizes(const void *a, const void *b) {
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
-}
-
-/* Each variable's list is ascending. */
 static bool list_neighbours(finder *self) {
-    const problem *exact = self->exact;
-    for (size_t i = 0, count = 0; i < exact->variable_count; i++) {
-        const size_t first = count;
-        FOR_EACH_TERM_OF (item, exact, i) {
-            const scope over = item->term->over;
-            if (!RESERVE(self->neighbours, self->neighbour_capacity, count + over.arity))
+    for (size_t i = 0; i < self->exact->variable_count; i++) {
+        FOR_EACH_TERM_OF (item, self->exact, i)
+            if (!add_neighbours(&self->graph, item->term->over.arity, item->term->over.variables))
                 return false;
-            for (size_t k = 0; k < over.arity; k++)
-                if (over.variables[k] != i)
-                    self->neighbours[count++] = over.variables[k];
-        }
-        const size_t end = count;
-        if (end > first)
-            qsort(self->neighbours + first, end - first, sizeof(size_t), compare_sizes);
-        count = first;
-        for (size_t k = first; k < end; k++)
-            if (count == first || self->neighbours[k] != self->neighbours[count - 1])
-                self->neighbours[count++] = self->neighbours[k];
-        self->first_neighbour[i + 1] = count;
+        close_neighbours(&self->graph);
     }
     return true;
-}
-
-static bool are_neighbours(const finder *self, size_t a, size_t b) {
-    const size_t first = self->first_neighbour[a], count = self->first_neighbour[a + 1] - first;
-    self->exact->owner->work += 16;
-    return bsearch(&b, self->neighbours + first, count, sizeof b, compare_sizes) != NULL;
 }
 
 static scope edge_of(const cycle *loop, size_t k, size_t *pair) {
@@ -123,8 +99,11 @@ static void choose_chord(const problem *exact, cycle *loop) {
     }
 }
 
-static void consider(finder *self, cycle loop) {
+static void consider(void *context, size_t length, const size_t *in_order) {
+    finder *self = context;
+    cycle loop = {.length = length};
     size_t variables[LONGEST_CYCLE];
+    memcpy(loop.variables, in_order, length * sizeof *in_order);
     const scope over = scope_of(&loop, variables);
     scope within_limit = {0, (size_t[LONGEST_CYCLE]){0}};
     if (!scope_extend(self->exact, &within_limit, over, self->size_limit) ||
@@ -143,31 +122,9 @@ static void consider(finder *self, cycle loop) {
         self->cycles[self->cycle_count++] = loop;
 }
 
-#define FOR_EACH_NEIGHBOUR(other, self, variable)                                                  \
-    for (const size_t *other = (self)->neighbours + (self)->first_neighbour[variable];             \
-         other < (self)->neighbours + (self)->first_neighbour[(variable) + 1]; other++)
-
-/* The cycles without a chord that pass through b, a and c in turn, where a is their least. */
-static void close_path(finder *self, size_t b, size_t a, size_t c) {
-    if (are_neighbours(self, b, c)) {
-        consider(self, (cycle){.length = 3, .variables = {a, b, c}});
-        return;
-    }
-    FOR_EACH_NEIGHBOUR (d, self, b)
-        if (*d > a && are_neighbours(self, c, *d) && !are_neighbours(self, a, *d))
-            consider(self, (cycle){.length = 4, .variables = {a, b, *d, c}});
-}
-
-static void find_cycles(finder *self) {
-    prover *owner = self->exact->owner;
-    for (size_t a = 0; a < self->exact->variable_count; a++)
-        FOR_EACH_NEIGHBOUR (b, self, a)
-            FOR_EACH_NEIGHBOUR (c, self, a) {
-                if (++owner->work > self->work_limit || !prover_continues(owner))
-                    return;
-                if (a < *b && *b < *c)
-                    close_path(self, *b, a, *c);
-            }
+static bool has_work_left(void *context) {
+    const finder *self = context;
+    return self->exact->owner->work <= self->work_limit && prover_continues(self->exact->owner);
 }
 
 static int compare_cycles(const void *first, const void *second) {
@@ -180,7 +137,7 @@ static int compare_cycles(const void *first, const void *second) {
 
 static void add_shared_pairs(const finder *self, size_t most_entries) {
     for (size_t a = 0; a < self->exact->variable_count; a++)
-        FOR_EACH_NEIGHBOUR (b, self, a) {
+        FOR_EACH_NEIGHBOUR (b, &self->graph, a) {
             const scope pair = {2, (size_t[]){a, *b}};
             if (a < *b && self->exact->entries < most_entries &&
                 count_wholes(self->exact, pair) > 1)
@@ -231,16 +188,17 @@ void tighten(problem *self, size_t allowance) {
                      .size_limit = allowance / 4,
                      .work_limit = owner->work + SEARCH_WORK_PER_ENTRY * most_entries};
     pool memory = {0};
-    POOL_ARRAY(&memory, search.first_neighbour, self->variable_count + 1);
+    POOL_ARRAY(&memory, search.graph.first, self->variable_count + 1);
     POOL_ARRAY(&memory, search.trouble, self->variable_count);
     if (relaxation_init(&search.costs, self) && locate_trouble(&search, &memory) &&
         prover_needs(owner, list_neighbours(&search))) {
-        find_cycles(&search);
+        find_short_cycles(&search.graph,
+                          &(cycle_search){consider, has_work_left, &search, &owner->work});
         add_shared_pairs(&search, most_entries);
         add_cycles(&search, most_entries);
     }
     relaxation_free(&search.costs);
     pool_free(&memory);
-    free(search.neighbours);
+    free(search.graph.neighbours);
     free(search.cycles);
 }

@@ -22,7 +22,7 @@ static void iterate(lpmap_run *run, void *state) {
 }
 
 const lpmap_solver brute_solver = {.name = "brute",
-                                   .is_exhaustive = true,
+                                   .runs_on_request = true,
                                    .traits = {.tighter = true},
                                    .refuses = refuses,
                                    .is_exact_on = is_small,

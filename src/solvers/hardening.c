@@ -1,7 +1,7 @@
 #include "solvers/hardening.h"
 
 #include "base/error.h"
-#include "model/builder.h"
+#include "model/copy.h"
 #include "model/domains.h"
 
 #include <stdlib.h>
@@ -24,51 +24,11 @@ typedef struct cost_gap {
     double ordinary, huge; /* every cost is under the first, or at least the second */
 } cost_gap;
 
-/* ---- The copy ---- */
-
-static void harden_costs(const cost_gap *gap, const double *costs, size_t count, double *hard) {
-    for (size_t k = 0; k < count; k++)
-        hard[k] = costs[k] >= gap->huge ? INFINITY : costs[k];
-}
-
-static lpmap_status add_hard_table(lpmap_builder *builder, const cost_gap *gap,
-                                   const cost_table *table, double *hard, size_t *number,
-                                   lpmap_error *error) {
-    harden_costs(gap, table->values, table->value_count, hard);
-    return table_has_diagonals(table)
-               ? builder_add_diagonals(builder, table->rows, table->columns, hard, number, error)
-               : lpmap_builder_add_table(builder, table->arity, table->shape, hard, number, error);
-}
-
-static lpmap_status add_hard_terms(lpmap_builder *builder, const cost_gap *gap, double *hard,
-                                   size_t *table_numbers, lpmap_error *error) {
-    const lpmap_model *model = gap->model;
-    TRY(lpmap_builder_add_costs(builder, 0, NULL, &model->constant, error));
-    for (size_t i = 0; i < model->variable_count; i++) {
-        harden_costs(gap, lpmap_unary_costs(model, i), label_count(model, i), hard);
-        TRY(lpmap_builder_add_variables(builder, 1, label_count(model, i), error));
-        TRY(lpmap_builder_add_costs(builder, 1, &i, hard, error));
-    }
-    for (size_t t = 0; t < model->table_count; t++)
-        TRY(add_hard_table(builder, gap, model->tables[t], hard, &table_numbers[t], error));
-    for (size_t f = 0; f < model->factor_count; f++)
-        TRY(lpmap_builder_add_factor(builder, factor_scope(model, f),
-                                     table_numbers[model->factors[f].table], error));
-    return LPMAP_OK;
-}
-
-static lpmap_status fill_copy(lpmap_builder *builder, void *context, lpmap_error *error) {
+static void harden_costs(const void *context, size_t variable, double *costs, size_t count) {
     const cost_gap *gap = context;
-    size_t most_values = gap->model->max_labels;
-    for (size_t t = 0; t < gap->model->table_count; t++)
-        most_values = max_size(most_values, gap->model->tables[t]->value_count);
-    pool memory = {0};
-    double *hard = pool_allocate(&memory, most_values, sizeof *hard);
-    size_t *numbers = pool_allocate(&memory, gap->model->table_count, sizeof *numbers);
-    const lpmap_status status =
-        memory.failed ? FAIL_MEMORY(error) : add_hard_terms(builder, gap, hard, numbers, error);
-    pool_free(&memory);
-    return status;
+    (void)variable;
+    for (size_t k = 0; k < count; k++)
+        costs[k] = costs[k] >= gap->huge ? INFINITY : costs[k];
 }
 
 /* ---- phi on the labels that die, in units of the margin ---- */
@@ -141,7 +101,7 @@ static double choose_margin(const lpmap_model *hard, const cost_gap *gap, double
 /* Leaves no copy if the costs over this gap may have to be paid. */
 static lpmap_status harden_over(cost_gap gap, hardening *copy, lpmap_error *error) {
     const lpmap_model *model = copy->model;
-    TRY(build_model(fill_copy, &gap, &copy->hard, error));
+    TRY(copy_model(model, harden_costs, &gap, &copy->hard, error));
     if (!copy->hard->infeasible) {
         double most_taken;
         copy->fixed_phi = allocate(model->phi_size, sizeof *copy->fixed_phi);

@@ -57,6 +57,7 @@ lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const lpmap_solv
                        .watcher = options->watcher,
                        .work = stage_begin(solver->name, options->time_limit, options->monitor),
                        .bound = -INFINITY,
+                       .lower = -INFINITY,
                        .best_energy = INFINITY};
     if (!run->kernels)
         return FAIL(error, LPMAP_ERROR_INPUT, "this processor has no kernels named '%s'",
@@ -106,21 +107,6 @@ void *lpmap_run_allocate(lpmap_run *run, size_t count, size_t size) {
 void lpmap_end_step(lpmap_run *run, const char *note, size_t term) {
     if (run->watcher.see)
         run_report(run, (lpmap_record){.kind = LPMAP_RECORD_STEP, .note = note, .term = term});
-}
-
-void lpmap_claim_bound(lpmap_run *run, double bound) {
-    run->bound = bound;
-    run->bound_is_current = true;
-    run_report(run, (lpmap_record){.kind = LPMAP_RECORD_BOUND, .value = bound});
-}
-
-void lpmap_claim_costs(lpmap_run *run, size_t term, const double *costs) {
-    run_report(run, (lpmap_record){.kind = LPMAP_RECORD_COSTS, .term = term, .values = costs});
-}
-
-void lpmap_claim_converged(lpmap_run *run, double epsilon) {
-    run->claims_converged = true;
-    run->claimed_epsilon = epsilon;
 }
 
 void lpmap_end_run(lpmap_run *run) {

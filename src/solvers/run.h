@@ -41,6 +41,10 @@ struct lpmap_run {
     bool has_labeling, best_is_unreported;
     bool claims_converged, is_finished;
     double claimed_epsilon;
+    bool claims_optimal, claims_bp_converged;
+    bool keeps_own_books;     /* it has shown more than `phi`, which so says little about it */
+    double lower;             /* the highest such claim */
+    lpmap_error misuse;       /* of a call by the solver; ends the run */
     bool leaves_fixed_points; /* so a flat bound is no reason to stop */
 
     /* Scratch. No call keeps anything in it. */

@@ -61,7 +61,8 @@ static lpmap_status compare(const trial *job, const lpmap_model *model, const lp
                             const lpmap_solve_options *options, trial_result *result) {
     for (size_t k = 0; lpmap_solver_at(k) && result->score_count < LPMAP_MAX_STANDINGS; k++) {
         const lpmap_solver *peer = lpmap_solver_at(k);
-        if (peer->refuses || peer->hides_sweeps || peer == job->options->subject.solver)
+        if (peer->refuses || peer->runs_on_request || peer->hides_sweeps ||
+            peer == job->options->subject.solver)
             continue;
         lpmap_verdict verdict;
         TRY(lpmap_verify(model, truth, peer, options, &verdict, &result->error));

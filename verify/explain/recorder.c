@@ -13,23 +13,18 @@ enum { STEPS_AHEAD_OF_THE_CHOSEN = 20, MOST_SINGLES_ON_A_PAGE = 1000 };
 #define GROWTH 0.05
 #define GROWTH_IF_TINY 0.25
 
-static void init_set(index_set *set, pool *memory, size_t size) {
-    POOL_ARRAY(memory, set->items, size);
-    POOL_ARRAY(memory, set->contains, size);
-}
-
 static void init_moment(moment *state, const lpmap_model *model, pool *memory) {
     *state = (moment){.claim = NAN, .energy = INFINITY};
     POOL_ARRAY(memory, state->phi, model->phi_size);
     POOL_ARRAY(memory, state->labeling, LPMAP_TINY_TERMS);
-    init_set(&state->moved, memory, model->link_count);
+    index_set_init(&state->moved, memory, model->link_count);
 }
 
 static bool begin(recorder *tape) {
     const lpmap_model *model = tape->model;
     init_moment(&tape->open, model, &tape->memory);
     init_moment(&tape->ended, model, &tape->memory);
-    init_set(&tape->changed, &tape->memory, term_count(model));
+    index_set_init(&tape->changed, &tape->memory, term_count(model));
     POOL_ARRAY(&tape->memory, tape->least, term_count(model));
     POOL_ARRAY(&tape->memory, tape->new_least, term_count(model));
     POOL_ARRAY(tape->kept, tape->framed_phi, model->phi_size);

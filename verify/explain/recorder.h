@@ -5,26 +5,9 @@
 
 #include <lpmap/history.h>
 
+#include "base/index_set.h"
 #include "base/sum.h"
 #include "model/model.h"
-
-/* A set of links or of terms, in the order they came. */
-typedef struct index_set {
-    size_t *items;
-    bool *contains;
-    size_t count;
-} index_set;
-
-static inline void index_set_add(index_set *set, size_t index) {
-    if (!set->contains[index])
-        set->items[set->count++] = index;
-    set->contains[index] = true;
-}
-
-static inline void index_set_empty(index_set *set) {
-    for (; set->count > 0; set->count--)
-        set->contains[set->items[set->count - 1]] = false;
-}
 
 /* What a solver has shown up to some moment. */
 typedef struct moment {

@@ -8,31 +8,10 @@
 #ifndef VERIFY_JUDGE_ACCOUNTS_H
 #define VERIFY_JUDGE_ACCOUNTS_H
 
-#include "model/model.h"
+#include "base/index_set.h"
+#include "model/regions.h"
+#include "verify/judge/amount.h"
 #include "verify/judge/tolerance.h"
-
-typedef struct range {
-    double low, high;
-} range;
-
-static inline double width(range values) {
-    return values.high - values.low;
-}
-
-/* An entry of theta^phi, a minimum, or a sum of minima. */
-typedef struct amount {
-    wide_sum value;
-    double doubt;     /* the most by which the judge's own arithmetic may be off */
-    double allowance; /* for the labels in it; not kept for sums */
-    range allowed;    /* what a sound solver could make of it */
-} amount;
-
-/* A set of terms, in the order they came. */
-typedef struct term_set {
-    size_t *terms;
-    bool *contains;
-    size_t count;
-} term_set;
 
 /* The sums over a subtree of terms, recomputed only when they are asked for. */
 typedef struct subtotal {
@@ -40,6 +19,20 @@ typedef struct subtotal {
     double magnitude;
     bool stale;
 } subtotal;
+
+/* What holders have taken from one entry of a factor or a cluster. */
+typedef struct entry_account {
+    wide_sum moved;
+    double doubt, magnitude, peak; /* as for a label */
+    size_t bars;                   /* the links that rule it out */
+} entry_account;
+
+typedef struct region_account {
+    entry_account *entries; /* NULL for a node, and until a holder takes from it */
+    size_t updates;
+    double relative;
+    bool is_empty; /* it has no finite entry left, so D is infinite */
+} region_account;
 
 typedef struct ledger {
     const lpmap_model *model;
@@ -56,10 +49,18 @@ typedef struct ledger {
     double *relative;     /* by variable: the error that its degree and its updates may leave */
     size_t total_updates;
 
-    subtotal *tree;   /* a heap: node k has the children 2k and 2k + 1, and the terms are leaves */
-    term_set stale;   /* terms whose leaf is out of date */
-    term_set touched; /* terms that changed in this step */
-    amount *before;   /* by term: its minimum when this step began */
+    /* All NULL until there is a cluster or a part. From then on "term" covers those too. */
+    const lpmap_relaxation *graph;
+    struct part_plans *plans;
+    region_account *accounts;
+    size_t empty_count;
+    bool was_empty; /* when this step began */
+
+    size_t leaves;     /* room for terms */
+    subtotal *tree;    /* a heap: node k has the children 2k and 2k + 1, and the terms are leaves */
+    index_set stale;   /* terms whose leaf is out of date */
+    index_set touched; /* terms that changed in this step */
+    amount *before;    /* by term: its minimum when this step began */
     range *row_shifts, *column_shifts; /* scratch: what a factor's variables add to its entries */
     pool memory;
 } ledger;
@@ -71,7 +72,20 @@ static inline double ledger_magnitude(const ledger *book) {
 
 /* As of the last bound or step. */
 static inline const amount *ledger_minimum(const ledger *book, size_t term) {
-    return &book->tree[term_count(book->model) + term].minimum;
+    return &book->tree[book->leaves + term].minimum;
+}
+
+static inline size_t ledger_terms(const ledger *book) {
+    return book->graph ? book->graph->region_count : term_count(book->model);
+}
+
+/* Whether links beyond the model's own end at this term. */
+static inline bool is_linked(const ledger *book, size_t term) {
+    return book->graph && (book->graph->regions[term].up || book->graph->regions[term].down);
+}
+
+static inline lpmap_term_name ledger_name(const ledger *book, size_t term) {
+    return book->graph ? name_region(book->graph, term) : lpmap_name_term(book->model, term);
 }
 
 static inline double ledger_allowance(const ledger *book, size_t variable, size_t label) {

@@ -27,21 +27,45 @@ static void hold_to_lp(lpmap_judge *judge, const bound_claim *claim) {
         rule_bound_above(judge->ruled, LPMAP_CLAIM_UNDECIDED, claim, lp->upper, name);
 }
 
-void judge_check_under_truth(lpmap_judge *judge, double bound) {
+bool judge_proves_infeasible(lpmap_judge *judge) {
+    if (!judge_follows_phi(judge))
+        return false;
+    const amount bound = ledger_bound(judge->book);
+    return sum_value(bound.value) - bound.doubt >
+           judge->energy_ceiling +
+               ROUNDINGS_PER_UPDATE * ROUNDOFF * (judge->cost_magnitude + judge->scale->constant);
+}
+
+/* D is under MAP whatever the links carry, so it confirms a bound that is above the local LP. */
+static void note_dual(lpmap_judge *judge) {
+    if (!judge_follows_phi(judge) || !judge->book->graph)
+        return;
+    const amount bound = ledger_bound(judge->book);
+    const double proved =
+        judge_proves_infeasible(judge) ? INFINITY : sum_value(bound.value) - bound.doubt;
+    judge->docket->highest_dual = greater(proved, judge->docket->highest_dual);
+}
+
+static void check_under_truth(lpmap_judge *judge, double bound) {
     const bool may_prune = judge->traits.tighter || bound == INFINITY;
     const bound_claim claim = {bound, judge_bound_tolerance(judge, bound), judge_step(judge),
                                may_prune ? judge->model : NULL};
-    if (judge->traits.tighter)
+    if (judge_is_beyond_lp(judge))
         is_refuted_by_labelings(judge, &claim);
     else
         hold_to_lp(judge, &claim);
-    docket_add_bound(judge->docket, claim, judge->traits.tighter);
+    docket_add_bound(judge->docket, claim, judge_is_beyond_lp(judge));
+    note_dual(judge);
 }
 
 void judge_settle_claim(lpmap_judge *judge) {
     if (judge_follows_phi(judge))
         readings_settle_claim(&judge->dual, judge_step(judge));
     judge->dual.has_open_claim = false;
+    if (judge->has_postponed_bound)
+        check_under_truth(judge, judge->postponed_bound);
+    judge->has_postponed_bound = false;
+    note_dual(judge);
 }
 
 static double fall_between(double before, double after) {
@@ -73,7 +97,7 @@ static void check_against_last_claim(lpmap_judge *judge, double claim) {
 void judge_check_final_bound(lpmap_judge *judge, double bound) {
     if (judge->has_claim && judge->claim_was_blind && !judge->traits.not_monotone)
         check_against_last_claim(judge, bound);
-    judge_check_under_truth(judge, bound);
+    check_under_truth(judge, bound);
 }
 
 void judge_see_bound(lpmap_judge *judge, double claim) {
@@ -93,10 +117,31 @@ void judge_see_bound(lpmap_judge *judge, double claim) {
         if (!judge->traits.tighter && (!is_blind || claim > -INFINITY))
             readings_open_claim(&judge->dual, claim);
     }
-    judge_check_under_truth(judge, claim);
+    judge->has_postponed_bound = claim > judge->truth->lp.upper && !judge_is_beyond_lp(judge);
+    judge->postponed_bound = claim;
+    if (!judge->has_postponed_bound)
+        check_under_truth(judge, claim);
+    judge_note_value(judge, claim, judge_bound_tolerance(judge, claim), false);
     judge->has_claim = true;
     judge->claim_was_blind = is_blind;
     judge->claim = claim;
     if (is_blind)
         judge->running_bound = claim;
+}
+
+void judge_see_lower(lpmap_judge *judge, double value) {
+    const bound_claim claim = {value, judge_bound_tolerance(judge, value), judge_step(judge),
+                               judge->model};
+    if (isnan(value)) {
+        rule_refuted(judge->ruled,
+                     judge_finding(judge, LPMAP_CHECK_WEAK_DUALITY, LPMAP_NONE, NAN, value),
+                     "the claimed lower bound is NaN");
+        return;
+    }
+    is_refuted_by_labelings(judge, &claim);
+    if (judge->docket->lower.step == 0 || value > judge->docket->lower.value)
+        judge->docket->lower = claim;
+    note_dual(judge);
+    if (!judge->has_claim && !judge->shows_phi)
+        judge->running_bound = judge->docket->lower.value;
 }

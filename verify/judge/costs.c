@@ -53,11 +53,13 @@ static void check_forbidden_entries(lpmap_judge *judge, size_t term, const doubl
 }
 
 void judge_see_costs(lpmap_judge *judge, size_t term, const double *held) {
-    if (!judge->book || judge->phi_is_broken)
+    if (!judge->book || judge->phi_is_broken || judge->is_lost)
         return;
     FOR_EACH_ENTRY (entry, judge->model, term) {
         const amount expected = entry_amount(judge->book, term, entry->labels, entry->cost, NULL);
         const double value = sum_value(expected.value), miss = fabs(held[entry->index] - value);
+        if (is_no_entry(&expected)) /* a cluster has ruled it out, so it may hold anything */
+            continue;
         const tolerance allowed = {
             tight_for_dual(judge->scale, greater(fabs(entry->cost), fabs(value))),
             rounding_of_entry(judge, term, entry, &expected)};

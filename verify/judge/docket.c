@@ -9,14 +9,25 @@
 
 lpmap_docket *docket_new(const lpmap_model *model) {
     lpmap_docket *docket = allocate(1, sizeof *docket + model->variable_count * sizeof(size_t));
-    if (docket) {
-        docket->model = model;
-        docket->bound.value = -INFINITY;
-    }
-    return docket;
+    if (!docket)
+        return NULL;
+    docket->model = model;
+    docket->bound.value = docket->lower.value = docket->highest_dual = -INFINITY;
+    docket->persistency.floor = -INFINITY;
+    docket->links = regions_new(model);
+    if (docket->links)
+        return docket;
+    free(docket);
+    return NULL;
 }
 
 void docket_free(lpmap_docket *docket) {
+    if (!docket)
+        return;
+    regions_free(docket->links);
+    free(docket->persistency.items);
+    free(docket->persistency.is_excluded);
+    free(docket->persistency.survivor);
     free(docket);
 }
 
@@ -44,8 +55,8 @@ bool lpmap_has_no_solution(const lpmap_model *model, const lpmap_truth *truth) {
                             : leaves_no_solution(model, floor_of_map(truth));
 }
 
-static void rule_map_unknown(const lpmap_model *model, rulings *ruled, finding what,
-                             const char *claim, const lpmap_truth *truth) {
+void rule_map_unknown(const lpmap_model *model, rulings *ruled, finding what, const char *claim,
+                      const lpmap_truth *truth) {
     const number_pair shown = apart(floor_of_map(truth), lpmap_best_energy(model, truth), 12);
     rule_undecided(ruled, what, LPMAP_NEEDS_MAP, "%s, and MAP is only known to be from %s to %s",
                    claim, shown.first, shown.second);
@@ -54,7 +65,7 @@ static void rule_map_unknown(const lpmap_model *model, rulings *ruled, finding w
 /* ---- A bound ---- */
 
 void docket_add_bound(lpmap_docket *docket, bound_claim claim, bool needs_map) {
-    docket->bound_needs_map = needs_map;
+    docket->bound_needs_map |= needs_map;
     if (claim.value > docket->bound.value)
         docket->bound = claim;
 }
@@ -95,11 +106,11 @@ bool refute_bound_by_truth(rulings *ruled, const bound_claim *claim, const lpmap
                         name_best(truth, "the MAP optimum", "the energy of ").text);
 }
 
-static void decide_bound(const lpmap_docket *docket, const lpmap_truth *truth, rulings *ruled) {
-    const bound_claim *claim = &docket->bound;
+void decide_bound(const lpmap_docket *docket, const bound_claim *claim, bool needs_map,
+                  const lpmap_truth *truth, rulings *ruled) {
     if (is_refuted(ruled, LPMAP_CHECK_WEAK_DUALITY) ||
         refute_bound_by_truth(ruled, claim, truth, lpmap_best_energy(docket->model, truth)) ||
-        !docket->bound_needs_map)
+        !needs_map)
         return;
     char words[64];
     snprintf(words, sizeof words, "the bound %.17g is claimed", claim->value);
@@ -115,7 +126,7 @@ static void decide_bound(const lpmap_docket *docket, const lpmap_truth *truth, r
 
 /* ---- A labeling that is called optimal ---- */
 
-static double energy_of(const lpmap_model *model, const size_t *labeling) {
+double energy_of(const lpmap_model *model, const size_t *labeling) {
     return labeling ? lpmap_energy(model, labeling) : INFINITY;
 }
 
@@ -131,16 +142,9 @@ void docket_add_optimum(lpmap_docket *docket, optimum_claim claim) {
             memcpy(docket->labels, claim.labeling, model->variable_count * sizeof(size_t));
 }
 
-/* By how much a labeling loses against a rival, and what the claim that it does not is allowed. */
-typedef struct loss {
-    double excess;
-    tolerance allowed;
-} loss;
-
 /* The constant has no part in the choice of a labeling, so it excuses nothing. Nor do costs that
  * both labelings pay confirm anything, unless the solver has declared that they cost it digits. */
-static loss measure_loss(const lpmap_docket *docket, const optimum_claim *claim,
-                         const size_t *rival) {
+loss measure_loss(const lpmap_docket *docket, const optimum_claim *claim, const size_t *rival) {
     const lpmap_model *model = docket->model;
     const bool has_rival = isfinite(energy_of(model, rival));
     if (isinf(energy_of(model, claim->labeling)))
@@ -180,16 +184,16 @@ static size_t costliest_term(const lpmap_model *model, const size_t *labeling,
 static void rule_beaten(const lpmap_model *model, rulings *ruled, lpmap_claim_state state,
                         const optimum_claim *claim, const size_t *rival, const char *name) {
     const double energy = energy_of(model, claim->labeling), to_beat = energy_of(model, rival);
-    const finding what = {LPMAP_CHECK_OPTIMAL_LABELING, claim->step,
-                          costliest_term(model, claim->labeling, rival), to_beat, energy};
+    const finding what = {claim->check, claim->step, costliest_term(model, claim->labeling, rival),
+                          to_beat, energy};
     const number_pair shown = apart(energy, to_beat, 12);
     if (!claim->labeling)
-        rule_missed(ruled, state, what, "a labeling is called %s, but none was shown", claim->word);
+        rule_missed(ruled, state, what, "a labeling is %s, but none was shown", claim->word);
     else if (energy == to_beat)
-        rule_missed(ruled, state, what, "the labeling is called %s, but its energy is %.3g over %s",
+        rule_missed(ruled, state, what, "the labeling is %s, but its energy is %.3g over %s",
                     claim->word, energy_difference(model, claim->labeling, rival, NULL), name);
     else
-        rule_missed(ruled, state, what, "the labeling is called %s, but its energy is %s and %s %s",
+        rule_missed(ruled, state, what, "the labeling is %s, but its energy is %s and %s %s",
                     claim->word, shown.first, name, shown.second);
 }
 
@@ -208,89 +212,25 @@ bool refute_optimum_by_truth(const lpmap_docket *docket, rulings *ruled, const o
                           name_best(truth, "the optimum", "that of ").text);
 }
 
-static lpmap_status decide_optimum(const lpmap_docket *docket, const lpmap_truth *truth,
-                                   rulings *ruled, lpmap_error *error) {
-    const optimum_claim *claim = &docket->optimum;
-    if (!claim->word || is_refuted(ruled, LPMAP_CHECK_OPTIMAL_LABELING) ||
+lpmap_status decide_optimum(const lpmap_docket *docket, const optimum_claim *claim, bool is_proved,
+                            const lpmap_truth *truth, rulings *ruled, lpmap_error *error) {
+    if (!claim->word || is_refuted(ruled, claim->check) ||
         refute_optimum_by_truth(docket, ruled, claim, truth))
         return LPMAP_OK;
     const loss found = measure_loss(docket, claim, truth->best_labeling);
     double at_most = found.excess;
-    if (!truth->map_known && !docket->optimum_is_proved)
+    if (!truth->map_known && !is_proved)
         TRY(most_over_map(docket->model, truth, claim->labeling, &at_most, error));
     char words[96];
-    snprintf(words, sizeof words, "a labeling of energy %.17g is called %s",
+    snprintf(words, sizeof words, "a labeling of energy %.17g is %s",
              energy_of(docket->model, claim->labeling), claim->word);
     if (found.excess > found.allowed.tight)
         rule_beaten(docket->model, ruled, LPMAP_CLAIM_UNDECIDED, claim, truth->best_labeling,
                     name_best(truth, "the optimum", "that of ").text);
     else if (at_most <= found.allowed.tight)
-        rule_confirmed(ruled, LPMAP_CHECK_OPTIMAL_LABELING, "no labeling costs less");
+        rule_confirmed(ruled, claim->check, "no labeling costs less");
     else
         rule_map_unknown(docket->model, ruled,
-                         (finding){.check = LPMAP_CHECK_OPTIMAL_LABELING, .step = claim->step},
-                         words, truth);
+                         (finding){.check = claim->check, .step = claim->step}, words, truth);
     return LPMAP_OK;
-}
-
-/* ---- The verdict ---- */
-
-static lpmap_status decide_outcome(const lpmap_truth *truth, lpmap_verdict *verdict,
-                                   lpmap_error *error) {
-    const lpmap_docket *docket = verdict->docket;
-    const bool bound_is_false =
-        isnan(verdict->epsilon) &&
-        verdict->claims[LPMAP_CHECK_WEAK_DUALITY].state == LPMAP_CLAIM_REFUTED;
-    bool optimal = false;
-    if (verdict->labeling && docket->closes_gap)
-        TRY(truth_confirms(docket->model, truth, verdict->labeling, &optimal, error));
-    verdict->outcome = bound_is_false ? LPMAP_OUTCOME_UNCONVERGED : docket->outcome;
-    if (optimal)
-        verdict->outcome = LPMAP_OUTCOME_OPTIMAL;
-    if ((optimal || leaves_no_solution(docket->model, verdict->bound)) &&
-        lpmap_has_no_solution(docket->model, truth))
-        verdict->outcome = LPMAP_OUTCOME_INFEASIBLE;
-    return LPMAP_OK;
-}
-
-static void list_skipped(lpmap_verdict *verdict) {
-    verdict->complete = true;
-    for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++) {
-        const lpmap_claim *claim = &verdict->claims[check];
-        const bool has_run = claim->state != LPMAP_CLAIM_NOT_MADE && claim->need != LPMAP_NEEDS_LP;
-        verdict->skipped[check] = has_run ? NULL : verdict->docket->skipped[check];
-        verdict->complete &= claim->state != LPMAP_CLAIM_UNDECIDED;
-    }
-}
-
-lpmap_status docket_decide(const lpmap_truth *truth, lpmap_verdict *verdict, lpmap_error *error) {
-    const lpmap_docket *docket = verdict->docket;
-    rulings ruled = docket->ruled;
-    decide_bound(docket, truth, &ruled);
-    TRY(decide_optimum(docket, truth, &ruled, error));
-    if (truth->lp.status == LPMAP_LP_LIMIT)
-        rule_undecided(&ruled, (finding){.check = LPMAP_CHECK_WEAK_DUALITY}, LPMAP_NEEDS_LP,
-                       "the LP was not solved: %s", truth->lp.reason);
-    rulings_publish(&ruled, &docket->scale, verdict);
-    list_skipped(verdict);
-    return decide_outcome(truth, verdict, error);
-}
-
-double docket_stake(const lpmap_verdict *verdict, double *refuting_energy) {
-    const lpmap_docket *docket = verdict->docket;
-    double stake = -INFINITY;
-    *refuting_energy = INFINITY;
-    if (verdict->claims[LPMAP_CHECK_WEAK_DUALITY].need == LPMAP_NEEDS_MAP) {
-        stake = docket->bound.value;
-        *refuting_energy = stake - 2 * docket->bound.allowed.loose;
-        if (stake >= energy_cutoff(docket->model))
-            stake = *refuting_energy = energy_cutoff(docket->model);
-    }
-    if (verdict->claims[LPMAP_CHECK_OPTIMAL_LABELING].need == LPMAP_NEEDS_MAP) {
-        const double energy = energy_of(docket->model, docket->optimum.labeling);
-        const double loose = measure_loss(docket, &docket->optimum, NULL).allowed.loose;
-        stake = greater(stake, energy);
-        *refuting_energy = lesser(*refuting_energy, energy - 2 * loose);
-    }
-    return stake;
 }

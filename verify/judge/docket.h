@@ -3,7 +3,7 @@
 #ifndef JUDGE_DOCKET_H
 #define JUDGE_DOCKET_H
 
-#include "model/model.h"
+#include "model/regions.h"
 #include "verify/judge/rulings.h"
 
 typedef struct bound_claim {
@@ -15,19 +15,43 @@ typedef struct bound_claim {
 } bound_claim;
 
 typedef struct optimum_claim {
-    const char *word;       /* in which it was made; NULL if it was not */
+    lpmap_check check;
+    const char *word;       /* such as "called exact"; NULL if it was not made */
     const size_t *labeling; /* NULL for none, which says that none is finite */
     size_t step;
     double rounding_of_phi; /* that may have misled the solver */
 } optimum_claim;
+
+typedef struct exclusion {
+    size_t variable, label, step;
+} exclusion;
+
+/* That some optimal labeling avoids all of these labels. */
+typedef struct persistency_claim {
+    exclusion *items; /* in the order they came, each once */
+    size_t count, capacity;
+    bool *is_excluded; /* by label */
+
+    /* What a search among the other labels has found. */
+    bool was_searched;
+    size_t *survivor; /* the best labeling; NULL if none is known */
+    bool survivor_is_best;
+    double floor; /* under the energy of every such labeling */
+} persistency_claim;
 
 struct lpmap_docket {
     const lpmap_model *model;
     yardstick scale;
     rulings ruled; /* on all that needs no further evidence */
     const char *skipped[LPMAP_CHECK_COUNT];
-    bound_claim bound;      /* the highest */
-    bool bound_needs_map;   /* to be confirmed; for other solvers the LP has done that */
+    bound_claim bound;    /* the highest */
+    bool bound_needs_map; /* to be confirmed; for other solvers the LP has done that */
+    bound_claim lower;    /* the highest of those that are not said to be D */
+    double highest_dual;  /* of the judge's own values of D with clusters or parts */
+    lpmap_relaxation *links;
+    persistency_claim persistency;
+    optimum_claim required; /* about the verdict's labeling */
+    bool is_required_if_tight;
     optimum_claim optimum;  /* the one about the dearest labeling */
     bool optimum_is_proved; /* by the solver's own phi */
     bool closes_gap;        /* so its outcome is "optimal" once the evidence agrees */
@@ -42,13 +66,29 @@ void docket_free(lpmap_docket *docket);
 void docket_add_bound(lpmap_docket *docket, bound_claim claim, bool needs_map);
 void docket_add_optimum(lpmap_docket *docket, optimum_claim claim);
 
-/* Fills in the verdict's claims, violations and outcome from its docket and what the truth now
- * holds. The truth must have been offered the verdict's labeling. */
-lpmap_status docket_decide(const lpmap_truth *truth, lpmap_verdict *verdict, lpmap_error *error);
+/* ---- One claim against all that the truth now holds ---- */
 
-/* A labeling under this energy would refute a claim that waits for MAP, and a bound that high would
- * confirm them all. -INFINITY if none waits. */
-double docket_stake(const lpmap_verdict *verdict, double *refuting_energy);
+/* Unless it `needs_map`, the LP has confirmed the claim, and only a labeling can still refute it.
+ */
+void decide_bound(const lpmap_docket *docket, const bound_claim *claim, bool needs_map,
+                  const lpmap_truth *truth, rulings *ruled);
+lpmap_status decide_optimum(const lpmap_docket *docket, const optimum_claim *claim, bool is_proved,
+                            const lpmap_truth *truth, rulings *ruled, lpmap_error *error);
+
+/* By how much a labeling loses against a rival, and what the claim that it does not is allowed. */
+typedef struct loss {
+    double excess;
+    tolerance allowed;
+} loss;
+
+/* `rival` may be NULL. */
+loss measure_loss(const lpmap_docket *docket, const optimum_claim *claim, const size_t *rival);
+
+/* INFINITY for NULL. */
+double energy_of(const lpmap_model *model, const size_t *labeling);
+
+void rule_map_unknown(const lpmap_model *model, rulings *ruled, finding what, const char *claim,
+                      const lpmap_truth *truth);
 
 /* ---- One claim against one piece of evidence. Those that refute return whether they did. ---- */
 

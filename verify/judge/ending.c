@@ -2,13 +2,24 @@
 #include "verify/judge/evidence.h"
 #include "verify/judge/final.h"
 
+/* A cluster or part has no finite entry, so there are no slacks. */
+static lpmap_status examine_empty(lpmap_judge *judge) {
+    if (judge->claims_optimal)
+        judge_see_optimum(judge, "called optimal");
+    return LPMAP_OK;
+}
+
 static lpmap_status examine_phi(lpmap_judge *judge, lpmap_verdict *verdict, bool *proves_optimal,
                                 lpmap_error *error) {
     ledger_sharpen(judge->book);
     const amount bound = ledger_bound(judge->book);
     verdict->bound = sum_value(bound.value);
     judge_check_final_bound(judge, verdict->bound - bound.doubt);
+    if (is_no_entry(&bound))
+        return examine_empty(judge);
     *proves_optimal = check_slackness(judge, verdict);
+    if (judge->book->graph)
+        return LPMAP_OK;
     verdict->epsilon = INFINITY; /* its search is long, and a stopped run is inconclusive anyway */
     return judge->cut_short ? LPMAP_OK : check_fixed_point(judge, verdict, error);
 }
@@ -16,7 +27,7 @@ static lpmap_status examine_phi(lpmap_judge *judge, lpmap_verdict *verdict, bool
 static lpmap_status examine_claims(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {
     verdict->bound = judge->phi_is_broken ? NAN : judge->claim;
     if (judge->claims_optimal)
-        judge_see_optimum(judge, "optimal");
+        judge_see_optimum(judge, "called optimal");
     return judge->claims_converged ? check_fixed_point_by_bound(judge, error) : LPMAP_OK;
 }
 
@@ -24,6 +35,8 @@ static void skip_without_phi(const lpmap_judge *judge, const char **skipped) {
     const char *reason = "the solver shows no phi";
     if (judge->phi_is_broken)
         reason = "phi is not finite";
+    else if (judge->is_lost)
+        reason = "a cluster or part is too large";
     else if (judge->traits.tighter && judge->has_phi_record)
         reason = "the solver's relaxation is tighter than its phi";
     skipped[LPMAP_CHECK_CLAIMED_BOUND] = skipped[LPMAP_CHECK_REPARAMETRIZATION] = reason;
@@ -35,7 +48,7 @@ static void skip_without_phi(const lpmap_judge *judge, const char **skipped) {
 }
 
 static void note_skipped(const lpmap_judge *judge, const char **skipped) {
-    if (judge->model->infeasible || (judge->cut_short && judge->steps == 0))
+    if (judge->model->infeasible || judge->is_declined || (judge->cut_short && judge->steps == 0))
         return;
     if (!judge_follows_phi(judge))
         skip_without_phi(judge, skipped);
@@ -55,8 +68,11 @@ static void note_skipped(const lpmap_judge *judge, const char **skipped) {
 
 static void rule_on_run(lpmap_judge *judge) {
     const finding what = judge_finding(judge, LPMAP_CHECK_RUNS, LPMAP_NONE, NAN, NAN);
-    const bool shows_nothing =
-        !judge->has_phi_record && judge->docket->bound.value == -INFINITY && !judge->has_labeling;
+    const lpmap_docket *docket = judge->docket;
+    const bool shows_nothing = !judge->has_phi_record && !judge->has_labeling &&
+                               greater(docket->bound.value, docket->lower.value) == -INFINITY &&
+                               !judge->last_value.is_primal && docket->persistency.count == 0 &&
+                               !judge->is_declined;
     if (judge->cut_short)
         rule_undecided(judge->ruled, what, LPMAP_NEEDS_TIME, "the run was stopped before its end");
     else if (shows_nothing && worst_state(judge->ruled->claims) != LPMAP_CLAIM_REFUTED)
@@ -64,15 +80,32 @@ static void rule_on_run(lpmap_judge *judge) {
     rule_confirmed(judge->ruled, LPMAP_CHECK_RUNS, "the solver showed its work, and ended well");
 }
 
-static lpmap_status conclude(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {
-    if (judge->step_is_open)
-        lpmap_judge_see(judge, &(lpmap_record){.kind = LPMAP_RECORD_STEP, .term = LPMAP_NONE});
-    readings_conclude(&judge->dual, judge->ruled);
-    rule_on_run(judge);
+static lpmap_status examine(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {
     bool proves_optimal = false;
     TRY(judge_follows_phi(judge) ? examine_phi(judge, verdict, &proves_optimal, error)
                                  : examine_claims(judge, verdict, error));
+    if (judge->claims_bp_converged)
+        TRY(check_beliefs(judge, error));
+    judge->docket->outcome = proves_optimal ? LPMAP_OUTCOME_OPTIMAL : LPMAP_OUTCOME_UNCONVERGED;
+    TRY(judge_solve_own_lp(judge, verdict, error));
+    if (judge->claims_converged && judge_follows_phi(judge) && judge->book->graph)
+        TRY(check_fixed_point_of_links(judge, verdict, error));
+    if (judge->docket->lower.value > verdict->bound)
+        verdict->bound = judge->docket->lower.value;
     measure_outcome(judge, proves_optimal, verdict);
+    return LPMAP_OK;
+}
+
+static lpmap_status conclude(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {
+    if (judge->step_is_open)
+        lpmap_judge_see(judge, &(lpmap_record){.kind = LPMAP_RECORD_STEP, .term = LPMAP_NONE});
+    judge_plan_parts(judge);
+    if (judge->memory.failed)
+        return FAIL_MEMORY(error);
+    judge_settle_claim(judge);
+    readings_conclude(&judge->dual, judge->ruled);
+    rule_on_run(judge);
+    TRY(examine(judge, verdict, error));
     note_skipped(judge, judge->docket->skipped);
     if (judge->docket->outcome == LPMAP_OUTCOME_INFEASIBLE) {
         verdict->bound = INFINITY;
@@ -86,9 +119,9 @@ static lpmap_status conclude(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_e
     return verdict->violations ? LPMAP_OK : FAIL_MEMORY(error);
 }
 
-lpmap_status judge_finish(lpmap_judge *judge, lpmap_monitor monitor, lpmap_verdict *verdict,
-                          lpmap_error *error) {
+lpmap_status lpmap_judge_finish(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {
     const lpmap_truth *truth = judge->truth;
+    const lpmap_monitor monitor = judge->monitor;
     const lpmap_gap unknown = {.total = NAN, .on_nodes = NAN, .on_factors = NAN};
     *verdict = (lpmap_verdict){
         .energy = judge->best_energy, .epsilon = NAN, .labeling_gap = unknown, .lp_gap = unknown};
@@ -103,6 +136,6 @@ lpmap_status judge_finish(lpmap_judge *judge, lpmap_monitor monitor, lpmap_verdi
     return status;
 }
 
-lpmap_status lpmap_judge_finish(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error) {
-    return judge_finish(judge, (lpmap_monitor){0}, verdict, error);
+lpmap_term_name lpmap_name_place(const lpmap_verdict *verdict, size_t place) {
+    return name_region(verdict->docket->links, place);
 }

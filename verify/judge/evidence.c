@@ -8,8 +8,9 @@
 #include "base/stage.h"
 #include "model/upper_bound.h"
 #include "solvers/driver.h"
-#include "verify/judge/docket.h"
+#include "verify/judge/decision.h"
 #include "verify/judge/optimality.h"
+#include "verify/judge/persistency.h"
 #include "verify/judge/truth.h"
 
 #include <stdio.h>
@@ -21,39 +22,32 @@ typedef struct inquiry {
     size_t count;
     lpmap_evidence_options options;
     stage work;
-    /* All is decided once a bound reaches the first, or a labeling is under the second. */
-    double highest_stake, refuting_energy;
+    stake open;
 } inquiry;
 
 static bool is_open(const inquiry *all) {
-    return all->highest_stake > -INFINITY;
-}
-
-static void add_stake(inquiry *all, double stake, double refuting_energy) {
-    all->highest_stake = greater(all->highest_stake, stake);
-    all->refuting_energy = lesser(all->refuting_energy, refuting_energy);
+    return all->open.confirming_bound > -INFINITY;
 }
 
 static lpmap_status decide_all(inquiry *all, lpmap_error *error) {
     const lpmap_truth *truth = all->truth;
     TRY(truth_try_lp(all->model, all->truth, error));
-    all->highest_stake = -INFINITY;
-    all->refuting_energy = INFINITY;
+    all->open = NO_STAKE;
     for (size_t k = 0; k < all->count; k++) {
-        double refuting_energy;
         TRY(docket_decide(truth, &all->verdicts[k], error));
-        const double stake = docket_stake(&all->verdicts[k], &refuting_energy);
-        add_stake(all, stake, refuting_energy);
+        add_stake(&all->open, docket_stake(&all->verdicts[k], truth));
     }
     const double best = lpmap_best_energy(all->model, truth);
     if (isfinite(best) && !lpmap_is_under_bound(all->model, best) &&
         !lpmap_has_no_solution(all->model, truth))
-        add_stake(all, energy_cutoff(all->model), energy_cutoff(all->model));
+        add_stake(&all->open, (stake){energy_cutoff(all->model), energy_cutoff(all->model)});
     for (size_t k = 0; k < all->options.labeling_count && !truth->map_known; k++) {
         const size_t *labeling = all->options.labelings[k];
         const double energy = lpmap_energy(all->model, labeling);
         if (isfinite(energy) && real_excess(all->model, labeling, truth->best_labeling) == 0)
-            add_stake(all, energy, energy - BLATANT_SHARE * (fabs(energy) + all->model->fine_cost));
+            add_stake(
+                &all->open,
+                (stake){energy, energy - BLATANT_SHARE * (fabs(energy) + all->model->fine_cost)});
     }
     return LPMAP_OK;
 }
@@ -70,6 +64,20 @@ static lpmap_status offer_labelings_at_hand(inquiry *all, lpmap_error *error) {
         TRY(check_labeling_range(all->model, all->options.labelings[k], error));
         TRY(truth_offer(all->model, all->truth, all->options.labelings[k],
                         "a labeling that was given", error));
+    }
+    return LPMAP_OK;
+}
+
+/* With clusters or parts, a D that the judge has recomputed may prove more than the LP does. */
+static lpmap_status offer_bounds_at_hand(inquiry *all, lpmap_error *error) {
+    for (size_t k = 0; k < all->count; k++) {
+        const lpmap_docket *docket = all->verdicts[k].docket;
+        if (docket->highest_dual == -INFINITY)
+            continue;
+        truth_offer_bound(all->truth, docket->highest_dual);
+        if (!all->truth->map_known &&
+            (docket->outcome == LPMAP_OUTCOME_OPTIMAL || docket->highest_dual == INFINITY))
+            TRY(truth_settle_map(all->model, all->truth, "relaxation", error));
     }
     return LPMAP_OK;
 }
@@ -100,24 +108,21 @@ static bool is_worth_proving(void *context, const lpmap_progress *progress) {
     const inquiry *all = context;
     const lpmap_monitor *caller = &all->options.monitor;
     return (!caller->report || caller->report(caller->context, progress)) &&
-           progress->bound <= all->highest_stake && progress->energy >= all->refuting_energy;
+           progress->bound <= all->open.confirming_bound &&
+           progress->energy >= all->open.refuting_energy;
 }
 
 static lpmap_status take_proof(inquiry *all, const lpmap_proof_verdict *proof, lpmap_error *error) {
     TRY(truth_offer(all->model, all->truth, proof->labeling, "the prover's labeling", error));
     if (proof->status == LPMAP_PROOF_OPTIMAL || proof->status == LPMAP_PROOF_INFEASIBLE)
         return truth_settle_map(all->model, all->truth, "proof", error);
-    if (!all->truth->has_proved_bound || proof->lower > all->truth->proved_bound)
-        all->truth->proved_bound = proof->lower;
-    all->truth->has_proved_bound = true;
+    truth_offer_bound(all->truth, proof->lower);
     return LPMAP_OK;
 }
 
 /* A model that is too large for a proof only leaves the claims undecided. */
 static lpmap_status ask_prover(inquiry *all, lpmap_error *error) {
-    const double seconds = all->options.proof_seconds;
-    const lpmap_certify_options options = {.time_limit =
-                                               seconds > 0 ? seconds : LPMAP_DEFAULT_PROOF_SECONDS,
+    const lpmap_certify_options options = {.time_limit = all->options.proof_seconds,
                                            .monitor = {is_worth_proving, all}};
     lpmap_certify_result result;
     const lpmap_model costs = without_upper_bound(all->model); /* as the truth is about their sum */
@@ -129,11 +134,8 @@ static lpmap_status ask_prover(inquiry *all, lpmap_error *error) {
     return status;
 }
 
-static lpmap_status inquire(inquiry *all, bool searches, lpmap_error *error) {
-    all->work = stage_begin("local search", 0, all->options.monitor);
-    TRY(offer_labelings_at_hand(all, error));
-    TRY(decide_all(all, error));
-    if (!searches || !is_open(all))
+static lpmap_status search_for_map(inquiry *all, lpmap_error *error) {
+    if (!is_open(all))
         return LPMAP_OK;
     TRY(search_from_each(all, error));
     TRY(decide_all(all, error));
@@ -141,6 +143,31 @@ static lpmap_status inquire(inquiry *all, bool searches, lpmap_error *error) {
         return LPMAP_OK;
     TRY(ask_prover(all, error));
     return decide_all(all, error);
+}
+
+static lpmap_status search_past_exclusions(inquiry *all, lpmap_error *error) {
+    bool has_searched = false;
+    for (size_t k = 0; k < all->count; k++) {
+        lpmap_docket *docket = all->verdicts[k].docket;
+        if (all->verdicts[k].claims[LPMAP_CHECK_PERSISTENCY].state <= LPMAP_CLAIM_CONFIRMED)
+            continue;
+        TRY(search_for_survivor(docket, all->truth, &all->options, error));
+        has_searched = true;
+    }
+    return has_searched ? decide_all(all, error) : LPMAP_OK;
+}
+
+static lpmap_status inquire(inquiry *all, bool searches, lpmap_error *error) {
+    all->work = stage_begin("local search", 0, all->options.monitor);
+    if (!(all->options.proof_seconds > 0))
+        all->options.proof_seconds = LPMAP_DEFAULT_PROOF_SECONDS;
+    TRY(offer_labelings_at_hand(all, error));
+    TRY(offer_bounds_at_hand(all, error));
+    TRY(decide_all(all, error));
+    if (!searches)
+        return LPMAP_OK;
+    TRY(search_for_map(all, error));
+    return search_past_exclusions(all, error);
 }
 
 lpmap_status lpmap_pool_evidence(const lpmap_model *model, lpmap_truth *truth,

@@ -11,6 +11,13 @@ bool check_slackness(lpmap_judge *judge, lpmap_verdict *verdict);
 /* Finds the verdict's epsilon, and checks what is claimed and promised at it. */
 lpmap_status check_fixed_point(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error);
 
+/* The claim of a fixed point, with clusters or parts. The verdict has its own LP by now. */
+lpmap_status check_fixed_point_of_links(lpmap_judge *judge, const lpmap_verdict *verdict,
+                                        lpmap_error *error);
+
+/* The claim of a fixed point of belief propagation. */
+lpmap_status check_beliefs(lpmap_judge *judge, lpmap_error *error);
+
 /* For a solver whose bound is not that of a phi that the judge has. */
 lpmap_status check_fixed_point_by_bound(lpmap_judge *judge, lpmap_error *error);
 

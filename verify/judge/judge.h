@@ -1,10 +1,19 @@
-/* The judge's state. judge.c, bounds.c, costs.c and labelings.c check records as they come, and
- * ending.c checks the state that they leave. What is claimed about MAP goes on the docket. */
+/* The judge's state. The files named below check records as they come, and ending.c checks the
+ * state that they leave. What is claimed about MAP goes on the docket. */
 #ifndef JUDGE_JUDGE_H
 #define JUDGE_JUDGE_H
 
 #include "verify/judge/docket.h"
+#include "verify/judge/primal.h"
 #include "verify/judge/readings.h"
+
+/* That `value` is near the optimum of the relaxation that had this many links. */
+typedef struct nearness_claim {
+    double value, part;
+    tolerance allowed;
+    size_t serials, step;
+    bool is_primal;
+} nearness_claim;
 
 struct lpmap_judge {
     const lpmap_model *model;
@@ -16,6 +25,7 @@ struct lpmap_judge {
     readings dual;
     ledger *book;          /* over live labels; NULL if the model is infeasible */
     double known_energy;   /* of the truth's best labeling */
+    double energy_ceiling; /* the constant, and each term's greatest finite cost */
     double cost_magnitude; /* the sum of each term's largest finite magnitude */
 
     size_t steps;      /* that have ended */
@@ -34,6 +44,26 @@ struct lpmap_judge {
     bool has_labeling, last_is_valid;
     size_t *last, *best, *scratch;
     double last_energy, best_energy;
+
+    lpmap_relaxation *links; /* the docket's */
+    bool is_lost;  /* a cluster or part is past the limits, so D is unknown from then on */
+    double *table; /* scratch: a record's values, in ascending order of variables */
+    size_t table_capacity;
+    bool has_postponed_bound; /* a claim above the LP, in a step that may yet show a cluster */
+    double postponed_bound;
+
+    primal_book primal;
+    size_t claim_count;        /* of those that say more than an energy does */
+    nearness_claim last_value; /* the last bound or primal value; `step` is 0 if there was none */
+    nearness_claim *nearness;  /* those that wait for their LP */
+    size_t nearness_count, nearness_capacity;
+    double lp_seconds; /* for each LP of the solver's own; 0 for the default */
+    lpmap_monitor monitor;
+    bool claims_bp_converged;
+    tolerance bp_epsilon;
+    bool is_declined;
+    size_t iterations;
+    double own_seconds;
 
     double running_bound; /* follows the steps, to say when the LP is reached */
     size_t steps_to_lp, updates_to_lp;
@@ -57,9 +87,8 @@ void judge_note_offset(lpmap_judge *judge, double offset);
 /* For a run that broke off: a sound solver's bound may be down in the middle of a step. */
 void judge_forget_open_step(lpmap_judge *judge);
 
-/* As lpmap_judge_finish, with a monitor for the search for evidence. */
-lpmap_status judge_finish(lpmap_judge *judge, lpmap_monitor monitor, lpmap_verdict *verdict,
-                          lpmap_error *error);
+/* The solver will not take this model, so it need show nothing. */
+void judge_note_declined(lpmap_judge *judge, const char *reason);
 
 /* Shows a record that the judge has seen to the watcher, if there is one. Returns its answer. */
 bool judge_pass_on(const lpmap_judge *judge, const lpmap_record *record, lpmap_watcher watcher);
@@ -76,13 +105,54 @@ static inline finding judge_finding(const lpmap_judge *judge, lpmap_check check,
 
 /* Whether the solver's bound is D(phi) for a phi that the judge has. */
 static inline bool judge_follows_phi(const lpmap_judge *judge) {
-    return judge->shows_phi && !judge->phi_is_broken && !judge->traits.tighter;
+    return judge->shows_phi && !judge->phi_is_broken && !judge->traits.tighter && !judge->is_lost;
 }
+
+/* Whether the solver's bound may rightly pass the local LP. */
+static inline bool judge_is_beyond_lp(const lpmap_judge *judge) {
+    return judge->traits.tighter || judge->is_lost || judge->links->link_count > 0;
+}
+
+/* Whether the ledger has the solver's last phi, even if its bound is not that of phi. */
+static inline bool judge_has_phi(const lpmap_judge *judge) {
+    return judge->book && judge->shows_phi && !judge->phi_is_broken && !judge->is_lost &&
+           (!judge->traits.tighter || judge->links->link_count == 0);
+}
+
+/* To be called before the first phi of any kind is taken. */
+static inline void judge_note_phi(lpmap_judge *judge) {
+    if (!judge->shows_phi && !judge->traits.tighter)
+        judge->running_bound = judge->scale->first_bound;
+    judge->shows_phi = true;
+}
+
+/* transfers.c */
+void judge_see_phi(lpmap_judge *judge, const lpmap_link *link, const double *values);
+void judge_see_transfer(lpmap_judge *judge, const lpmap_record *record);
+
+/* To be called before a minimum is taken. */
+void judge_plan_parts(lpmap_judge *judge);
+
+/* The record's values over its scope in ascending order, in `table`. NULL if memory ran out. */
+double *judge_sort_values(lpmap_judge *judge, const lpmap_record *record, lpmap_scope sorted);
+
+/* nearness.c */
+void judge_note_value(lpmap_judge *judge, double value, tolerance allowed, bool is_primal);
+void judge_see_lp_optimal(lpmap_judge *judge, double part);
+
+/* Solves the LP of all the solver's links, and decides the claims that wait for one. */
+lpmap_status judge_solve_own_lp(lpmap_judge *judge, lpmap_verdict *verdict, lpmap_error *error);
+
+/* local_optimum.c */
+void judge_see_local_optimum(lpmap_judge *judge);
 
 /* bounds.c */
 void judge_see_bound(lpmap_judge *judge, double claim);
+void judge_see_lower(lpmap_judge *judge, double claim);
 void judge_settle_claim(lpmap_judge *judge);
-void judge_check_under_truth(lpmap_judge *judge, double bound);
+
+/* Whether D is above the sum of every term's greatest finite cost. */
+bool judge_proves_infeasible(lpmap_judge *judge);
 
 /* D at the last phi, which must not be under a bound that was claimed before any phi. */
 void judge_check_final_bound(lpmap_judge *judge, double bound);
@@ -97,7 +167,7 @@ void judge_see_costs(lpmap_judge *judge, size_t term, const double *held);
 void judge_see_labeling(lpmap_judge *judge, const size_t *labeling);
 void judge_see_energy(lpmap_judge *judge, double claim);
 
-/* The last labeling is said to be a MAP labeling, in this word of the trace. */
+/* The last labeling is said to be a MAP labeling, in such words as "called exact". */
 void judge_see_optimum(lpmap_judge *judge, const char *word);
 
 /* What a sound solver's rounding could explain of the labeling's energy. */

@@ -101,6 +101,7 @@ void judge_see_energy(lpmap_judge *judge, double claim) {
 /* What is known already refutes the claim in its own step; the rest waits on the docket. */
 void judge_see_optimum(lpmap_judge *judge, const char *word) {
     const optimum_claim claim = {
+        .check = LPMAP_CHECK_OPTIMAL_LABELING,
         .word = word,
         .labeling = judge->last_is_valid ? judge->last : NULL,
         .step = judge_step(judge),

@@ -6,35 +6,30 @@
 #include "model/term_links.h"
 #include "verify/judge/minima.h"
 
-static void set_init(term_set *set, pool *memory, size_t terms) {
-    POOL_ARRAY(memory, set->terms, terms);
-    POOL_ARRAY(memory, set->contains, terms);
-}
-
-static bool set_add(term_set *set, size_t term) {
-    if (set->contains[term])
-        return false;
-    set->contains[term] = true;
-    set->terms[set->count++] = term;
-    return true;
-}
-
-static void set_clear(term_set *set) {
-    while (set->count > 0)
-        set->contains[set->terms[--set->count]] = false;
+static double error_after(const ledger *book, size_t links, size_t update_count) {
+    const double updates = (double)update_count;
+    const double drift = updates <= LEANING_UPDATES ? updates : sqrt(LEANING_UPDATES * updates);
+    return book->scale->relative * (1 + (double)links / ROUNDINGS_PER_UPDATE) + ROUNDOFF * drift;
 }
 
 static double relative_error(const ledger *book, size_t variable) {
-    const double degree = (double)lpmap_degree(book->model, variable);
-    const double updates = (double)book->updates[variable];
-    const double drift = updates <= LEANING_UPDATES ? updates : sqrt(LEANING_UPDATES * updates);
-    return book->scale->relative * (1 + degree / ROUNDINGS_PER_UPDATE) + ROUNDOFF * drift;
+    const size_t holders = book->graph ? book->graph->regions[variable].up_count : 0;
+    return error_after(book, lpmap_degree(book->model, variable) + holders,
+                       book->updates[variable]);
 }
 
+/* An empty term is counted aside, so that the sums stay finite. */
 static void evaluate(ledger *book, size_t term, bool sharply) {
-    const amount least = find_minimum(book, term, sharply);
+    amount least = find_minimum(book, term, sharply);
+    if (book->accounts) {
+        book->empty_count -= book->accounts[term].is_empty;
+        book->accounts[term].is_empty = is_no_entry(&least);
+        book->empty_count += book->accounts[term].is_empty;
+        if (book->accounts[term].is_empty)
+            least = (amount){0};
+    }
     INVARIANT(!(least.allowed.low > least.allowed.high) && !(least.doubt < 0));
-    const size_t leaf = term_count(book->model) + term;
+    const size_t leaf = book->leaves + term;
     book->tree[leaf] = (subtotal){least, fabs(least.allowed.high), false};
     for (size_t k = leaf / 2; k > 0 && !book->tree[k].stale; k /= 2)
         book->tree[k].stale = true;
@@ -42,14 +37,14 @@ static void evaluate(ledger *book, size_t term, bool sharply) {
 
 static void evaluate_stale(ledger *book) {
     for (size_t k = 0; k < book->stale.count; k++)
-        evaluate(book, book->stale.terms[k], false);
-    set_clear(&book->stale);
+        evaluate(book, book->stale.items[k], false);
+    index_set_empty(&book->stale);
 }
 
 void ledger_sharpen(ledger *book) {
-    for (size_t term = 0; term < term_count(book->model); term++)
+    for (size_t term = 0; term < ledger_terms(book); term++)
         evaluate(book, term, true);
-    set_clear(&book->stale);
+    index_set_empty(&book->stale);
 }
 
 static subtotal total_under(subtotal *tree, size_t k) {
@@ -69,6 +64,8 @@ static subtotal total_under(subtotal *tree, size_t k) {
 /* The solver may add the terms in any order, or keep a running total over all its updates. */
 amount ledger_bound(ledger *book) {
     evaluate_stale(book);
+    if (book->empty_count > 0)
+        return NO_ENTRY;
     const subtotal total = total_under(book->tree, 1);
     const double constant = book->model->constant;
     const double summing = summing_error(book->scale);
@@ -76,7 +73,7 @@ amount ledger_bound(ledger *book) {
                           ROUNDOFF * (double)book->total_updates * total.magnitude;
     amount bound = total.minimum;
     sum_add(&bound.value, constant);
-    bound.doubt += wide_sum_error(term_count(book->model), total.magnitude);
+    bound.doubt += wide_sum_error(ledger_terms(book), total.magnitude);
     bound.allowed =
         (range){constant + bound.allowed.low - margin, constant + bound.allowed.high + margin};
     return bound;
@@ -134,8 +131,11 @@ static void open_accounts(ledger *book) {
 lpmap_status ledger_init(ledger *book, const lpmap_model *model, const yardstick *scale,
                          const bool *excluded, double peak_limit, lpmap_error *error) {
     const size_t terms = term_count(model);
-    *book =
-        (ledger){.model = model, .scale = scale, .excluded = excluded, .peak_limit = peak_limit};
+    *book = (ledger){.model = model,
+                     .scale = scale,
+                     .excluded = excluded,
+                     .peak_limit = peak_limit,
+                     .leaves = terms};
     POOL_ARRAY(&book->memory, book->left_node, total_labels(model));
     POOL_ARRAY(&book->memory, book->phi, model->phi_size);
     POOL_ARRAY(&book->memory, book->node_costs, total_labels(model));
@@ -149,8 +149,8 @@ lpmap_status ledger_init(ledger *book, const lpmap_model *model, const yardstick
     POOL_ARRAY(&book->memory, book->row_shifts,
                max_size(model->max_labels, model->max_higher_order_size));
     POOL_ARRAY(&book->memory, book->column_shifts, model->max_labels);
-    set_init(&book->stale, &book->memory, terms);
-    set_init(&book->touched, &book->memory, terms);
+    index_set_init(&book->stale, &book->memory, terms);
+    index_set_init(&book->touched, &book->memory, terms);
     if (book->memory.failed)
         return FAIL_MEMORY(error);
     open_accounts(book);
@@ -162,9 +162,26 @@ void ledger_free(ledger *book) {
 }
 
 static void touch(ledger *book, size_t term) {
-    if (set_add(&book->touched, term))
+    if (index_set_add(&book->touched, term))
         book->before[term] = *ledger_minimum(book, term);
-    set_add(&book->stale, term);
+    index_set_add(&book->stale, term);
+}
+
+static void count_update(ledger *book, size_t variable) {
+    book->total_updates++;
+    book->updates[variable]++;
+    book->relative[variable] = relative_error(book, variable);
+}
+
+/* Replaces one of the numbers that are added to a label. One that is not finite ends the label. */
+static void replace_on_label(ledger *book, size_t at, double before, double after) {
+    const bool given_up = !(fabs(after) <= LARGEST_PHI);
+    const double old = finite_part(before), new = given_up ? 0 : after;
+    sum_add_counting_loss(&book->node_costs[at], -old, &book->node_doubt[at]);
+    sum_add_counting_loss(&book->node_costs[at], new, &book->node_doubt[at]);
+    book->magnitude[at] += fabs(new) - fabs(old);
+    book->peak[at] = greater(book->peak[at], book->magnitude[at]);
+    book->left_node[at] |= given_up;
 }
 
 void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values) {
@@ -174,30 +191,99 @@ void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values) 
     INVARIANT(link->offset + label_count(model, link->variable) <= model->phi_size);
     touch(book, link->variable);
     touch(book, factor_term(model, link->factor));
-    book->total_updates++;
-    book->updates[link->variable]++;
-    book->relative[link->variable] = relative_error(book, link->variable);
-    for (size_t a = 0; a < label_count(model, link->variable); a++) {
-        const size_t at = first + a;
-        if (book->excluded[at])
-            continue;
-        const bool given_up = !(fabs(values[a]) <= LARGEST_PHI);
-        const double old = finite_part(phi[a]), new = given_up ? 0 : values[a];
-        sum_add_counting_loss(&book->node_costs[at], -old, &book->node_doubt[at]);
-        sum_add_counting_loss(&book->node_costs[at], new, &book->node_doubt[at]);
-        book->magnitude[at] += fabs(new) - fabs(old);
-        book->peak[at] = greater(book->peak[at], book->magnitude[at]);
-        book->left_node[at] |= given_up;
-        phi[a] = given_up ? -INFINITY : new;
-    }
+    count_update(book, link->variable);
+    for (size_t a = 0; a < label_count(model, link->variable); a++)
+        if (!book->excluded[first + a]) {
+            replace_on_label(book, first + a, phi[a], values[a]);
+            phi[a] = fabs(values[a]) <= LARGEST_PHI ? values[a] : -INFINITY;
+        }
 }
+
+/* ---- Clusters and parts ---- */
+
+static bool make_room(ledger *book, size_t leaves) {
+    ledger grown = *book;
+    grown.leaves = leaves;
+    POOL_ARRAY(&grown.memory, grown.tree, 2 * leaves);
+    POOL_ARRAY(&grown.memory, grown.before, leaves);
+    POOL_ARRAY(&grown.memory, grown.accounts, leaves);
+    index_set_init(&grown.stale, &grown.memory, leaves);
+    index_set_init(&grown.touched, &grown.memory, leaves);
+    book->memory = grown.memory;
+    if (grown.memory.failed)
+        return false;
+    for (size_t k = 1; k < leaves; k++)
+        grown.tree[k].stale = true;
+    for (size_t term = 0; term < book->leaves; term++) {
+        grown.tree[leaves + term] = book->tree[book->leaves + term];
+        grown.before[term] = book->before[term];
+        if (book->accounts)
+            grown.accounts[term] = book->accounts[term];
+    }
+    for (size_t k = 0; k < book->stale.count; k++)
+        index_set_add(&grown.stale, book->stale.items[k]);
+    for (size_t k = 0; k < book->touched.count; k++)
+        index_set_add(&grown.touched, book->touched.items[k]);
+    *book = grown;
+    return true;
+}
+
+static bool open_entries(ledger *book, size_t term) {
+    const size_t size = book->graph->regions[term].size;
+    entry_account *entries = POOL_ARRAY(&book->memory, book->accounts[term].entries, size);
+    for (size_t entry = 0; entries && entry < size; entry++)
+        entries[entry].peak = entries[entry].magnitude =
+            fabs(finite_part(region_cost(book->graph, term, entry)));
+    return entries != NULL;
+}
+
+bool ledger_open_link(ledger *book, const lpmap_relaxation *graph, struct part_plans *plans,
+                      const region_link *link) {
+    const size_t own = graph->region_count - term_count(book->model);
+    if ((!book->accounts || graph->region_count > book->leaves) &&
+        !make_room(book, graph->region_count + own + graph->region_count / 2))
+        return false;
+    book->graph = graph;
+    book->plans = plans;
+    return term_is_node(book->model, link->term) || book->accounts[link->term].entries ||
+           open_entries(book, link->term);
+}
+
+static void replace_on_entry(entry_account *account, double before, double after) {
+    account->bars += (size_t)(after == INFINITY) - (size_t)(before == INFINITY);
+    sum_add_counting_loss(&account->moved, finite_part(before), &account->doubt);
+    sum_add_counting_loss(&account->moved, -finite_part(after), &account->doubt);
+    account->magnitude += fabs(finite_part(after)) - fabs(finite_part(before));
+    account->peak = greater(account->peak, account->magnitude);
+}
+
+void ledger_set_held(ledger *book, const region_link *link, const double *held) {
+    const region *term = &book->graph->regions[link->term];
+    touch(book, link->term);
+    touch(book, link->holder);
+    if (term_is_node(book->model, link->term)) {
+        const size_t first = book->model->first_label[link->term];
+        count_update(book, link->term);
+        for (size_t a = 0; a < term->size; a++)
+            if (!book->excluded[first + a])
+                replace_on_label(book, first + a, -link->held[a], -held[a]);
+        return;
+    }
+    region_account *account = &book->accounts[link->term];
+    book->total_updates++;
+    account->relative = error_after(book, term->up_count + term->over.arity, ++account->updates);
+    for (size_t entry = 0; entry < term->size; entry++)
+        replace_on_entry(&account->entries[entry], link->held[entry], held[entry]);
+}
+
+/* ---- The end of a step ---- */
 
 /* Too costly for every step, so this is done only before a fall is held against the solver. */
 static void allow_for_messages_now(ledger *book) {
     const lpmap_model *model = book->model;
     for (size_t k = 0; k < book->touched.count; k++) {
-        const size_t term = book->touched.terms[k];
-        set_add(&book->stale, term);
+        const size_t term = book->touched.items[k];
+        index_set_add(&book->stale, term);
         if (!term_is_node(model, term))
             continue;
         const size_t first = model->first_label[term];
@@ -217,7 +303,7 @@ static step_change change_in_touched(ledger *book) {
     wide_sum gain = {0, 0}, at_most = {0, 0};
     double worst = INFINITY, magnitude = 0;
     for (size_t k = 0; k < book->touched.count; k++) {
-        const size_t term = book->touched.terms[k];
+        const size_t term = book->touched.items[k];
         const amount *before = &book->before[term], *after = ledger_minimum(book, term);
         wide_sum own_gain = after->value;
         sum_add_sum(&own_gain, (wide_sum){-before->value.high, -before->value.low});
@@ -238,10 +324,13 @@ static step_change change_in_touched(ledger *book) {
 
 step_change ledger_end_step(ledger *book, bool must_rise) {
     step_change change = change_in_touched(book);
+    if (book->was_empty || book->empty_count > 0)
+        change = (step_change){.worst_term = LPMAP_NONE};
+    book->was_empty = book->empty_count > 0;
     if (change.fell && must_rise) {
         allow_for_messages_now(book);
         change.fell = change_in_touched(book).fell;
     }
-    set_clear(&book->touched);
+    index_set_empty(&book->touched);
     return change;
 }

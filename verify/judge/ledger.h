@@ -17,13 +17,20 @@ lpmap_status ledger_init(ledger *book, const lpmap_model *model, const yardstick
                          const bool *excluded, double peak_limit, lpmap_error *error);
 void ledger_free(ledger *book);
 
-/* `values` must be finite on live labels. */
+/* `values` must be finite on labels that a finite labeling may have. */
 void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values);
+
+/* Makes room for a link of the graph, which may be new. False if memory ran out. */
+bool ledger_open_link(ledger *book, const lpmap_relaxation *graph, struct part_plans *plans,
+                      const region_link *link);
+
+/* To be called before `held` is copied into the link. Each is finite or INFINITY. */
+void ledger_set_held(ledger *book, const region_link *link, const double *held);
 
 /* With `must_rise`, a fall is looked at more closely before it is reported. */
 step_change ledger_end_step(ledger *book, bool must_rise);
 
-/* D(phi), the constant included. */
+/* D(phi), the constant included; NO_ENTRY if a term has nothing finite left. */
 amount ledger_bound(ledger *book);
 
 /* Takes every minimum again in wide sums, for the last digits of a report. */

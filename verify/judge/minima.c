@@ -2,12 +2,8 @@
 
 #include "model/contenders.h"
 #include "model/term_links.h"
-
-static amount with_allowance(wide_sum value, double doubt, double allowance) {
-    const double plain = sum_value(value);
-    return (amount){
-        value, doubt, allowance, {plain - allowance - doubt, plain + allowance + doubt}};
-}
+#include "verify/judge/parts.h"
+#include "verify/judge/shares.h"
 
 static amount node_entry(const ledger *book, size_t variable, size_t label) {
     const size_t at = book->model->first_label[variable] + label;
@@ -19,33 +15,40 @@ amount entry_amount(const ledger *book, size_t term, const size_t *labels, doubl
                     double *summed) {
     const lpmap_model *model = book->model;
     if (term_is_node(model, term)) {
+        const size_t at = model->first_label[term] + labels[0];
         if (summed)
-            *summed = book->magnitude[model->first_label[term] + labels[0]];
-        return node_entry(book, term, labels[0]);
+            *summed = book->magnitude[at];
+        return book->graph && book->left_node[at] ? NO_ENTRY : node_entry(book, term, labels[0]);
     }
-    wide_sum value = {cost, 0};
-    double magnitude = fabs(cost), allowance = 0, doubt = 0;
-    FOR_EACH_TERM_LINK (at, model, term) {
-        const double moved = at.sign * book->phi[phi_place(at, labels)];
-        sum_add_counting_loss(&value, moved, &doubt);
-        magnitude += fabs(moved);
-        allowance += ledger_allowance(book, at.link->variable, labels[at.position]);
-    }
+    running_entry entry = {.value = {cost, 0}, .magnitude = fabs(cost)};
+    if (term < term_count(model))
+        FOR_EACH_TERM_LINK (at, model, term)
+            add_share(&entry, at.sign * book->phi[phi_place(at, labels)],
+                      ledger_allowance(book, at.link->variable, labels[at.position]));
+    if (is_linked(book, term))
+        add_linked_shares(book, term, labels, &entry);
     if (summed)
-        *summed = magnitude;
-    return with_allowance(value, doubt, allowance);
+        *summed = entry.magnitude;
+    return entry.value.high == INFINITY ? NO_ENTRY
+                                        : with_allowance(entry.value, entry.doubt, entry.allowance);
 }
 
-slack_amount slack_of_labels(const ledger *book, size_t term, const size_t *labels, double cost) {
-    slack_amount slack;
-    const amount entry = entry_amount(book, term, labels, cost, &slack.summed);
+static slack_amount slack_over_minimum(const ledger *book, size_t term, const amount *entry,
+                                       double cost, double summed) {
     const amount *least = ledger_minimum(book, term);
-    slack.value = greater(0, sum_difference(entry.value, least->value));
-    slack.doubt = entry.doubt + least->doubt;
-    const double rounding = entry.allowance + least->allowance + book->scale->noise +
+    slack_amount slack = {.value = greater(0, sum_difference(entry->value, least->value)),
+                          .doubt = entry->doubt + least->doubt,
+                          .summed = summed};
+    const double rounding = entry->allowance + least->allowance + book->scale->noise +
                             book->scale->relative * fabs(cost);
     slack.unexplained = greater(0, slack.value - slack.doubt - 2 * rounding);
     return slack;
+}
+
+slack_amount slack_of_labels(const ledger *book, size_t term, const size_t *labels, double cost) {
+    double summed;
+    const amount entry = entry_amount(book, term, labels, cost, &summed);
+    return slack_over_minimum(book, term, &entry, cost, summed);
 }
 
 slack_amount slack_of_entry(const ledger *book, size_t term, size_t entry) {
@@ -57,26 +60,25 @@ slack_amount slack_of_entry(const ledger *book, size_t term, size_t entry) {
     return slack_of_labels(book, term, labels, cost);
 }
 
+slack_amount slack_of_labeling(const ledger *book, size_t term, const size_t *labeling) {
+    if (term < term_count(book->model))
+        return slack_of_entry(book, term, term_entry(book->model, term, labeling));
+    const lpmap_scope over = book->graph->regions[term].over;
+    size_t labels[LPMAP_MAX_ARITY] = {0};
+    for (size_t k = 0; k < over.arity; k++)
+        labels[k] = labeling[over.variables[k]];
+    if (!region_is_part(book->graph, term))
+        return slack_of_labels(book, term, labels, 0);
+    double summed;
+    const amount selected = part_amount(book, term, labeling, &summed);
+    return slack_over_minimum(book, term, &selected, 0, summed);
+}
+
 /* ---- Minima in wide sums ---- */
-
-static range lower_to(range least, double low, double high) {
-    return (range){lesser(low, least.low), lesser(high, least.high)};
-}
-
-static const amount no_entry = {{INFINITY, 0}, 0, 0, {INFINITY, INFINITY}};
-
-/* The greater of the two adds to the doubt and the allowance only as far as they reach down. */
-static void take_lesser(amount *least, const amount *entry) {
-    const double rise = sum_difference(entry->value, least->value);
-    const amount *lower = rise < 0 ? entry : least, *higher = rise < 0 ? least : entry;
-    *least = (amount){lower->value, greater(lower->doubt, higher->doubt - fabs(rise)),
-                      greater(lower->allowance, higher->allowance - fabs(rise)),
-                      lower_to(least->allowed, entry->allowed.low, entry->allowed.high)};
-}
 
 static amount node_minimum(const ledger *book, size_t variable) {
     const bool *left = book->left_node + book->model->first_label[variable];
-    amount least = no_entry;
+    amount least = NO_ENTRY;
     for (size_t a = 0; a < label_count(book->model, variable); a++)
         if (!left[a]) {
             const amount entry = node_entry(book, variable, a);
@@ -98,7 +100,7 @@ static amount wide_band_minimum(const ledger *book, size_t term, double ceiling)
     const size_t widest[] = {lowest_shift(book->row_shifts, table->rows),
                              lowest_shift(book->column_shifts, table->columns)};
     const double cost = table_row(table, widest[0])[widest[1]];
-    amount least = no_entry;
+    amount least = NO_ENTRY;
     if (isfinite(cost + book->row_shifts[widest[0]].low + book->column_shifts[widest[1]].low))
         least = entry_amount(book, term, widest, cost, NULL);
     FOR_EACH_CONTENDER (each, book->model, term, book->excluded, book->phi)
@@ -114,7 +116,7 @@ static amount wide_band_minimum(const ledger *book, size_t term, double ceiling)
 /* Passes over the entries that plain doubles show to be above `ceiling`. */
 static amount wide_factor_minimum(const ledger *book, size_t term, double ceiling) {
     const cost_table *table = factor_table(book->model, term_factor(book->model, term));
-    amount least = no_entry;
+    amount least = NO_ENTRY;
     for (size_t row = 0; row < table->rows; row++) {
         const double *costs = table_row(table, row);
         for (size_t b = 0; b < table->columns; b++) {
@@ -199,9 +201,33 @@ static amount factor_minimum(const ledger *book, size_t term, bool sharply) {
                                    : wide_factor_minimum)(book, term, plain.high + rounding);
 }
 
+/* ---- A term with links to clusters or parts ---- */
+
+static amount linked_minimum(const ledger *book, size_t term) {
+    const lpmap_scope over = book->graph->regions[term].over;
+    amount least = NO_ENTRY;
+    FOR_EACH_CELL (at, book->model, over)
+        if (!has_excluded_label(book->model, over, at->labels, book->excluded)) {
+            const double cost = region_cost(book->graph, term, at->index);
+            const amount entry = entry_amount(book, term, at->labels, cost, NULL);
+            take_lesser(&least, &entry);
+        }
+    return least;
+}
+
+static amount plain_minimum(const ledger *book, size_t term, bool sharply) {
+    if (term_is_node(book->model, term))
+        return node_minimum(book, term);
+    if (term < term_count(book->model) && !is_linked(book, term))
+        return factor_minimum(book, term, sharply);
+    return region_is_part(book->graph, term) ? part_minimum(book, term)
+                                             : linked_minimum(book, term);
+}
+
 amount find_minimum(const ledger *book, size_t term, bool sharply) {
-    amount least = term_is_node(book->model, term) ? node_minimum(book, term)
-                                                   : factor_minimum(book, term, sharply);
+    amount least = plain_minimum(book, term, sharply);
+    if (is_no_entry(&least))
+        return NO_ENTRY;
     const double margin = book->scale->relative * fabs(least.allowed.high) + book->scale->noise;
     least.allowed = (range){least.allowed.low - margin, least.allowed.high + margin};
     return least;

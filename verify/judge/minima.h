@@ -21,7 +21,10 @@ slack_amount slack_of_labels(const ledger *book, size_t term, const size_t *labe
 /* Of any entry: infinite unless it is live. */
 slack_amount slack_of_entry(const ledger *book, size_t term, size_t entry);
 
-/* Unless `sharply`, plain doubles do where they are close enough. */
+/* That which a labeling selects in a term, a cluster or a part. */
+slack_amount slack_of_labeling(const ledger *book, size_t term, const size_t *labeling);
+
+/* NO_ENTRY if none is finite. Unless `sharply`, plain doubles do where they are close enough. */
 amount find_minimum(const ledger *book, size_t term, bool sharply);
 
 #endif

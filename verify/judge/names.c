@@ -13,7 +13,13 @@ const char *lpmap_check_name(lpmap_check check) {
         [LPMAP_CHECK_CONVERGED] = "converged",
         [LPMAP_CHECK_FIXED_POINT] = "fixed-point",
         [LPMAP_CHECK_OPTIMAL_LABELING] = "optimal-labeling",
-        [LPMAP_CHECK_RUNS] = "runs"};
+        [LPMAP_CHECK_RUNS] = "runs",
+        [LPMAP_CHECK_PRIMAL] = "primal",
+        [LPMAP_CHECK_LP_OPTIMAL] = "lp-optimal",
+        [LPMAP_CHECK_PERSISTENCY] = "persistency",
+        [LPMAP_CHECK_REACHES_LP] = "reaches-lp",
+        [LPMAP_CHECK_OPTIMAL] = "optimal",
+        [LPMAP_CHECK_NO_WORSE] = "no-worse-than"};
     return names[check];
 }
 
@@ -52,6 +58,21 @@ const char *lpmap_need_text(lpmap_need need) {
             "take minima over live labels alone, or over all finite entries",
         [LPMAP_NEEDS_LP] = "give the LP more time, or use a smaller model",
         [LPMAP_NEEDS_MAP] = "show a better labeling, or give the prover more time",
-        [LPMAP_NEEDS_TIME] = "let the solver run to its end"};
+        [LPMAP_NEEDS_TIME] = "let the solver run to its end",
+        [LPMAP_NEEDS_NARROWER_PARTS] =
+            "use narrower parts and smaller clusters, or a smaller model",
+        [LPMAP_NEEDS_MU] = "show mu on every variable and factor",
+        [LPMAP_NEEDS_ANOTHER_CLAIM] = "claim lp-optimal of parts, in place of converged",
+        [LPMAP_NEEDS_ITERATION_COUNT] = "end each iteration with the record 'iteration'",
+        [LPMAP_NEEDS_SUITED_MODEL] = "use a model that the solver takes"};
     return texts[need];
+}
+
+const char *lpmap_caveat_text(lpmap_caveat caveat) {
+    static const char *const texts[] = {
+        [LPMAP_CAVEAT_NONE] = "",
+        [LPMAP_CAVEAT_NO_CLAIM] = "claims nothing: it shows only labelings, with no bound",
+        [LPMAP_CAVEAT_USELESS_BOUND] =
+            "claims only a useless bound: it is no higher than D(0), which needs no solver"};
+    return texts[caveat];
 }

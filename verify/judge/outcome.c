@@ -1,5 +1,4 @@
 /* How far a solver got. This is no verdict on its correctness. */
-#include "model/slack.h"
 #include "verify/judge/final.h"
 
 /* By how much a sound solver's bound could be higher. */
@@ -34,20 +33,15 @@ static bool is_stalled(const lpmap_judge *judge, const lpmap_verdict *verdict, d
            left > 2 * scale->terms * verdict->epsilon + tight_for_dual(scale, 0);
 }
 
-/* D(phi) is above the sum of every term's greatest finite cost. */
-static bool proves_infeasible(lpmap_judge *judge) {
-    if (!judge_follows_phi(judge))
-        return false;
-    double magnitude;
-    const double ceiling = judge->model->constant + model_energy_ceiling(judge->model, &magnitude);
-    const amount bound = ledger_bound(judge->book);
-    return sum_value(bound.value) - bound.doubt >
-           ceiling + ROUNDINGS_PER_UPDATE * ROUNDOFF * (magnitude + judge->scale->constant);
+/* The LP that the solver can reach. */
+static const lpmap_lp_solution *own_lp(const lpmap_judge *judge, const lpmap_verdict *verdict) {
+    return judge->links->link_count > 0 ? &verdict->relaxation.lp : &judge->truth->lp;
 }
 
 static lpmap_outcome outcome_of(lpmap_judge *judge, const lpmap_verdict *verdict, double rounding) {
-    const lpmap_lp_solution *lp = &judge->truth->lp;
-    if (proves_infeasible(judge) || (judge->claim == INFINITY && judge->truth->map == INFINITY))
+    const lpmap_lp_solution *lp = own_lp(judge, verdict);
+    if (judge_proves_infeasible(judge) ||
+        ((judge->claim == INFINITY || verdict->bound == INFINITY) && judge->truth->map == INFINITY))
         return LPMAP_OUTCOME_INFEASIBLE;
     if (lp->status == LPMAP_LP_LIMIT)
         return LPMAP_OUTCOME_UNCONVERGED;
@@ -55,6 +49,20 @@ static lpmap_outcome outcome_of(lpmap_judge *judge, const lpmap_verdict *verdict
     if (reaches(judge->scale, rounding, lp->lower, left))
         return LPMAP_OUTCOME_LP_OPTIMAL;
     return is_stalled(judge, verdict, left) ? LPMAP_OUTCOME_STALLED : LPMAP_OUTCOME_UNCONVERGED;
+}
+
+static lpmap_caveat find_caveat(const lpmap_judge *judge, const lpmap_verdict *verdict) {
+    const double useless = judge->scale->first_bound + tight_for_dual(judge->scale, 0);
+    const bool has_bound =
+        judge->has_phi_record || judge->has_claim || judge->docket->lower.step > 0;
+    if (!judge->book || judge->cut_short || judge->is_declined)
+        return LPMAP_CAVEAT_NONE;
+    if (judge->claim_count == 0 && !judge->has_phi_record)
+        return LPMAP_CAVEAT_NO_CLAIM;
+    return has_bound && verdict->bound <= useless && judge->truth->lp.lower > useless &&
+                   !judge->claims_bp_converged && !judge->docket->optimum.word
+               ? LPMAP_CAVEAT_USELESS_BOUND
+               : LPMAP_CAVEAT_NONE;
 }
 
 void measure_outcome(lpmap_judge *judge, bool proves_optimal, lpmap_verdict *verdict) {
@@ -69,7 +77,11 @@ void measure_outcome(lpmap_judge *judge, bool proves_optimal, lpmap_verdict *ver
 
     const double way = lp->lower - judge->scale->first_bound;
     const double left = lp->lower - verdict->bound - rounding;
+    verdict->caveat = find_caveat(judge, verdict);
     verdict->steps = judge->steps;
+    verdict->iterations = judge->iterations;
+    verdict->own_seconds = judge->own_seconds;
+    verdict->unsuited = judge->is_declined;
     verdict->steps_to_lp = judge->steps_to_lp;
     verdict->updates_to_lp = judge->updates_to_lp;
     verdict->shortfall = lp->status == LPMAP_LP_OPTIMAL && way > 0 ? greater(0, left / way) : NAN;

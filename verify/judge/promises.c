@@ -54,7 +54,8 @@ static lpmap_status check_claim(lpmap_judge *judge, const consistency *exact, lp
     const tolerance claimed = judge->claimed_epsilon;
     consistency lenient = {.epsilon = 0, .emptied = exact->emptied};
     if (exact->epsilon > claimed.loose)
-        TRY(find_consistency(judge->book, SLACK_UNEXPLAINED, claimed.loose, &lenient, error));
+        TRY(find_consistency(judge->book, SLACK_UNEXPLAINED, greater(claimed.loose, 0), &lenient,
+                             error));
     const bool refuted = lenient.epsilon > claimed.loose;
     if (!refuted && confirm_claim(judge, exact))
         return LPMAP_OK;
@@ -83,7 +84,7 @@ static bool refute_by_bound(lpmap_judge *judge, double left) {
     const double epsilon = judge->claimed_epsilon.loose;
     const double promised = promised_gap(judge, epsilon) + submodular_rounding(judge) +
                             8 * blind_rounding(judge->scale, judge->claim, judge->steps);
-    if (!class || judge->traits.tighter || judge->model->dead_count > 0 || !isfinite(left) ||
+    if (!class || judge_is_beyond_lp(judge) || judge->model->dead_count > 0 || !isfinite(left) ||
         left <= promised)
         return false;
     const number_pair shown = apart(promised, left, 3);
@@ -101,8 +102,9 @@ static bool refute_by_bound(lpmap_judge *judge, double left) {
 lpmap_status check_fixed_point_by_bound(lpmap_judge *judge, lpmap_error *error) {
     if (judge->phi_is_broken)
         return LPMAP_OK;
-    const double highest = judge->traits.tighter ? lesser(judge->best_energy, judge->known_energy)
-                                                 : judge->truth->lp.optimum;
+    const double highest = judge_is_beyond_lp(judge)
+                               ? lesser(judge->best_energy, judge->known_energy)
+                               : judge->truth->lp.optimum;
     const double left = judge->claim >= highest || !judge->book ? 0 : highest - judge->claim;
     if (refute_by_bound(judge, left))
         return LPMAP_OK;
@@ -110,7 +112,7 @@ lpmap_status check_fixed_point_by_bound(lpmap_judge *judge, lpmap_error *error) 
         left <= promised_gap(judge, judge->claimed_epsilon.tight) + tight_for_dual(judge->scale, 0))
         rule_confirmed(judge->ruled, LPMAP_CHECK_CONVERGED,
                        "the bound is as near its limit as a fixed point to that epsilon promises");
-    else if (judge->book && judge->has_phi_record) {
+    else if (judge_has_phi(judge) && judge->has_phi_record) {
         consistency exact = {.greatest = judge->scratch};
         ledger_sharpen(judge->book);
         TRY(find_consistency(judge->book, SLACK_AS_IT_IS, 0, &exact, error));

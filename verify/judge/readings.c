@@ -38,12 +38,25 @@ lpmap_status readings_init(readings *set, const lpmap_model *model, const lpmap_
 void readings_free(readings *set) {
     for (size_t k = 0; k < set->count; k++)
         ledger_free(&set->all[k].book);
+    part_plans_free(&set->plans);
     pool_free(&set->memory);
 }
 
 void readings_set_phi(readings *set, const lpmap_link *link, const double *values) {
     for (size_t k = 0; k < set->count; k++)
         ledger_set_phi(&set->all[k].book, link, values);
+}
+
+bool readings_open_link(readings *set, const lpmap_relaxation *graph, const region_link *link) {
+    for (size_t k = 0; k < set->count; k++)
+        if (!ledger_open_link(&set->all[k].book, graph, &set->plans, link))
+            return false;
+    return true;
+}
+
+void readings_set_held(readings *set, const region_link *link, const double *held) {
+    for (size_t k = 0; k < set->count; k++)
+        ledger_set_held(&set->all[k].book, link, held);
 }
 
 void readings_restart(readings *set) {
@@ -86,7 +99,7 @@ static void rule_on_fall(reading *view, lpmap_claim_state state, const lpmap_rec
                     during);
     else
         rule_missed(&view->ruled, state, what, "the bound fell by %.3g%s%s; %s lost the most", fall,
-                    during, ends, lpmap_name_term(model, change.worst_term).text);
+                    during, ends, ledger_name(&view->book, change.worst_term).text);
 }
 
 /* Falls that rounding excuses one by one must not add up. */
@@ -121,6 +134,8 @@ double readings_end_step(readings *set, const lpmap_record *step, size_t number)
 
 /* Infinity stands for a bound above every finite energy, which only an empty LP allows. */
 static lpmap_claim_state weigh_infinity(const readings *set) {
+    if (set->all[0].book.graph) /* the docket holds it to MAP */
+        return LPMAP_CLAIM_CONFIRMED;
     switch (set->truth->lp.status) {
     case LPMAP_LP_INFEASIBLE:
         return LPMAP_CLAIM_CONFIRMED;
@@ -158,9 +173,40 @@ static bool is_between_readings(readings *set) {
            set->open_claim >= ledger_bound(&set->all[set->count - 1].book).allowed.low;
 }
 
+/* Where to look for a difference between a claim and D: at a term whose minimum is just that, or
+ * else at the one in which the parts have left the most. LPMAP_NONE if none stands out. */
+static size_t find_suspect(const ledger *book, double difference) {
+    size_t suspect = LPMAP_NONE;
+    double most = SUSPECT_SHARE * fabs(difference) / (double)ledger_terms(book);
+    for (size_t term = 0; book->graph && term < ledger_terms(book); term++) {
+        const double least = fabs(sum_value(ledger_minimum(book, term)->value));
+        const region_link *up = book->graph->regions[term].up;
+        if (fabs(least - fabs(difference)) <= SUSPECT_SHARE * fabs(difference))
+            return term;
+        if (up && region_is_part(book->graph, up->holder) && least > most) {
+            most = least;
+            suspect = term;
+        }
+    }
+    return suspect;
+}
+
+static void describe_suspect(const ledger *book, size_t term, char *text, size_t size) {
+    text[0] = '\0';
+    if (term != LPMAP_NONE)
+        snprintf(
+            text, size, "; D counts %.6g for %s%s", sum_value(ledger_minimum(book, term)->value),
+            book->graph->regions[term].up ? "what is left in " : "", ledger_name(book, term).text);
+}
+
 static void rule_on_claim(readings *set, reading *view, lpmap_claim_state state, size_t step) {
     const double claim = set->open_claim, bound = sum_value(ledger_bound(&view->book).value);
-    const finding what = {LPMAP_CHECK_CLAIMED_BOUND, step, LPMAP_NONE, bound, claim};
+    const bool is_first = view->ruled.claims[LPMAP_CHECK_CLAIMED_BOUND].state < state;
+    const size_t suspect =
+        is_first && isfinite(claim - bound) ? find_suspect(&view->book, claim - bound) : LPMAP_NONE;
+    const finding what = {LPMAP_CHECK_CLAIMED_BOUND, step, suspect, bound, claim};
+    char hint[192];
+    describe_suspect(&view->book, suspect, hint, sizeof hint);
     const number_pair shown = apart(claim, bound, 12);
     if (view == set->all && state == LPMAP_CLAIM_REFUTED && is_between_readings(set))
         rule_undecided(&view->ruled, what, LPMAP_NEEDS_ONE_READING,
@@ -172,8 +218,8 @@ static void rule_on_claim(readings *set, reading *view, lpmap_claim_state state,
         rule_missed(&view->ruled, state, what, "phi is too large for D(phi) to be recomputed");
     else
         rule_missed(&view->ruled, state, what,
-                    "the claimed bound is %s, but D(phi) is %s: off by %.3g", shown.first,
-                    shown.second, claim - bound);
+                    "the claimed bound is %s, but D(phi) is %s: off by %.3g%s", shown.first,
+                    shown.second, claim - bound, hint);
 }
 
 void readings_settle_claim(readings *set, size_t step) {

@@ -7,6 +7,7 @@
 #define JUDGE_READINGS_H
 
 #include "verify/judge/ledger.h"
+#include "verify/judge/parts.h"
 #include "verify/judge/rulings.h"
 
 enum { MOST_READINGS = 3 };
@@ -25,6 +26,7 @@ typedef struct readings {
     bool must_rise;
     bool has_open_claim; /* which may yet mean the end of its step */
     double open_claim;
+    part_plans plans;
     pool memory;
 } readings;
 
@@ -35,6 +37,10 @@ lpmap_status readings_init(readings *set, const lpmap_model *model, const lpmap_
 void readings_free(readings *set);
 
 void readings_set_phi(readings *set, const lpmap_link *link, const double *values);
+
+/* As ledger_open_link and ledger_set_held. */
+bool readings_open_link(readings *set, const lpmap_relaxation *graph, const region_link *link);
+void readings_set_held(readings *set, const region_link *link, const double *held);
 
 /* phi so far is no step. */
 void readings_restart(readings *set);

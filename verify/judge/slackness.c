@@ -19,9 +19,8 @@ static void add_slack(slack_amount *total, double weight, slack_amount slack) {
 
 static split split_labeling_gap(const ledger *book, const size_t *labeling) {
     split found = {0};
-    for (size_t term = 0; term < term_count(book->model); term++) {
-        const slack_amount slack =
-            slack_of_entry(book, term, term_entry(book->model, term, labeling));
+    for (size_t term = 0; term < ledger_terms(book); term++) {
+        const slack_amount slack = slack_of_labeling(book, term, labeling);
         add_to_gap(&found.gap, book->model, term, slack.value, slack.unexplained);
         add_slack(&found.total, 1, slack);
     }
@@ -57,9 +56,9 @@ static void check_claim_of_no_slack(lpmap_judge *judge) {
     else
         rule_missed(judge->ruled, state, what,
                     "the labeling is called optimal, but has a slack of %.3g, of which %s has %.3g",
-                    gap->total, lpmap_name_term(judge->model, term).text, gap->slacks[0]);
+                    gap->total, ledger_name(judge->book, term).text, gap->slacks[0]);
     if (state != LPMAP_CLAIM_REFUTED) /* a labeling without slack is optimal, so that is claimed */
-        judge_see_optimum(judge, "optimal");
+        judge_see_optimum(judge, "called optimal");
 }
 
 static split split_lp_gap(const ledger *book, const lpmap_lp_solution *lp) {
@@ -109,7 +108,7 @@ bool check_slackness(lpmap_judge *judge, lpmap_verdict *verdict) {
         verdict->labeling_gap = split_labeling_gap(judge->book, judge->best).gap;
     if (judge->claims_optimal)
         check_claim_of_no_slack(judge);
-    if (judge->truth->lp.status == LPMAP_LP_OPTIMAL)
+    if (judge->truth->lp.status == LPMAP_LP_OPTIMAL && !judge->book->graph)
         verdict->lp_gap = check_lp(judge);
     judge->docket->optimum_is_proved =
         phi_proves_optimal(judge->book, judge->docket->optimum.labeling);

@@ -71,6 +71,17 @@
 /* The least epsilon is found to this factor, which is more than its printed digits need. */
 #define EPSILON_RESOLUTION 1.001
 
+/* ---- Primal iterates ---- */
+
+/* What a row may be missed by if the claim names no epsilon: as much as GLPK's own answer may. */
+#define TIGHT_RESIDUAL 1e-9
+
+/* LP solvers call this feasible, so it refutes no claim that names no epsilon. */
+#define LOOSE_RESIDUAL 1e-7
+
+/* What summing a row adds to an epsilon that is named. */
+#define ROUNDED_RESIDUAL 1e-13
+
 /* ---- The LP and the judge, held to each other ---- */
 
 /* Of the magnitudes under mu: what mu may miss its rows by, and what a sum over terms loses. */
@@ -96,6 +107,9 @@
 /* The declarations that a failure suggests: for floats, and for floats changed in place. */
 #define SINGLE_PRECISION 1e-6
 #define DRIFTING_SINGLE_PRECISION 1e-5
+
+/* Of the error in a bound. A minimum that equals the error to this is named as its likely cause. */
+#define SUSPECT_SHARE 1e-6
 
 /* Of a fall. A bound nearer to 0 than this, and than its rounding, is printed as 0. */
 #define PRINTED_AS_ZERO 1e-6

@@ -50,6 +50,12 @@ lpmap_status truth_offer(const lpmap_model *model, lpmap_truth *truth, const siz
     return truth->map_known ? truth_settle_map(model, truth, truth->map_source, error) : LPMAP_OK;
 }
 
+void truth_offer_bound(lpmap_truth *truth, double bound) {
+    if (!truth->has_proved_bound || bound > truth->proved_bound)
+        truth->proved_bound = bound;
+    truth->has_proved_bound = true;
+}
+
 lpmap_status truth_settle_map(const lpmap_model *model, lpmap_truth *truth, const char *source,
                               lpmap_error *error) {
     INVARIANT(!truth->best_labeling || isfinite(lpmap_energy(model, truth->best_labeling)));

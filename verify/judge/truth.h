@@ -9,6 +9,9 @@
 lpmap_status truth_offer(const lpmap_model *model, lpmap_truth *truth, const size_t *labeling,
                          const char *source, lpmap_error *error);
 
+/* A lower bound on MAP that has been checked. */
+void truth_offer_bound(lpmap_truth *truth, double bound);
+
 /* The best labeling is optimal, or if there is none, no labeling is finite. */
 lpmap_status truth_settle_map(const lpmap_model *model, lpmap_truth *truth, const char *source,
                               lpmap_error *error);

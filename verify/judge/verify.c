@@ -103,6 +103,8 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
                               : solver_is_builtin(solver)   ? JUDGE_LIVE_LABELS
                                                             : JUDGE_EVERY_READING;
     TRY(judge_new(model, truth, &solver->traits, scope, &judge, error));
+    judge->monitor = chosen.monitor;
+    judge->lp_seconds = chosen.time_limit;
     lpmap_solution solution = {0};
     /* Where the judge alone was slow to set up, an iteration is too. So none is begun after a stop.
      */
@@ -111,7 +113,7 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
     lpmap_status status =
         judge->cut_short ? LPMAP_OK : run(judge, solver, chosen, &solution, error);
     if (status == LPMAP_OK) {
-        status = judge_finish(judge, chosen.monitor, verdict, error);
+        status = lpmap_judge_finish(judge, verdict, error);
         snprintf(verdict->name, sizeof verdict->name, "%s", solver->name);
         verdict->iterations = solution.iterations;
         verdict->seconds = solution.seconds;

@@ -1,0 +1,61 @@
+#include "model/copy.h"
+
+#include "base/error.h"
+#include "model/builder.h"
+
+#include <string.h>
+
+typedef struct copier {
+    const lpmap_model *model;
+    cost_changer *change;
+    const void *context;
+    double *costs;
+    size_t *table_numbers;
+} copier;
+
+static const double *changed(const copier *job, size_t variable, const double *costs,
+                             size_t count) {
+    job->change(job->context, variable, memcpy(job->costs, costs, count * sizeof *costs), count);
+    return job->costs;
+}
+
+static lpmap_status add_table(lpmap_builder *builder, const copier *job, const cost_table *table,
+                              size_t *number, lpmap_error *error) {
+    const double *costs = changed(job, LPMAP_NONE, table->values, table->value_count);
+    return table_has_diagonals(table)
+               ? builder_add_diagonals(builder, table->rows, table->columns, costs, number, error)
+               : lpmap_builder_add_table(builder, table->arity, table->shape, costs, number, error);
+}
+
+static lpmap_status fill(lpmap_builder *builder, void *context, lpmap_error *error) {
+    const copier *job = context;
+    const lpmap_model *model = job->model;
+    TRY(lpmap_builder_add_costs(builder, 0, NULL, &model->constant, error));
+    for (size_t i = 0; i < model->variable_count; i++) {
+        const size_t labels = label_count(model, i);
+        TRY(lpmap_builder_add_variables(builder, 1, labels, error));
+        TRY(lpmap_builder_add_costs(builder, 1, &i,
+                                    changed(job, i, lpmap_unary_costs(model, i), labels), error));
+    }
+    for (size_t t = 0; t < model->table_count; t++)
+        TRY(add_table(builder, job, model->tables[t], &job->table_numbers[t], error));
+    for (size_t f = 0; f < model->factor_count; f++)
+        TRY(lpmap_builder_add_factor(builder, factor_scope(model, f),
+                                     job->table_numbers[model->factors[f].table], error));
+    return LPMAP_OK;
+}
+
+lpmap_status copy_model(const lpmap_model *model, cost_changer *change, const void *context,
+                        lpmap_model **copy, lpmap_error *error) {
+    size_t most_values = model->max_labels;
+    for (size_t t = 0; t < model->table_count; t++)
+        most_values = max_size(most_values, model->tables[t]->value_count);
+    pool memory = {0};
+    copier job = {.model = model, .change = change, .context = context};
+    POOL_ARRAY(&memory, job.costs, most_values);
+    POOL_ARRAY(&memory, job.table_numbers, model->table_count);
+    const lpmap_status status =
+        memory.failed ? FAIL_MEMORY(error) : build_model(fill, &job, copy, error);
+    pool_free(&memory);
+    return status;
+}
