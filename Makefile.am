@@ -46,8 +46,9 @@ libcore_la_SOURCES = \
     src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
     src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
     src/io/wcsp_write.c \
-    src/generate/cases.c src/generate/costs.c src/generate/families.h src/generate/generate.c \
-    src/generate/graphs.c src/generate/images.c src/generate/special.c \
+    src/generate/case_plan.c src/generate/case_plan.h src/generate/cases.c src/generate/cases.h \
+    src/generate/classes.c src/generate/classes.h src/generate/costs.c src/generate/families.h \
+    src/generate/generate.c src/generate/graphs.c src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/binary.c src/kernels/dispatch.c \
     src/kernels/kernels.h src/kernels/portable.c src/kernels/soft.h src/kernels/soft_avx2.c \
     src/kernels/soft_avx512.c src/kernels/soft_lanes.h src/kernels/soft_portable.c \
@@ -106,11 +107,12 @@ libcore_la_SOURCES = \
     verify/judge/rulings.h verify/judge/shares.c verify/judge/shares.h verify/judge/slackness.c \
     verify/judge/tolerance.c verify/judge/tolerance.h verify/judge/transfers.c \
     verify/judge/truth.c verify/judge/truth.h verify/judge/verify.c \
-    verify/campaign/campaign.c verify/campaign/edit.c verify/campaign/edit.h \
-    verify/campaign/failure.c verify/campaign/failure.h verify/campaign/junit.c \
-    verify/campaign/pool.c verify/campaign/shrink.c verify/campaign/shrink.h \
-    verify/campaign/standings.c verify/campaign/standings.h verify/campaign/trial.c \
-    verify/campaign/trial.h \
+    verify/campaign/campaign.c verify/campaign/draw.c verify/campaign/draw.h \
+    verify/campaign/edit.c verify/campaign/edit.h verify/campaign/failure.c \
+    verify/campaign/failure.h verify/campaign/junit.c verify/campaign/pool.c \
+    verify/campaign/replay.c verify/campaign/replay.h verify/campaign/shrink.c \
+    verify/campaign/shrink.h verify/campaign/standings.c verify/campaign/standings.h \
+    verify/campaign/trial.c verify/campaign/trial.h \
     verify/explain/account.c verify/explain/account.h verify/explain/data.c verify/explain/data.h \
     verify/explain/embedded.h verify/explain/explain.c verify/explain/frame.c \
     verify/explain/page.c verify/explain/picture.c verify/explain/recorder.c \
@@ -165,15 +167,16 @@ lpmap_CFLAGS = $(STRICT_CFLAGS)
 lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
-    src/cli/campaign.c src/cli/certify.c src/cli/check.c src/cli/cli.h src/cli/command.h \
-    src/cli/conclusion.c src/cli/conclusion.h src/cli/convert.c src/cli/dataset.c \
-    src/cli/explain.c src/cli/explain.h src/cli/explain_account.c src/cli/explain_steps.c \
-    src/cli/explain_tables.c src/cli/export.c src/cli/failing_step.c src/cli/failing_step.h \
-    src/cli/generate.c src/cli/help.c src/cli/help.h src/cli/info.c src/cli/input.c src/cli/json.c \
-    src/cli/json.h src/cli/json_model.c src/cli/learning.c src/cli/learning.h src/cli/lp.c \
-    src/cli/main.c src/cli/options.c src/cli/options.h src/cli/outputs.c src/cli/outputs.h \
-    src/cli/predict.c src/cli/progress.c src/cli/report.h src/cli/report_json.c \
-    src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c src/cli/saving.h \
+    src/cli/campaign.c src/cli/campaign_report.c src/cli/campaign_report.h src/cli/certify.c \
+    src/cli/check.c src/cli/cli.h src/cli/command.h src/cli/conclusion.c src/cli/conclusion.h \
+    src/cli/convert.c src/cli/dataset.c src/cli/explain.c src/cli/explain.h \
+    src/cli/explain_account.c src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c \
+    src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c src/cli/help.c src/cli/help.h \
+    src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c \
+    src/cli/learning.c src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c \
+    src/cli/options.h src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c \
+    src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c \
+    src/cli/requirements.c src/cli/requirements.h src/cli/saving.c src/cli/saving.h \
     src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/train.c \
     src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
@@ -240,17 +243,19 @@ EXTRA_DIST = \
     tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-mixed \
     tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcsp/seed-shared \
     tests/fuzz/inputs/weights/seed-nltop tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh \
-    tests/installed.sh tests/rooms.py tests/second_checker.py tests/tap.sh tests/vipr_checker.py
+    tests/installed.sh tests/random_links.py tests/rooms.py tests/second_checker.py tests/tap.sh \
+    tests/vipr_checker.py
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = \
     tests/support/browser.c tests/support/browser.h tests/support/faulty.c tests/support/faulty.h \
     tests/support/faulty_claims.c tests/support/faulty_messages.c tests/support/faulty_steps.c \
-    tests/support/models.c tests/support/parsers.c tests/support/parsers.h tests/support/proofs.c \
-    tests/support/proofs.h tests/support/sound.c tests/support/sound.h tests/support/sound_own.c \
-    tests/support/support.c tests/support/support.h tests/support/verdicts.c \
-    tests/support/verdicts.h
+    tests/support/kind_clusters.c tests/support/kind_dominance.c tests/support/kind_parts.c \
+    tests/support/kind_primal.c tests/support/kinds.c tests/support/kinds.h tests/support/models.c \
+    tests/support/parsers.c tests/support/parsers.h tests/support/proofs.c tests/support/proofs.h \
+    tests/support/sound.c tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
+    tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_claims \
     tests/test_cli tests/test_convert tests/test_datasets tests/test_exhaustion tests/test_explain \

@@ -1,5 +1,5 @@
 /* The verifier's own proof, first half: every fault is caught, shrunk, and caught again. */
-#include "support/faulty.h"
+#include "support/kinds.h"
 #include "support/support.h"
 
 enum { MOST_SHRUNK_VARIABLES = 5 };
@@ -112,18 +112,22 @@ TEST(the_base_solvers_pass_without_a_fault) {
     }
 }
 
-/* One test for each row of the table. */
+/* One test for each row of the two tables. */
 int main(void) {
-    struct CMUnitTest *tests = calloc(faulty_solver_count + 1, sizeof *tests);
+    const size_t count = faulty_solver_count + faulty_kind_count;
+    struct CMUnitTest *tests = calloc(count + 1, sizeof *tests);
     if (!tests)
         return 1;
     tests[0] = (struct CMUnitTest)T(the_base_solvers_pass_without_a_fault);
-    for (size_t k = 0; k < faulty_solver_count; k++)
-        tests[k + 1] = (struct CMUnitTest){.name = faulty_solvers[k].solver.name,
+    for (size_t k = 0; k < count; k++) {
+        const faulty_solver *faulty =
+            k < faulty_solver_count ? &faulty_solvers[k] : &faulty_kinds[k - faulty_solver_count];
+        tests[k + 1] = (struct CMUnitTest){.name = faulty->solver.name,
                                            .test_func = is_caught_shrunk_and_caught_again,
-                                           .initial_state = (void *)&faulty_solvers[k]};
-    const int failed = _cmocka_run_group_tests("faults", tests, faulty_solver_count + 1,
-                                               enter_scratch, leave_scratch);
+                                           .initial_state = (void *)faulty};
+    }
+    const int failed =
+        _cmocka_run_group_tests("faults", tests, count + 1, enter_scratch, leave_scratch);
     free(tests);
     return failed;
 }

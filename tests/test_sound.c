@@ -1,6 +1,6 @@
 /* The verifier's own proof, second half: no sound solver raises an alarm, and a slow one shows as
  * slow. */
-#include "support/sound.h"
+#include "support/kinds.h"
 #include "support/support.h"
 
 typedef struct test_case {
@@ -53,6 +53,29 @@ TEST(no_built_in_or_sound_solver_raises_an_alarm) {
     print_message("# %zu of %zu runs are inconclusive\n", inconclusive, runs);
     assert_int_equal(raised, 0);
     assert_true(100 * inconclusive < runs);
+}
+
+static void assert_no_failure(const lpmap_campaign *campaign) {
+    for (size_t k = 0; k < campaign->failure_count; k++)
+        print_message("# %s, case %zu: %s\n", campaign->name, campaign->failures[k].first_case,
+                      campaign->failures[k].violation.message);
+    assert_int_equal(campaign->failure_count, 0);
+}
+
+TEST(no_sound_solver_of_a_new_kind_raises_an_alarm) {
+    for (size_t k = 0; k < sound_kind_count; k++) {
+        const lpmap_campaign_options options = {.subject.solver = &sound_kinds[k],
+                                                .cases = case_count(100),
+                                                .seed = test_seed(),
+                                                .iterations = 20};
+        lpmap_campaign campaign;
+        assert_ok(lpmap_run_campaign(&options, &campaign, &test_error));
+        print_message("# %s: %zu of %zu cases are inconclusive\n", campaign.name,
+                      campaign.inconclusive, campaign.cases);
+        assert_no_failure(&campaign);
+        assert_true(lpmap_campaign_passed(&campaign));
+        lpmap_campaign_free(&campaign);
+    }
 }
 
 /* In these a huge message passes through a variable within one step. */
@@ -114,6 +137,7 @@ TEST(a_solver_without_phi_is_compared_by_its_bounds) {
 }
 
 RUN_TESTS(T(no_built_in_or_sound_solver_raises_an_alarm),
+          T(no_sound_solver_of_a_new_kind_raises_an_alarm),
           T(the_rounding_of_a_hidden_message_is_no_alarm),
           T(smooth_shows_no_fall_that_a_huge_term_hides_from_its_total),
           T(the_slower_ones_pass_and_show_in_the_comparison),

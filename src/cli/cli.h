@@ -41,6 +41,9 @@ extern const char *const value_names[];
 lpmap_values values_at(int choice);
 const char *values_name(lpmap_values values);
 
+/* Each in the order of its enum. */
+extern const char *const graph_names[], *const cost_names[];
+
 const char *why_infeasible(const lpmap_model *model);
 
 /* An energy that is not under the model's upper bound is reported as infinite. */

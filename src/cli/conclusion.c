@@ -50,6 +50,11 @@ void print_failed(void) {
     fputs("FAILED: see the checks above.", stdout);
 }
 
+void print_caveat(const char *solver, lpmap_caveat caveat) {
+    if (caveat != LPMAP_CAVEAT_NONE)
+        printf(" But %s %s.", solver, lpmap_caveat_text(caveat));
+}
+
 /* That the LP is missing is said once, in the heading. */
 void print_undecided(const lpmap_verdict *verdict) {
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++) {

@@ -16,6 +16,9 @@ void print_passed(findings found, const char *extent);
 void print_inconclusive(findings found, const char *extent);
 void print_failed(void);
 
+/* Adds a sentence to that line, if there is a caveat. */
+void print_caveat(const char *solver, lpmap_caveat caveat);
+
 /* "NAME left monotone undecided at step 3:" and the reason. */
 void print_undecided(const lpmap_verdict *verdict);
 

@@ -105,15 +105,16 @@ static json_t *as_json(const verify_report *report, const lpmap_explanation *who
                        const char *page) {
     const lpmap_account *best = &whole->best;
     const lpmap_chain *chain = &best->chain;
-    json_t *account = JSON_OBJECT(
-        {"bound", json_number(chain->bound)}, {"lp", json_number(chain->lp)},
-        {"map", json_number(chain->map)}, {"energy", json_number(chain->energy)},
-        {"dual_gap", json_number(chain->dual_gap)},
-        {"integrality_gap", json_number(chain->integrality_gap)},
-        {"rounding_gap", json_number(chain->rounding_gap)},
-        {"labeling", json_labeling(whole->model, best->labeling)},
-        {"optimal", json_boolean(best->optimal)}, {"slack", json_gap(whole->model, &best->gap)},
-        {"conclusion", json_text(best->conclusion)});
+    json_t *account =
+        JSON_OBJECT({"bound", json_number(chain->bound)}, {"lp", json_number(chain->lp)},
+                    {"map", json_number(chain->map)}, {"energy", json_number(chain->energy)},
+                    {"dual_gap", json_number(chain->dual_gap)},
+                    {"integrality_gap", json_number(chain->integrality_gap)},
+                    {"rounding_gap", json_number(chain->rounding_gap)},
+                    {"labeling", json_labeling(whole->model, best->labeling)},
+                    {"optimal", json_boolean(best->optimal)},
+                    {"slack", json_gap(whole->model, NULL, &best->gap)},
+                    {"conclusion", json_text(best->conclusion)});
     return json_with_key(json_with_key(report_as_json(report), "best", account), "path",
                          json_text(page));
 }

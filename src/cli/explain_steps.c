@@ -62,6 +62,8 @@ static void print_step(const lpmap_model *model, const lpmap_history *history,
     printf("step %zu%s%s: ", frame->last_step, frame->note[0] ? ", " : "", frame->note);
     if (frame->changed_terms > 0)
         print_course("the bound", previous->bound, frame->bound);
+    else if (history->regions_from > 0 && frame->last_step >= history->regions_from)
+        fputs("the tables of clusters and parts are not shown", stdout);
     else
         fputs("nothing moves", stdout);
     putchar('\n');

@@ -1,4 +1,5 @@
 #include "cli/json.h"
+#include "cli/subjects.h"
 
 #include <string.h>
 
@@ -33,10 +34,6 @@ static exit_code report(const model_input *input, const char *path,
 
 static exit_code export_model(const model_input *input, const char *path,
                               const lpmap_export_options *options) {
-    if (!path)
-        return complain("export needs -o FILE, ending in .lp, .mps, .mod or .tex");
-    if (strcmp(path, "-") == 0 && options->format == LPMAP_EXPORT_AUTO)
-        return complain("-o - needs --to lp, mps, mod or tex");
     lpmap_export_notes notes;
     lpmap_error error;
     if (lpmap_export(input->model, path, options, &notes, &error) != LPMAP_OK)
@@ -44,10 +41,56 @@ static exit_code export_model(const model_input *input, const char *path,
     return report(input, path, options, &notes);
 }
 
+/* The run is followed for its links alone, so no LP is waited for and nothing is searched. */
+static exit_code export_own_lp(const model_input *input, const lpmap_subject *subject,
+                               const char *path, lpmap_export_options options) {
+    lpmap_truth truth;
+    lpmap_verdict verdict = {0};
+    lpmap_error error;
+    const lpmap_solve_options solving = {.monitor = begin_progress()};
+    lpmap_status status =
+        lpmap_find_truth(input->model, &(lpmap_lp_options){.time_limit = 1e-9}, &truth, &error);
+    truth.pooled = true;
+    if (status == LPMAP_OK)
+        status =
+            lpmap_verify_subject(input->model, &truth, subject, &solving, NULL, &verdict, &error);
+    end_progress();
+    const lpmap_claim *run = &verdict.claims[LPMAP_CHECK_RUNS];
+    options.links = verdict.relaxation.links;
+    const exit_code code =
+        status != LPMAP_OK ? complain_of(&error)
+        : run->state != LPMAP_CLAIM_CONFIRMED
+            ? complain("%s has not shown all its links: %s", verdict.name, run->reason)
+            : export_model(input, path, &options);
+    lpmap_verdict_free(&verdict);
+    lpmap_truth_free(&truth);
+    return code;
+}
+
+static exit_code export_chosen(const model_input *input, subject_options *given, const char *path,
+                               const lpmap_export_options *options) {
+    lpmap_subject subjects[MAX_SUBJECTS];
+    size_t count;
+    if (!path)
+        return complain("export needs -o FILE, ending in .lp, .mps, .mod or .tex");
+    if (strcmp(path, "-") == 0 && options->format == LPMAP_EXPORT_AUTO)
+        return complain("-o - needs --to lp, mps, mod or tex");
+    if (!choose_subjects(given, input->model, subjects, &count))
+        return EXIT_BAD_INPUT;
+    if (count > 1)
+        return complain("export writes the LP of one solver's links, not of %zu", count);
+    if (readers_of_standard_input(input, given) > 1)
+        return complain("only one of the files can be standard input");
+    return count ? export_own_lp(input, subjects, path, *options)
+                 : export_model(input, path, options);
+}
+
 static exit_code run(const command *self, char **arguments) {
     const char *path = NULL;
     int format = -1, polytope = LPMAP_POLYTOPE_LOCAL;
     bool dual = false, integer = false;
+    subject_options given;
+    init_subject_options(&given);
     const option own[] = {
         {"output", "FILE", "CPLEX .lp, free .mps, GNU MathProg .mod or LaTeX .tex; - prints",
          .letter = 'o', .output = &path},
@@ -57,6 +100,10 @@ static exit_code run(const command *self, char **arguments) {
         {"integer", NULL, "the integer program, whose optimum is MAP", .flag = &integer},
         {"polytope", NULL, "marginal has a column for each labeling of a tiny model",
          .choice = &polytope, .choices = polytope_names},
+        {"trace", "FILE", "write the LP of the links that this trace shows", .list = &given.traces},
+        {"solver", "NAME", "or that this built-in solver shows", .list = &given.names},
+        {"plugin", "FILE", "or this plug-in", .list = &given.plugins},
+        {"exec", "'COMMAND {}'", "or this program", .list = &given.commands},
         {0}};
     model_input input = {0};
     exit_code code;
@@ -68,7 +115,7 @@ static exit_code run(const command *self, char **arguments) {
                                                                : LPMAP_EXPORT_PRIMAL,
                                           .polytope = (lpmap_polytope)polytope};
     code = dual && integer ? complain("the integer program has no dual; give --dual or --integer")
-                           : export_model(&input, path, &options);
+                           : export_chosen(&input, &given, path, &options);
     lpmap_model_free(input.model);
     return code;
 }

@@ -14,11 +14,14 @@ enum { MOST_ENTRIES = 120, MOST_TERMS = 16, MOST_PHI = MOST_ENTRIES * MOST_TERMS
 typedef struct step_view {
     const lpmap_model *model;
     size_t steps_left;
+    bool has_regions; /* clusters or parts, so phi does not tell the costs */
     double before[MOST_PHI], after[MOST_PHI];
 } step_view;
 
 static bool follow(void *context, const lpmap_record *record) {
     step_view *view = context;
+    view->has_regions |= view->steps_left > 0 && (record->kind == LPMAP_RECORD_CLUSTER_PHI ||
+                                                  record->kind == LPMAP_RECORD_PART);
     if (view->steps_left > 0 && record->kind == LPMAP_RECORD_PHI)
         memcpy(view->after + record->link->offset, record->values,
                lpmap_label_count(view->model, record->link->variable) * sizeof(double));
@@ -38,7 +41,7 @@ static bool follow_trace(const char *path, step_view *view) {
         view->model, &truth, &(lpmap_subject){.trace = path}, &options, NULL, &verdict, NULL);
     lpmap_verdict_free(&verdict);
     lpmap_truth_free(&truth);
-    return status == LPMAP_OK;
+    return status == LPMAP_OK && !view->has_regions;
 }
 
 /* theta^phi of a term, with INFINITY on dead labels. */

@@ -3,11 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-/* Each in the order of its enum. */
-static const char *const graph_names[] = {"chain", "tree", "grid", "complete", "random", NULL};
-static const char *const cost_names[] = {
-    "dense", "potts",      "truncated-linear", "truncated-quadratic",
-    "ising", "spin-glass", "submodular",       NULL};
+const char *const graph_names[] = {"chain", "tree", "grid", "complete", "random", NULL};
+const char *const cost_names[] = {"dense", "potts",      "truncated-linear", "truncated-quadratic",
+                                  "ising", "spin-glass", "submodular",       NULL};
 
 typedef struct generate_request {
     const char *family, *edges, *size;

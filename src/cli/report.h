@@ -43,7 +43,10 @@ void print_answers_in_brief(const verify_report *report, int digits);
 
 /* true, false, or null where a claim is undecided. */
 json_t *json_passed(bool failed, bool complete);
-json_t *json_gap(const lpmap_model *model, const lpmap_gap *split);
+json_t *json_caveat(lpmap_caveat caveat);
+
+/* `verdict` is NULL unless the gap is a solver's. */
+json_t *json_gap(const lpmap_model *model, const lpmap_verdict *verdict, const lpmap_gap *split);
 
 /* This serves `campaign` too. */
 void print_skipped(const char *whom, const char *const *reasons);

@@ -6,8 +6,12 @@ json_t *json_passed(bool failed, bool complete) {
     return failed || complete ? json_boolean(!failed) : json_null();
 }
 
-static json_t *place(const lpmap_model *model, size_t term) {
-    return term == LPMAP_NONE ? json_null() : json_text(lpmap_name_term(model, term).text);
+/* Only a verdict knows the names of its clusters and parts. */
+static json_t *place(const lpmap_model *model, const lpmap_verdict *verdict, size_t term) {
+    if (term == LPMAP_NONE)
+        return json_null();
+    return json_text(
+        (verdict ? lpmap_name_place(verdict, term) : lpmap_name_term(model, term)).text);
 }
 
 static json_t *violations(const lpmap_model *model, const lpmap_verdict *verdict) {
@@ -18,7 +22,7 @@ static json_t *violations(const lpmap_model *model, const lpmap_verdict *verdict
                               JSON_OBJECT({"check", json_text(lpmap_check_name(violation->check))},
                                           {"step", json_size(violation->step)},
                                           {"message", json_text(violation->message)},
-                                          {"place", place(model, violation->term)},
+                                          {"place", place(model, verdict, violation->term)},
                                           {"expected", json_number(violation->expected)},
                                           {"found", json_number(violation->found)},
                                           {"count", json_size(violation->count)}));
@@ -26,11 +30,12 @@ static json_t *violations(const lpmap_model *model, const lpmap_verdict *verdict
     return list;
 }
 
-json_t *json_gap(const lpmap_model *model, const lpmap_gap *split) {
+json_t *json_gap(const lpmap_model *model, const lpmap_verdict *verdict, const lpmap_gap *split) {
     json_t *largest = json_array();
     for (size_t k = 0; k < split->carriers && k < LPMAP_GAP_PLACES; k++)
-        largest = json_with_item(largest, JSON_OBJECT({"place", place(model, split->terms[k])},
-                                                      {"slack", json_number(split->slacks[k])}));
+        largest =
+            json_with_item(largest, JSON_OBJECT({"place", place(model, verdict, split->terms[k])},
+                                                {"slack", json_number(split->slacks[k])}));
     return JSON_OBJECT({"total", json_number(split->total)},
                        {"nodes", json_number(split->on_nodes)},
                        {"factors", json_number(split->on_factors)},
@@ -63,6 +68,18 @@ static json_t *claims(const lpmap_verdict *verdict) {
     return list;
 }
 
+static json_t *relaxation(const lpmap_own_lp *own) {
+    const bool is_unsolved = own->lp.status == LPMAP_LP_LIMIT;
+    return JSON_OBJECT({"status", json_text(lpmap_lp_status_name(own->lp.status))},
+                       {"optimum", json_number(own->lp.optimum)},
+                       {"clusters", json_size(own->clusters)}, {"parts", json_size(own->parts)},
+                       {"reason", json_text(is_unsolved ? own->lp.reason : NULL)});
+}
+
+json_t *json_caveat(lpmap_caveat caveat) {
+    return json_text(caveat == LPMAP_CAVEAT_NONE ? NULL : lpmap_caveat_text(caveat));
+}
+
 static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
     return JSON_OBJECT(
         {"name", json_text(verdict->name)},
@@ -73,9 +90,13 @@ static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
         {"labeling", json_labeling(model, verdict->labeling)}, {"claims", claims(verdict)},
         {"violations", violations(model, verdict)}, {"skipped", skip_reasons(verdict)},
         {"epsilon", json_number(verdict->epsilon)},
-        {"labeling_gap", json_gap(model, &verdict->labeling_gap)},
-        {"lp_gap", json_gap(model, &verdict->lp_gap)}, {"steps", json_size(verdict->steps)},
-        {"iterations", json_size(verdict->iterations)}, {"seconds", json_number(verdict->seconds)},
+        {"labeling_gap", json_gap(model, verdict, &verdict->labeling_gap)},
+        {"lp_gap", json_gap(model, verdict, &verdict->lp_gap)},
+        {"steps", json_size(verdict->steps)}, {"iterations", json_size(verdict->iterations)},
+        {"seconds", json_number(verdict->seconds)},
+        {"own_seconds", json_number(verdict->own_seconds)},
+        {"relaxation", relaxation(&verdict->relaxation)},
+        {"unsuited", json_boolean(verdict->unsuited)}, {"caveat", json_caveat(verdict->caveat)},
         {"stderr", json_text(verdict->error_output)});
 }
 

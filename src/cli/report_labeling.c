@@ -78,12 +78,13 @@ json_t *json_answer(const verify_report *report, const judged_answer *answer) {
     const lpmap_model *model = report->input->model;
     const lpmap_assessment *found = &answer->assessment;
     const size_t *better = found->excess > 0 ? report->truth.best_labeling : NULL;
-    return JSON_OBJECT(
-        {"name", json_text(answer->path)},
-        {"passed", json_passed(found->quality == LPMAP_QUALITY_FORBIDDEN,
-                               report->truth.lp.status != LPMAP_LP_LIMIT)},
-        {"outcome", json_text(lpmap_quality_name(found->quality))},
-        {"energy", json_number(found->energy)},
-        {"labeling", json_labeling(model, answer->labeling)}, {"gap", json_gap(model, &found->gap)},
-        {"excess", json_number(found->excess)}, {"better", json_labeling(model, better)});
+    return JSON_OBJECT({"name", json_text(answer->path)},
+                       {"passed", json_passed(found->quality == LPMAP_QUALITY_FORBIDDEN,
+                                              report->truth.lp.status != LPMAP_LP_LIMIT)},
+                       {"outcome", json_text(lpmap_quality_name(found->quality))},
+                       {"energy", json_number(found->energy)},
+                       {"labeling", json_labeling(model, answer->labeling)},
+                       {"gap", json_gap(model, NULL, &found->gap)},
+                       {"excess", json_number(found->excess)},
+                       {"better", json_labeling(model, better)});
 }

@@ -7,7 +7,13 @@
 
 enum { USUAL_DIGITS = 12, ROOM_BESIDE_DIGITS = 7 };
 
+static bool has_own_lp(const lpmap_verdict *verdict) {
+    return verdict->relaxation.clusters + verdict->relaxation.parts > 0;
+}
+
 static double shortfall_of(const verify_report *report, const lpmap_verdict *verdict) {
+    if (has_own_lp(verdict))
+        return verdict->relaxation.lp.optimum - verdict->bound;
     return isnan(verdict->lp_gap.total) ? report->truth.lp.optimum - verdict->bound
                                         : verdict->lp_gap.total;
 }
@@ -39,6 +45,8 @@ static int digits_needed(const verify_report *report) {
 static const char *map_witness(const char *source) {
     if (strcmp(source, "LP") == 0)
         return "from the LP";
+    if (strcmp(source, "relaxation") == 0)
+        return "by a solver's bound, recomputed";
     return strcmp(source, "proof") == 0 ? "by a checked proof" : "by enumeration";
 }
 
@@ -59,6 +67,8 @@ static void print_truth(const lpmap_model *model, const lpmap_truth *truth, int 
 static const char *result_word(const lpmap_verdict *verdict) {
     if (verdict->violation_count > 0)
         return "FAILED";
+    if (verdict->unsuited)
+        return "unsuited";
     return verdict->complete ? "passed" : "undecided";
 }
 
@@ -84,13 +94,14 @@ static void print_table(const verify_report *report, int digits) {
     }
 }
 
-static void print_carriers(const lpmap_model *model, const char *subject, const lpmap_gap *gap) {
+static void print_carriers(const lpmap_verdict *verdict, const char *subject,
+                           const lpmap_gap *gap) {
     if (gap->carriers == 0)
         return;
     printf("  %s %.3g on nodes and %.3g on factors; most on", subject, gap->on_nodes,
            gap->on_factors);
     for (size_t k = 0; k < gap->carriers && k < 2; k++)
-        printf("%s %s (%.2g)", k ? "," : "", lpmap_name_term(model, gap->terms[k]).text,
+        printf("%s %s (%.2g)", k ? "," : "", lpmap_name_place(verdict, gap->terms[k]).text,
                gap->slacks[k]);
     puts(".");
 }
@@ -133,13 +144,13 @@ static void explain_lp(const verify_report *report) {
 
 static void explain_solver(const verify_report *report, const lpmap_verdict *verdict) {
     const double short_by = shortfall_of(report, verdict);
+    const char *lp = has_own_lp(verdict) ? "its own LP" : "the LP";
     if (verdict->outcome == LPMAP_OUTCOME_STALLED && isinf(short_by)) {
         printf("%s stalled at a finite bound, at a fixed point, as the theory allows.\n",
                verdict->name);
     } else if (verdict->outcome == LPMAP_OUTCOME_STALLED) {
-        printf("%s stalled %.3g under the LP, at a fixed point (epsilon %.1g), as the theory "
-               "allows.\n",
-               verdict->name, short_by, verdict->epsilon);
+        printf("%s stalled %.3g under %s, at a fixed point (epsilon %.1g), as the theory allows.\n",
+               verdict->name, short_by, lp, verdict->epsilon);
     } else if (verdict->outcome == LPMAP_OUTCOME_UNCONVERGED && isfinite(verdict->bound)) {
         if (isnan(short_by))
             printf("%s is %.3g under its labeling", verdict->name,
@@ -147,11 +158,27 @@ static void explain_solver(const verify_report *report, const lpmap_verdict *ver
         else if (isinf(short_by))
             printf("%s has not found that the model is infeasible", verdict->name);
         else
-            printf("%s has not converged: it is %.3g under the LP", verdict->name, short_by);
+            printf("%s has not converged: it is %.3g under %s", verdict->name, short_by, lp);
         if (verdict->iterations > 0)
             printf(" after %zu iteration%s", verdict->iterations, plural(verdict->iterations));
         puts(".");
     }
+}
+
+static void explain_own_lp(const verify_report *report, const lpmap_verdict *verdict, int digits) {
+    const lpmap_own_lp *own = &verdict->relaxation;
+    printf("With its ");
+    if (own->clusters > 0)
+        printf("%zu cluster%s%s", own->clusters, plural(own->clusters), own->parts ? " and " : "");
+    if (own->parts > 0)
+        printf("%zu part%s", own->parts, plural(own->parts));
+    if (own->lp.status == LPMAP_LP_LIMIT) {
+        printf(", the LP of %s was not solved: %s.\n", verdict->name, own->lp.reason);
+        return;
+    }
+    printf(", %s has bound %.*g <= own LP %.*g <= MAP %s%.*g.\n", verdict->name, digits,
+           verdict->bound, digits, own->lp.optimum, report->truth.map_known ? "" : "<= energy ",
+           digits, best_energy_in(report));
 }
 
 /* One split is enough at a glance; --json has every solver's. */
@@ -160,9 +187,9 @@ static void explain_gap(const verify_report *report) {
     if (!best || best->outcome == LPMAP_OUTCOME_OPTIMAL || best->labeling_gap.carriers == 0)
         return;
     printf("Where the gap of %s sits:\n", best->name);
-    print_carriers(report->input->model, "energy - bound:", &best->labeling_gap);
+    print_carriers(best, "energy - bound:", &best->labeling_gap);
     if (best->outcome != LPMAP_OUTCOME_LP_OPTIMAL)
-        print_carriers(report->input->model, "LP - bound:    ", &best->lp_gap);
+        print_carriers(best, "LP - bound:    ", &best->lp_gap);
 }
 
 /* One line for each reason, with the checks that it applies to. */
@@ -229,6 +256,8 @@ static void print_conclusion(const verify_report *report, int digits) {
         print_passed(found, "");
     else
         fputs("PASSED: no labeling that was given is forbidden.", stdout);
+    for (size_t k = 0; k < report->count && code != EXIT_CHECK_FAILED; k++)
+        print_caveat(report->verdicts[k].name, report->verdicts[k].caveat);
     print_answers_in_brief(report, digits);
     putchar('\n');
 }
@@ -245,9 +274,13 @@ void print_report(const verify_report *report) {
         print_table(report, digits);
     putchar('\n');
     explain_lp(report);
-    for (size_t k = 0; k < report->count; k++)
-        if (report->verdicts[k].violation_count == 0)
-            explain_solver(report, &report->verdicts[k]);
+    for (size_t k = 0; k < report->count; k++) {
+        const lpmap_verdict *verdict = &report->verdicts[k];
+        if (verdict->violation_count == 0 && has_own_lp(verdict))
+            explain_own_lp(report, verdict, digits);
+        if (verdict->violation_count == 0)
+            explain_solver(report, verdict);
+    }
     if (report_exit_code(report) != EXIT_CHECK_FAILED)
         explain_gap(report);
     explain_skipped(report);

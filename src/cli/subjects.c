@@ -1,5 +1,7 @@
 #include "cli/subjects.h"
 
+#include "cli/requirements.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,6 +25,8 @@ void init_subject_options(subject_options *given) {
              .choice = &given->relaxation, .choices = relaxations},
             {"precision", "P", "its relative accuracy, such as 1e-6 for single precision",
              .number = &given->precision, .most = LPMAP_MAX_PRECISION},
+            {"require", "WHAT", "reaches-lp[=PART], optimal[=KIND] or no-worse-than=SOLVER",
+             .list = &given->requirements},
         }};
 }
 
@@ -34,10 +38,11 @@ option proof_time_option(double *seconds) {
     return row;
 }
 
-lpmap_subject declared_subject(const subject_options *given) {
+static lpmap_subject declared_subject(const subject_options *given) {
     return (lpmap_subject){
         .command_values = values_at(given->values),
-        .traits = {given->monotone == 1, given->relaxation == 1, given->precision}};
+        .traits = {given->monotone == 1, given->relaxation == 1, given->precision},
+        .required = given->required};
 }
 
 /* Now, so that a mistyped name does not wait for the LP. */
@@ -56,8 +61,11 @@ static lpmap_subject *add_subject(const subject_options *given, lpmap_subject *s
     return &subjects[(*count)++];
 }
 
-bool list_subjects(const subject_options *given, lpmap_subject *subjects, size_t *count) {
+bool list_subjects(subject_options *given, lpmap_subject *subjects, size_t *count) {
     *count = 0;
+    for (size_t k = 0; k < given->requirements.count; k++)
+        if (!parse_requirement(given->requirements.items[k], &given->required))
+            return false;
     for (size_t k = 0; k < given->names.count; k++) {
         const lpmap_solver *solver = find_solver(given->names.items[k]);
         if (!solver)
@@ -77,8 +85,8 @@ static const char *refusal(const lpmap_solver *solver, const lpmap_model *model)
     return solver && solver->refuses ? solver->refuses(model) : NULL;
 }
 
-bool choose_subjects(const subject_options *given, const lpmap_model *model,
-                     lpmap_subject *subjects, size_t *count) {
+bool choose_subjects(subject_options *given, const lpmap_model *model, lpmap_subject *subjects,
+                     size_t *count) {
     if (!list_subjects(given, subjects, count))
         return false;
     for (size_t k = 0; k < *count; k++) {

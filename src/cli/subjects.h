@@ -4,12 +4,13 @@
 
 #include "cli/cli.h"
 
-enum { SUBJECT_OPTION_ROWS = 8, MAX_SUBJECTS = 4 * MAX_REPEATS };
+enum { SUBJECT_OPTION_ROWS = 9, MAX_SUBJECTS = 4 * MAX_REPEATS };
 
 typedef struct subject_options {
-    text_list names, plugins, commands, traces;
+    text_list names, plugins, commands, traces, requirements;
     int values, monotone, relaxation;
     double precision;
+    lpmap_requirements required;       /* once the subjects are listed */
     option table[SUBJECT_OPTION_ROWS]; /* for all of the above but the traces */
 } subject_options;
 
@@ -17,17 +18,15 @@ void init_subject_options(subject_options *given);
 
 option proof_time_option(double *seconds);
 
-/* With the declared traits, and nothing else set. */
-lpmap_subject declared_subject(const subject_options *given);
-
 /* Lists what was named, in `subjects`. False after a complaint. */
-bool list_subjects(const subject_options *given, lpmap_subject *subjects, size_t *count);
+bool list_subjects(subject_options *given, lpmap_subject *subjects, size_t *count);
 
 /* The same, and it complains of a solver that cannot take the model: now, not after the LP. */
-bool choose_subjects(const subject_options *given, const lpmap_model *model,
-                     lpmap_subject *subjects, size_t *count);
+bool choose_subjects(subject_options *given, const lpmap_model *model, lpmap_subject *subjects,
+                     size_t *count);
 
-/* The built-in solvers that take the model, but for brute force. Returns their number. */
+/* The built-in solvers that take the model, but for those that run on request. Returns their
+ * number. */
 size_t list_suitable_solvers(const subject_options *given, const lpmap_model *model,
                              lpmap_subject *subjects);
 

@@ -164,8 +164,8 @@ static exit_code run(const command *self, char **arguments) {
 
 const command verify_command = {
     "verify", "MODEL", "Check solvers, step by step, against the LP",
-    "Name any number of solvers and labelings; with none, it checks every built-in solver that\n"
-    "suits the model. A loose LP, a stalled or unconverged solver and a suboptimal labeling are\n"
-    "outcomes, not failures. A forbidden labeling fails.\n"
+    "Name any number of solvers and labelings; with none, it checks the built-in solvers of the\n"
+    "local LP that suit the model. A loose LP, a stalled or unconverged solver and a suboptimal\n"
+    "labeling are outcomes, and fail only by --require. A forbidden labeling fails.\n"
     "Exit status: 0 every claim is confirmed, 1 one is refuted, 3 one is undecided.",
     .run = run};

@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+bool costs_are_binary(lpmap_cost_family family) {
+    return family == LPMAP_COSTS_ISING || family == LPMAP_COSTS_SPIN_GLASS;
+}
+
 bool costs_are_shared(lpmap_cost_family family) {
     return family == LPMAP_COSTS_POTTS || family == LPMAP_COSTS_TRUNCATED_LINEAR ||
            family == LPMAP_COSTS_TRUNCATED_QUADRATIC;

@@ -14,6 +14,8 @@ size_t recipe_node_count(const lpmap_recipe *recipe);
 lpmap_status visit_edges(const lpmap_recipe *recipe, rng *random, edge_visitor *visit,
                          void *context, lpmap_error *error);
 
+bool costs_are_binary(lpmap_cost_family family);
+
 /* Whether every edge has the same table. */
 bool costs_are_shared(lpmap_cost_family family);
 

@@ -29,14 +29,10 @@ lpmap_recipe lpmap_recipe_defaults(void) {
                           .seed = 1};
 }
 
-static bool is_binary(lpmap_cost_family family) {
-    return family == LPMAP_COSTS_ISING || family == LPMAP_COSTS_SPIN_GLASS;
-}
-
 static lpmap_status check_values(const lpmap_recipe *recipe, lpmap_error *error) {
     if (recipe->graph > LPMAP_GRAPH_RANDOM || recipe->costs > LPMAP_COSTS_SUBMODULAR)
         return FAIL(error, LPMAP_ERROR_INPUT, "the recipe names no known family");
-    if (is_binary(recipe->costs) && recipe->labels != 2)
+    if (costs_are_binary(recipe->costs) && recipe->labels != 2)
         return FAIL(error, LPMAP_ERROR_INPUT, "Ising and spin glass models have 2 labels, not %zu",
                     recipe->labels);
     if (!(recipe->density >= 0 && recipe->density <= 1))
@@ -113,7 +109,7 @@ lpmap_status lpmap_generate(const lpmap_recipe *recipe, lpmap_model **model, lpm
     generator maker = {.recipe = *recipe, .random = {scramble(recipe->seed)}};
     *model = NULL;
     if (recipe->labels == 0)
-        maker.recipe.labels = is_binary(recipe->costs) ? 2 : 3;
+        maker.recipe.labels = costs_are_binary(recipe->costs) ? 2 : 3;
     TRY(check_values(&maker.recipe, error));
     TRY(check_size(&maker.recipe, error));
     maker.costs = allocate(maker.recipe.labels * maker.recipe.labels, sizeof *maker.costs);

@@ -10,6 +10,13 @@ LPMAP_BEGIN_DECLS
 
 #define LPMAP_MAX_JOBS 1024
 
+typedef enum lpmap_case_kind {
+    LPMAP_CASES_MIXED, /* over a third are loose, if the class has such models */
+    LPMAP_CASES_LOOSE, /* MAP is above the local LP */
+    LPMAP_CASES_TIGHT,
+    LPMAP_CASES_STALLING /* every built-in coordinate ascent stops under the local LP */
+} lpmap_case_kind;
+
 /* Zero is the default for every field but the subject, which cannot be a saved trace. */
 typedef struct lpmap_campaign_options {
     lpmap_subject subject;
@@ -25,6 +32,9 @@ typedef struct lpmap_campaign_options {
     const char *program; /* how a replay command calls lpmap; NULL for "lpmap" */
     lpmap_monitor monitor; /* its `iteration` counts cases, and then attempts at shrinking */
     double proof_seconds;  /* for each case, as for lpmap_pool_evidence */
+    lpmap_case_kind only;
+    lpmap_model_class within; /* the cases, and what they are shrunk to */
+    bool no_shrinking;
 } lpmap_campaign_options;
 
 typedef struct lpmap_failure {
@@ -60,8 +70,8 @@ typedef struct lpmap_claim_tally {
 
 typedef struct lpmap_campaign {
     char name[64];     /* of the solver; empty if it never ran to an end */
-    size_t cases;      /* that were tried */
-    size_t unsuited;   /* of those, the models that the solver does not take */
+    size_t cases;      /* models that were tried */
+    size_t unsuited;   /* of those, the ones that the solver does not take; each is drawn again */
     size_t incomplete; /* of those, the ones whose LP or solver ran into the time limit */
     bool cut_short;    /* by the monitor, or by a solver that hangs */
     size_t failure_count;
@@ -73,6 +83,8 @@ typedef struct lpmap_campaign {
     double seconds;
     size_t inconclusive; /* the cases with an undecided claim, and no refuted one */
     lpmap_claim_tally claims[LPMAP_CHECK_COUNT];
+    size_t loose;        /* of the cases that the solver took */
+    lpmap_caveat caveat; /* if it holds for most of them */
 } lpmap_campaign;
 
 lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_campaign *campaign,

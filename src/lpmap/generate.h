@@ -68,6 +68,16 @@ typedef enum lpmap_twist {
 #define LPMAP_TWISTS_ALL ((1U << LPMAP_TWIST_COUNT) - 1)
 #define LPMAP_TWISTS_FINITE_PAIRWISE ((unsigned)LPMAP_TWIST_FORBIDDEN - 1)
 
+#define LPMAP_MAX_CASE_LABELS ((size_t)64)
+
+/* The models that a solver is made for. Zero is every model. */
+typedef struct lpmap_model_class {
+    bool has_graph, has_costs;
+    lpmap_graph_family graph; /* in the recipe's own numbering */
+    lpmap_cost_family costs;  /* of each edge, with a coupling of its own; unary costs are free */
+    size_t labels;            /* of every variable; 0 for any */
+} lpmap_model_class;
+
 /* Case `index` of the series `seed`, with twists from `allowed` alone. Families and twists take
  * turns, so any 100 cases in a row have them all. `used` (may be NULL) gets this case's twists. */
 lpmap_status lpmap_generate_case(uint64_t seed, size_t index, unsigned allowed, lpmap_model **model,

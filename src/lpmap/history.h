@@ -77,6 +77,7 @@ typedef struct lpmap_history {
     lpmap_frame *frames; /* in order, and together the whole run */
     size_t frame_count;
     bool bound_is_claimed; /* the solver shows no phi, or a relaxation that is tighter */
+    size_t regions_from; /* the first step with a cluster or a part, where the tables stop; or 0 */
     lpmap_account ending;
 } lpmap_history;
 

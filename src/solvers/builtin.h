@@ -10,4 +10,9 @@ extern const lpmap_solver trws_solver, mplp_solver, mplp_plus_solver, diffusion_
 /* Whether it is one of these, or a copy with other declarations. */
 bool solver_is_builtin(const lpmap_solver *solver);
 
+/* Whether it takes every model, and ascends by steps on the local dual that can be counted. */
+static inline bool is_coordinate_ascent(const lpmap_solver *solver) {
+    return !solver->refuses && !solver->runs_on_request && !solver->hides_sweeps;
+}
+
 #endif

@@ -24,6 +24,8 @@ typedef struct campaigner {
     char **paths; /* of the folder's models */
     size_t path_count;
     lpmap_failure failures[LPMAP_CHECK_COUNT]; /* by check, until they are documented */
+    case_draw failing_draws[LPMAP_CHECK_COUNT];
+    size_t caveats[LPMAP_CAVEAT_USELESS_BOUND + 1];
     standings table;
     /* Texts are those of the lowest case, not of the one that happened to end first. */
     size_t name_case, reason_cases[LPMAP_CHECK_COUNT];
@@ -56,7 +58,7 @@ static lpmap_status fill_in_defaults(lpmap_campaign_options *options, lpmap_erro
     options->jobs = min_size(options->jobs ? options->jobs : processor_count(), LPMAP_MAX_JOBS);
     options->output = options->output ? options->output : "lpmap-failures";
     options->program = options->program ? options->program : "lpmap";
-    return LPMAP_OK;
+    return check_kind(options, error);
 }
 
 static int is_model_entry(const struct dirent *entry) {
@@ -89,10 +91,10 @@ static lpmap_status list_models(campaigner *state, lpmap_error *error) {
     return state->path_count == (size_t)count ? LPMAP_OK : FAIL_MEMORY(error);
 }
 
-static trial trial_of_case(const campaigner *state, size_t number) {
+static trial trial_of_case(const campaigner *state, case_draw draw) {
     return (trial){.options = &state->options,
-                   .number = number,
-                   .path = state->paths ? state->paths[number] : NULL,
+                   .draw = draw,
+                   .path = state->paths ? state->paths[draw.number] : NULL,
                    .time_limit = state->options.time_limit};
 }
 
@@ -108,6 +110,7 @@ static void note_check(campaigner *state, size_t number, const trial_result *tri
     if (trial_end->violations[check].count > 0 &&
         (failure->cases++ == 0 || number < failure->first_case)) {
         failure->first_case = number;
+        state->failing_draws[check] = trial_end->draw;
         failure->violation = trial_end->violations[check];
     }
 }
@@ -129,7 +132,9 @@ static void note_claims(lpmap_campaign *result, size_t number, const lpmap_claim
 static lpmap_status note_trial(campaigner *state, const trial_slot *slot, lpmap_error *error) {
     const trial_result *trial_end = slot->result;
     lpmap_campaign *result = state->result;
-    state->work.progress.iteration = ++result->cases;
+    state->work.progress.iteration++;
+    result->cases += 1 + trial_end->draw.declined;
+    result->unsuited += trial_end->draw.declined;
     if (trial_end->error.status == LPMAP_ERROR_UNSUITED) {
         result->unsuited++;
         return LPMAP_OK;
@@ -137,10 +142,13 @@ static lpmap_status note_trial(campaigner *state, const trial_slot *slot, lpmap_
     if (trial_end->error.status != LPMAP_OK)
         return FAIL(error, trial_end->error.status, "%s", trial_end->error.message);
     for (size_t check = 0; check < LPMAP_CHECK_COUNT; check++)
-        note_check(state, slot->job.number, trial_end, check);
-    note_claims(result, slot->job.number, trial_end->claims);
-    if (trial_end->score_count > 0 && (!result->name[0] || slot->job.number < state->name_case)) {
-        state->name_case = slot->job.number;
+        note_check(state, slot->job.draw.number, trial_end, check);
+    result->loose += trial_end->is_loose;
+    state->caveats[trial_end->caveat]++;
+    note_claims(result, slot->job.draw.number, trial_end->claims);
+    if (trial_end->score_count > 0 &&
+        (!result->name[0] || slot->job.draw.number < state->name_case)) {
+        state->name_case = slot->job.draw.number;
         memcpy(result->name, trial_end->scores[0].name, sizeof result->name);
     }
     if (violation_is_hang(&trial_end->violations[LPMAP_CHECK_RUNS]))
@@ -157,7 +165,7 @@ static lpmap_status run_cases(campaigner *state, trial_pool *trials, lpmap_error
     for (size_t next = options->shard;;) {
         for (; next < options->cases && trials->busy < trials->size && !state->result->cut_short;
              next += options->shard_count) {
-            trial job = trial_of_case(state, next);
+            trial job = trial_of_case(state, (case_draw){.number = next});
             job.compare = !state->has_failed;
             TRY(trial_pool_start(trials, &job, error));
         }
@@ -187,7 +195,7 @@ static lpmap_status document_failures(campaigner *state, lpmap_error *error) {
     for (size_t k = 0; k < LPMAP_CHECK_COUNT && state->failures[k].cases > 0; k++) {
         lpmap_failure *failure = &result->failures[result->failure_count++];
         *failure = state->failures[k];
-        trial job = trial_of_case(state, failure->first_case);
+        trial job = trial_of_case(state, state->failing_draws[failure->violation.check]);
         if (violation_is_hang(&failure->violation)) /* each smaller hang is waited out */
             job.time_limit =
                 lesser(job.time_limit, job.time_limit / 10 + 4 * state->slowest_seconds);
@@ -214,6 +222,9 @@ lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_cam
         .options = *options, .result = campaign, .work = stage_begin("cases", 0, options->monitor)};
     const lpmap_status status = conduct(&state, error);
     standings_finish(&state.table, !state.has_failed, campaign);
+    for (lpmap_caveat caveat = 0; caveat <= LPMAP_CAVEAT_USELESS_BOUND; caveat++)
+        if (2 * state.caveats[caveat] > campaign->cases - campaign->unsuited)
+            campaign->caveat = caveat;
     campaign->seconds = stage_seconds(&state.work);
     for (size_t k = 0; k < state.path_count; k++)
         free(state.paths[k]);

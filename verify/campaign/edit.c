@@ -37,7 +37,8 @@ static size_t successor(const editor *tool, size_t variable) {
 }
 
 static bool loses_labels(const editor *tool, size_t variable) {
-    return tool->edit.kind == EDIT_DROP_LABELS && variable == tool->edit.detail;
+    return tool->edit.kind == EDIT_DROP_LABELS &&
+           (variable == tool->edit.detail || tool->edit.detail == LPMAP_NONE);
 }
 
 static size_t old_label(const editor *tool, size_t variable, size_t label) {

@@ -10,7 +10,7 @@ typedef enum edit_kind {
     EDIT_FIX_VARIABLES,  /* at the label `detail`, or their last, with every factor cut there */
     EDIT_MERGE_VARIABLE, /* `first` takes the label of variable `detail`, which shortens a cycle */
     EDIT_DROP_FACTORS,
-    EDIT_DROP_LABELS, /* of variable `detail` */
+    EDIT_DROP_LABELS, /* of variable `detail`, or for LPMAP_NONE of all, which must have them */
     EDIT_ROUND_TERMS, /* to `detail` significant digits; to zero if that is 0 */
     EDIT_ZERO_ENTRIES /* of term `detail` */
 } edit_kind;

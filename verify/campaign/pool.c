@@ -93,7 +93,7 @@ static void collect(trial_pool *trials, trial_slot *slot) {
         trial_fail(slot->result, hangs, ending);
     else /* out of memory, most likely, and no fault of the solver's */
         (void)FAIL(&slot->result->error, LPMAP_ERROR_SYSTEM,
-                   "case %zu: the process that solves its LP %s", slot->job.number, ending);
+                   "case %zu: the process that solves its LP %s", slot->job.draw.number, ending);
 }
 
 /* Only a solver inside the child needs this; the child stops any other by itself. */
@@ -113,7 +113,7 @@ const trial_slot *trial_pool_wait(trial_pool *trials, stage *work) {
         for (size_t k = 0; k < trials->size; k++) {
             trial_slot *slot = &trials->slots[k];
             if (slot->done >= 0 && (is_gone(slot, 0) || is_overdue(slot)) &&
-                (!oldest || slot->job.number < oldest->job.number))
+                (!oldest || slot->job.draw.number < oldest->job.draw.number))
                 oldest = slot;
         }
         if (oldest) {

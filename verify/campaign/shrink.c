@@ -1,5 +1,6 @@
 #include "verify/campaign/shrink.h"
 
+#include "generate/classes.h"
 #include "model/model.h"
 #include "verify/campaign/edit.h"
 
@@ -32,7 +33,8 @@ static bool try_edit(shrinker *state, model_edit edit) {
     lpmap_model *edited = NULL;
     if (may_go_on(state)) /* an edit that the builder refuses is only a miss */
         edit_model(state->model, edit, &edited, NULL);
-    const bool kept = edited && still_fails(state, edited);
+    const bool kept =
+        edited && is_in_class(&state->job.options->within, edited) && still_fails(state, edited);
     lpmap_model_free(kept ? state->model : edited);
     if (kept)
         state->model = edited;
@@ -44,7 +46,8 @@ static size_t item_count(const lpmap_model *model, model_edit edit) {
     case EDIT_DROP_FACTORS:
         return model->factor_count;
     case EDIT_DROP_LABELS:
-        return label_count(model, edit.detail);
+        return edit.detail == LPMAP_NONE ? lpmap_summarize(model).min_labels
+                                         : label_count(model, edit.detail);
     case EDIT_ROUND_TERMS:
         return term_count(model);
     case EDIT_ZERO_ENTRIES:
@@ -85,7 +88,8 @@ static bool reduce_structure(shrinker *state) {
     progress |= try_runs(state, EDIT_DROP_FACTORS, 0, 0);
     for (size_t i = 0; i < state->model->variable_count; i++)
         progress |= try_runs(state, EDIT_DROP_LABELS, i, 1);
-    return progress || try_runs(state, EDIT_FIX_VARIABLES, 0, 1) ||
+    return progress || try_runs(state, EDIT_DROP_LABELS, LPMAP_NONE, 1) ||
+           try_runs(state, EDIT_FIX_VARIABLES, 0, 1) ||
            try_runs(state, EDIT_FIX_VARIABLES, LPMAP_MAX_LABELS, 1) || merge_some_variable(state);
 }
 

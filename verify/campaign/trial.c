@@ -1,18 +1,21 @@
 #include "verify/campaign/trial.h"
 
 #include "base/error.h"
+#include "generate/classes.h"
 #include "model/model.h"
 #include "model/upper_bound.h"
+#include "solvers/builtin.h"
 #include "verify/judge/optimality.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+enum { MOST_DECLINED = 48 }; /* for one case; each may cost the start of a program */
+
 lpmap_status trial_load(const trial *job, lpmap_model **model, lpmap_error *error) {
-    const unsigned twists = LPMAP_TWISTS_FINITE_PAIRWISE | job->options->with;
     if (!job->path)
-        return lpmap_generate_case(job->options->seed, job->number, twists, model, NULL, error);
+        return draw_model(job->options, job->draw, model, error);
     TRY(lpmap_read_model(job->path, NULL, model, NULL, error));
     **model = without_upper_bound(*model); /* a case is costs alone, which can be shrunk */
     return LPMAP_OK;
@@ -36,13 +39,12 @@ static bool goes_on(void *result, const lpmap_progress *progress) {
 }
 
 /* A command is not asked to make sense of a variable with no live label. */
-static lpmap_status check_suited(const trial *job, const lpmap_model *model, lpmap_error *error) {
+static bool may_be_offered(const lpmap_campaign_options *options, const lpmap_model *model) {
     const lpmap_summary summary = lpmap_summarize(model);
     const unsigned needed = (summary.forbidden_entries > 0 ? LPMAP_TWIST_FORBIDDEN : 0U) |
                             (summary.max_arity > 2 ? LPMAP_TWIST_HIGHER_ORDER : 0U);
-    if ((needed & ~job->options->with) || (summary.infeasible && job->options->subject.command))
-        return FAIL(error, LPMAP_ERROR_UNSUITED, "the solver does not take this model");
-    return LPMAP_OK;
+    return !(needed & ~options->with) && !(summary.infeasible && options->subject.command) &&
+           is_in_class(&options->within, model);
 }
 
 static void add_score(const lpmap_model *model, const lpmap_truth *truth,
@@ -61,8 +63,7 @@ static lpmap_status compare(const trial *job, const lpmap_model *model, const lp
                             const lpmap_solve_options *options, trial_result *result) {
     for (size_t k = 0; lpmap_solver_at(k) && result->score_count < LPMAP_MAX_STANDINGS; k++) {
         const lpmap_solver *peer = lpmap_solver_at(k);
-        if (peer->refuses || peer->runs_on_request || peer->hides_sweeps ||
-            peer == job->options->subject.solver)
+        if (!is_coordinate_ascent(peer) || peer == job->options->subject.solver)
             continue;
         lpmap_verdict verdict;
         TRY(lpmap_verify(model, truth, peer, options, &verdict, &result->error));
@@ -85,7 +86,22 @@ static void note_verdict(const trial *job, const lpmap_truth *truth, const lpmap
                    "it is only slow, raise the time limit");
     result->reached_limit = was_stopped || truth->lp.status == LPMAP_LP_LIMIT;
     result->map_known = truth->map_labeling != NULL;
+    result->caveat = verdict->caveat;
     result->solver_seconds = verdict->seconds;
+}
+
+static lpmap_status run_subject(const trial *job, const lpmap_model *model,
+                                const lpmap_truth *truth, const lpmap_solve_options *options,
+                                lpmap_verdict *verdict, trial_result *result) {
+    result->solver_was_called = true;
+    result->solver_began = stage_seconds(&job->clock);
+    const lpmap_status status = lpmap_verify_subject(model, truth, &job->options->subject, options,
+                                                     job->save_trace, verdict, &result->error);
+    result->solver_began = 0;
+    if (status != LPMAP_OK || !verdict->unsuited || verdict->violation_count > 0)
+        return status;
+    lpmap_verdict_free(verdict);
+    return FAIL(&result->error, LPMAP_ERROR_UNSUITED, "the solver declines this model");
 }
 
 static lpmap_status judge(const trial *job, const lpmap_model *model, lpmap_truth *truth,
@@ -97,11 +113,8 @@ static lpmap_status judge(const trial *job, const lpmap_model *model, lpmap_trut
                                              .monitor = options.monitor};
     lpmap_verdict verdict;
     truth->pooled = true; /* the time of the search is not the solver's */
-    result->solver_was_called = true;
-    result->solver_began = stage_seconds(&job->clock);
-    TRY(lpmap_verify_subject(model, truth, &job->options->subject, &options, job->save_trace,
-                             &verdict, &result->error));
-    result->solver_began = 0;
+    result->is_loose = is_loose(model, truth);
+    TRY(run_subject(job, model, truth, &options, &verdict, result));
     const lpmap_status status =
         lpmap_pool_evidence(model, truth, &verdict, 1, &evidence, &result->error);
     note_verdict(job, truth, &verdict, result);
@@ -112,23 +125,63 @@ static lpmap_status judge(const trial *job, const lpmap_model *model, lpmap_trut
     return comparable ? compare(job, model, truth, &options, result) : status;
 }
 
-static lpmap_status try_model(const trial *job, const lpmap_model *model, trial_result *result) {
+/* The solver gets the model only if it `fits` the options, and is of this kind. */
+static lpmap_status try_model(const trial *job, const lpmap_model *model, lpmap_case_kind kind,
+                              bool *fits, trial_result *result) {
     const lpmap_lp_options options = {.time_limit = job->options->time_limit,
                                       .monitor = {goes_on, result}};
     lpmap_truth truth;
-    TRY(check_suited(job, model, &result->error));
+    *fits = may_be_offered(job->options, model);
+    if (!*fits)
+        return LPMAP_OK;
     TRY(lpmap_find_truth(model, &options, &truth, &result->error));
-    const lpmap_status status = judge(job, model, &truth, result);
+    lpmap_status status = is_of_kind(model, &truth, kind, fits, &result->error);
+    if (status == LPMAP_OK && *fits)
+        status = judge(job, model, &truth, result);
     lpmap_truth_free(&truth);
     return status;
 }
 
-void trial_run(const trial *job, trial_result *result) {
+static lpmap_status try_given_model(const trial *job, trial_result *result) {
     lpmap_model *own = NULL;
+    bool fits = true;
     lpmap_status status = job->model ? LPMAP_OK : trial_load(job, &own, &result->error);
     if (status == LPMAP_OK)
-        status = try_model(job, job->model ? job->model : own, result);
+        status = try_model(job, own ? own : job->model, job->options->only, &fits, result);
     lpmap_model_free(own);
-    result->error.status = status;
+    return fits ? status
+                : FAIL(&result->error, LPMAP_ERROR_UNSUITED, "the solver does not take this model");
+}
+
+static lpmap_status try_next_draw(const trial *job, trial_result *result) {
+    for (;;) {
+        lpmap_model *model;
+        bool fits;
+        TRY(draw_model(job->options, result->draw, &model, &result->error));
+        const lpmap_status status =
+            try_model(job, model, kind_of_draw(job->options, result->draw), &fits, result);
+        lpmap_model_free(model);
+        if (status != LPMAP_OK || fits || result->stop)
+            return status;
+        TRY(note_miss(job->options, &result->draw, &result->error));
+    }
+}
+
+static lpmap_status try_until_taken(const trial *job, trial_result *result) {
+    lpmap_status status = try_next_draw(job, result);
+    while (status == LPMAP_ERROR_UNSUITED && result->draw.declined + 1 < MOST_DECLINED &&
+           !result->stop) {
+        result->solver_was_called = false;
+        result->draw.declined++;
+        result->draw.misses = 0;
+        status = try_next_draw(job, result);
+    }
+    return status;
+}
+
+void trial_run(const trial *job, trial_result *result) {
+    result->draw = job->draw;
+    result->error.status =
+        job->model || job->path ? try_given_model(job, result) : try_until_taken(job, result);
     result->finished = true;
 }

@@ -3,17 +3,17 @@
 #ifndef VERIFY_CAMPAIGN_TRIAL_H
 #define VERIFY_CAMPAIGN_TRIAL_H
 
-#include <lpmap/campaign.h>
-
 #include "base/stage.h"
+#include "verify/campaign/draw.h"
 
 #include <stdatomic.h>
 #include <sys/types.h>
 
 typedef struct trial {
     const lpmap_campaign_options *options; /* with the defaults filled in */
-    size_t number;
-    const lpmap_model *model; /* if NULL: the file at `path`, or else the seeded case `number` */
+    case_draw draw;
+    const lpmap_model
+        *model; /* if NULL: the file at `path`, or else a seeded one, from `draw` on */
     const char *path;
     const char *save_trace;
     double time_limit;
@@ -32,7 +32,9 @@ typedef struct score {
 typedef struct trial_result {
     bool solver_was_called, finished;
     lpmap_error error; /* the solver is LPMAP_ERROR_UNSUITED, or the trial could not be made */
-    bool reached_limit, map_known;
+    case_draw draw;    /* of the model that the rest is about */
+    bool reached_limit, map_known, is_loose;
+    lpmap_caveat caveat;
     double solver_seconds;
     lpmap_violation violations[LPMAP_CHECK_COUNT]; /* by check; `count` is 0 where none failed */
     lpmap_claim claims[LPMAP_CHECK_COUNT];

@@ -157,7 +157,8 @@ static json_t *run_data(const lpmap_explanation *whole, size_t k, bool brief) {
         {"name", data_text(verdict->name, SIZE_MAX)},
         {"outcome", json_text(lpmap_outcome_name(verdict->outcome))},
         {"complete", json_boolean(verdict->complete)}, {"violations", violations_data(verdict)},
-        {"claimed", json_boolean(history->bound_is_claimed)}, {"brief", json_boolean(brief)},
+        {"claimed", json_boolean(history->bound_is_claimed)},
+        {"regions", json_size(history->regions_from)}, {"brief", json_boolean(brief)},
         {"ending", account_data(whole->model, &history->ending)},
         {"frames", frames_data(whole->model, history, brief)});
 }

@@ -114,7 +114,16 @@ static bool end_step(recorder *tape, const lpmap_record *step) {
 }
 
 static bool follow(recorder *tape, const lpmap_record *record) {
-    if (record->kind == LPMAP_RECORD_PHI && !tape->model->infeasible) {
+    lpmap_history *history = tape->history;
+    if (record->kind == LPMAP_RECORD_CLUSTER_PHI || record->kind == LPMAP_RECORD_PART) {
+        history->regions_from = history->regions_from ? history->regions_from : tape->steps + 1;
+        for (size_t k = 0; k < tape->open.moved.count; k++) { /* they are half of a step */
+            const lpmap_link *link = &tape->model->links[tape->open.moved.items[k]];
+            set_phi(tape->model, &tape->open, link, tape->ended.phi + link->offset);
+        }
+        index_set_empty(&tape->open.moved);
+    } else if (record->kind == LPMAP_RECORD_PHI && !tape->model->infeasible &&
+               history->regions_from == 0) {
         set_phi(tape->model, &tape->open, record->link, record->values);
     } else if (record->kind == LPMAP_RECORD_BOUND) {
         tape->open.claim = record->value;

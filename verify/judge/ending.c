@@ -42,7 +42,9 @@ static void skip_without_phi(const lpmap_judge *judge, const char **skipped) {
     skipped[LPMAP_CHECK_CLAIMED_BOUND] = skipped[LPMAP_CHECK_REPARAMETRIZATION] = reason;
     skipped[LPMAP_CHECK_SLACKNESS] = skipped[LPMAP_CHECK_LP_SLACKNESS] = reason;
     skipped[LPMAP_CHECK_FIXED_POINT] = promised_class(&judge->truth->summary) ? reason : NULL;
-    if (!judge->has_claim)
+    if (!judge->has_claim && judge->docket->lower.step > 0)
+        skipped[LPMAP_CHECK_MONOTONE] = "the solver's bounds are all 'lower'";
+    else if (!judge->has_claim)
         skipped[LPMAP_CHECK_MONOTONE] = skipped[LPMAP_CHECK_WEAK_DUALITY] =
             "the solver shows no bound";
 }

@@ -21,6 +21,7 @@ function showMoves(run, frame) {
   const rest = frame.moves.length - MOST_MOVES;
   let remark = rest > 0 && `And ${counted(rest, "more move")}.`;
   if (run.brief) remark = "The page has no room for this solver's tables. Name it alone to see them.";
+  else if (run.regions > 0 && frame.last >= run.regions) remark = `From step ${run.regions} on, the solver uses clusters or parts. The judge follows them, but the tables and D(φ) here stay as they were before.`;
   else if (frame.first < frame.last) remark = `This is the net effect of ${counted(frame.last - frame.first + 1, "step")}. To see them one by one, pass --step ${frame.first}.`;
   else if (frame.changed === 0 && frame.last === 0) remark = "φ is 0, so the tables are the model's own. Move the slider, or use its arrow keys.";
   else if (frame.changed === 0) remark = "No cost moves in this step.";
