@@ -191,6 +191,13 @@ noinst_HEADERS = src/io/hdf5/protocol.h src/lpmap/history.h
 
 pkgconfig_DATA = lpmap.pc
 
+cmakedir = $(libdir)/cmake/lpmap
+cmake_DATA = lpmap-config.cmake lpmap-config-version.cmake
+CLEANFILES += $(cmake_DATA)
+$(cmake_DATA): $(srcdir)/src/lpmap-config.cmake.in $(srcdir)/src/lpmap-config-version.cmake.in Makefile
+	$(AM_V_GEN)sed -e 's|@LIBDIR[@]|$(libdir)|' -e 's|@INCLUDEDIR[@]|$(includedir)|' \
+	    -e 's|@BINDIR[@]|$(bindir)|' -e 's|@VERSION[@]|$(VERSION)|' $(srcdir)/src/$@.in >$@
+
 # The sections on the commands come from their tables of options.
 man_MANS = lpmap.1
 CLEANFILES += lpmap.1
@@ -206,8 +213,9 @@ dist_doc_DATA = \
     docs/speed.md docs/traces.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \
-    docs/examples/mplp.py docs/examples/shares.c docs/examples/toulbar2_adapter.py \
-    docs/examples/triangle.c
+    docs/examples/CMakeLists.txt docs/examples/damped.cpp docs/examples/mplp.py \
+    docs/examples/shares.c docs/examples/stars.py docs/examples/toulbar2_adapter.py \
+    docs/examples/triangle.c docs/examples/triplets.py
 lessonsdir = $(docdir)/lessons
 dist_lessons_DATA = \
     docs/lessons/1-chain.md docs/lessons/2-polytopes.md docs/lessons/3-dual.md \
@@ -227,7 +235,7 @@ EXTRA_DIST = \
     verify/explain/page/layout.js verify/explain/page/main.js verify/explain/page/page.css \
     verify/explain/page/page.html verify/explain/page/picture.js verify/explain/page/plot.js \
     verify/explain/page/steps.js verify/explain/page/tables.js \
-    bootstrap docs/lpmap.1.in \
+    bootstrap docs/lpmap.1.in src/lpmap-config-version.cmake.in src/lpmap-config.cmake.in \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
     tests/bench/table_images.py tests/bench/table_learning.py tests/bench/table_lp.py \
     tests/bench/table_proofs.py tests/bench/table_reading.py tests/bench/table_smooth.py \
@@ -240,10 +248,11 @@ EXTRA_DIST = \
     tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \
     tests/fuzz/inputs/labeling/seed-sol tests/fuzz/inputs/letters/seed-words \
     tests/fuzz/inputs/mulan/seed-nested tests/fuzz/inputs/trace/seed-claims \
-    tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-mixed \
-    tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcsp/seed-shared \
-    tests/fuzz/inputs/weights/seed-nltop tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh \
-    tests/installed.sh tests/random_links.py tests/rooms.py tests/second_checker.py tests/tap.sh \
+    tests/fuzz/inputs/trace/seed-links tests/fuzz/inputs/trace/seed-phi \
+    tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts \
+    tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/inputs/weights/seed-nltop \
+    tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh tests/installed.sh \
+    tests/random_links.py tests/rooms.py tests/second_checker.py tests/tap.sh \
     tests/vipr_checker.py
 
 if HAVE_CMOCKA
@@ -258,14 +267,14 @@ tests_libsupport_la_SOURCES = \
     tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_claims \
-    tests/test_cli tests/test_convert tests/test_datasets tests/test_exhaustion tests/test_explain \
-    tests/test_export tests/test_external tests/test_falsified tests/test_faults \
-    tests/test_formats tests/test_fuzz tests/test_generate tests/test_gradients tests/test_host \
-    tests/test_huge_costs tests/test_images tests/test_instances tests/test_io tests/test_kernels \
-    tests/test_labelings tests/test_learning tests/test_lp tests/test_lp_warm tests/test_meaning \
-    tests/test_model tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips \
-    tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping tests/test_traces \
-    tests/test_vipr tests/test_wide_ranges
+    tests/test_classes tests/test_cli tests/test_convert tests/test_datasets tests/test_exhaustion \
+    tests/test_explain tests/test_export tests/test_external tests/test_falsified \
+    tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate tests/test_gradients \
+    tests/test_host tests/test_huge_costs tests/test_images tests/test_instances tests/test_io \
+    tests/test_kernels tests/test_labelings tests/test_learning tests/test_links tests/test_lp \
+    tests/test_lp_warm tests/test_meaning tests/test_model tests/test_opengm tests/test_outputs \
+    tests/test_page tests/test_round_trips tests/test_smooth tests/test_solvers tests/test_sound \
+    tests/test_stopping tests/test_traces tests/test_vipr tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \
@@ -283,7 +292,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP LPMAP='$(abs_builddir)/l
 
 installcheck-local:
 	CC='$(CC)' $(SHELL) $(srcdir)/tests/installed.sh '$(examplesdir)' '$(pkgconfigdir)' \
-	    '$(bindir)'
+	    '$(bindir)' '$(prefix)'
 
 # `make bench TABLES=campaign` runs one table.
 bench: lpmap$(EXEEXT)

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Uses an installed lpmap as a user would, from a folder outside the checkout.
-# Arguments: the folder of the examples, of lpmap.pc, and of the program.
+# Arguments: the folder of the examples, of lpmap.pc, of the program, and the prefix.
 set -eu
 examples=$(cd "$1" && pwd)
 export PKG_CONFIG_PATH="$2${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
@@ -23,3 +23,11 @@ ${CC:-cc} -std=c11 -Wall -Werror -shared -fPIC shares.c $(pkg-config --cflags --
     -o shares.so
 "$program" verify grid.LG --plugin shares.so >report
 grep '^shares  *passed' report
+
+if command -v cmake >/dev/null && command -v "${CXX:-c++}" >/dev/null; then
+    cmake -S "$examples" -B cmake -DCMAKE_PREFIX_PATH="$4"
+    MAKEFLAGS='' cmake --build cmake
+    ctest --test-dir cmake --output-on-failure --no-tests=error
+else
+    echo "SKIP: the CMake example needs cmake and a C++ compiler"
+fi

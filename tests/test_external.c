@@ -322,10 +322,11 @@ TEST(the_guide_does_what_it_says) {
     need_program("python3");
     const char *guide = source_path("docs/guide.md");
     const char *verdicts = "grep -Eo '^(PASSED:|FAILED:|INCONCLUSIVE:|.*FAILED [a-z-]+)'";
-    shell("mkdir -p checkout; ln -s '%s' '%s' checkout; sed -n 's/^[$] //p' '%s' >guide.sh",
-          source_path("src"), source_path("docs"), guide);
-    const outcome ran =
-        shell("cc() { command ${CC:-cc} \"$@\"; }; cd checkout; . ../guide.sh | %s", verdicts);
+    shell("mkdir -p checkout; ln -s '%s' '%s' '%s' checkout; sed -n 's/^[$] //p' '%s' >guide.sh",
+          source_path("src"), source_path("docs"), source_path("instances"), guide);
+    const outcome ran = shell("export PYTHONDONTWRITEBYTECODE=1; cc() { command ${CC:-cc} \"$@\"; "
+                              "}; cd checkout; . ../guide.sh | %s",
+                              verdicts);
     assert_string_equal(ran.err, "");
     assert_contains(ran.out, "FAILED monotone");
     assert_string_equal(ran.out, shell("%s '%s'", verdicts, guide).out);
@@ -341,7 +342,38 @@ TEST(a_plug_in_of_another_version_must_be_rebuilt) {
     assert_contains(result.err, "rebuild it");
 }
 
-RUN_TESTS(T(a_plug_in_of_another_version_must_be_rebuilt),
+TEST(a_plug_in_built_for_coverage_writes_its_counts) {
+    const char *build = formatted("-shared -fPIC --coverage -I %s", source_path("src"));
+    if (shell("${CC:-cc} %s %s -o counted.so", build, source_path("docs/examples/shares.c")).code)
+        skip();
+    assert_int_equal(
+        shell("lpmap campaign --plugin counted.so --cases 3 && test -s counted*.gcda").code, 0);
+    need_program("g++");
+    assert_int_equal(
+        shell("g++ %s %s -o plus.so && lpmap verify %s --plugin plus.so && test -s plus*.gcda",
+              build, source_path("docs/examples/damped.cpp"), INSTANCE("pair.LG"))
+            .code,
+        0);
+}
+
+TEST(a_plug_in_built_with_address_sanitizer_runs_or_gets_the_remedy) {
+    if (shell("gcc -shared -fPIC -fsanitize=address -I %s %s -o checked.so", source_path("src"),
+              source_path("docs/examples/shares.c"))
+            .code)
+        skip();
+    const char *command =
+        formatted("\"$LPMAP\" verify %s --plugin checked.so", INSTANCE("pair.LG"));
+    const outcome plain = shell("%s", command);
+    if (plain.code == 0) /* lpmap itself has the sanitizer */
+        return;
+    assert_int_equal(plain.code, 2);
+    assert_contains(plain.err, "LD_PRELOAD=$(gcc -print-file-name=libasan.so)");
+    assert_int_equal(shell("LD_PRELOAD=$(gcc -print-file-name=libasan.so) %s", command).code, 0);
+}
+
+RUN_TESTS(T(a_plug_in_built_for_coverage_writes_its_counts),
+          T(a_plug_in_built_with_address_sanitizer_runs_or_gets_the_remedy),
+          T(a_plug_in_of_another_version_must_be_rebuilt),
           T(a_command_that_breaks_is_reported_with_its_standard_error),
           T(a_hang_is_a_failure_whatever_it_prints),
           T(a_solver_that_is_still_at_work_is_incomplete),

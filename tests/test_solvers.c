@@ -20,7 +20,8 @@ static void assert_sound(const lpmap_model *model, const char *name, double map)
     assert_int_equal(isinf(solution.energy), isinf(map)); /* the search finds a finite labeling */
     if (solution.labeling)
         assert_near(solution.energy, naive_energy(model, solution.labeling), tolerance);
-    if (solution.stop != LPMAP_STOP_INFEASIBLE && strcmp(name, "brute") != 0)
+    if (solution.stop != LPMAP_STOP_INFEASIBLE && strcmp(name, "brute") != 0 &&
+        !lpmap_solver_named(name)->has_regions)
         assert_near(solution.bound, naive_bound(model, solution.phi), tolerance);
     if (solution.stop == LPMAP_STOP_GAP_CLOSED || strcmp(name, "brute") == 0 ||
         strcmp(name, "dp") == 0)

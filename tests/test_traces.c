@@ -213,8 +213,9 @@ TEST(a_malformed_trace_is_refused_with_its_line) {
     static const char *const rows[][2] = {
         {"", "t:1: the trace is empty"},
         {"< M A T L A B >\n" FIRST SOLVED, "a banner goes after '#'"},
-        {"lpmap-trace 2\n", "version 2"},
-        {FIRST "step\niteration 3\n", "t:3: 'iteration' is no record"},
+        {"lpmap-trace 3\n", "version 3"},
+        {FIRST "step\niteration 3\n",
+         "t:3: 'iteration' needs a trace that starts with 'lpmap-trace 2'"},
         {FIRST "bound 0,5\n", "decimal point"},
         {FIRST "bound 1 2\n", "one word too many"},
         {FIRST "bound\n1\n", "t:2: 'bound' needs a number"},

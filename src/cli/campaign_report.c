@@ -145,7 +145,7 @@ static void print_heading(const lpmap_campaign_options *options, const lpmap_cam
     if (options->shard_count > 1)
         printf(", shard %zu/%zu", options->shard, options->shard_count);
     printf(", %zu of them loose, in %.1f s\n", campaign->loose, campaign->seconds);
-    if (campaign->cut_short)
+    if (campaign->cut_short && campaign->cases > campaign->unsuited)
         print_field("cut short", "%s", was_interrupted() ? "by an interrupt" : "at the first hang");
     if (campaign->unsuited > 0)
         print_field("unsuited", "%zu more, which the solver does not take%s", campaign->unsuited,

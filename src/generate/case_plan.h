@@ -2,10 +2,21 @@
 #ifndef LPMAP_GENERATE_CASE_PLAN_H
 #define LPMAP_GENERATE_CASE_PLAN_H
 
+#include <lpmap/generate.h>
+
 #include "base/random.h"
-#include "generate/cases.h"
 
 enum { MAX_CASE_NODES = 16 };
+
+typedef struct case_order {
+    uint64_t seed;
+    size_t index, attempt; /* with the seed, these choose the random numbers */
+    size_t turn;           /* chooses the families, and one twist */
+    unsigned allowed;      /* twists */
+    lpmap_model_class within;
+    size_t cycle;     /* if not 0: a frustrated cycle of this length, in place of the families */
+    bool leans_loose; /* a graph with cycles, and costs that are likely to make the LP loose */
+} case_order;
 
 typedef enum scaling {
     SCALE_NONE,

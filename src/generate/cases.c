@@ -1,6 +1,7 @@
 /* Small models with the traits that break solvers: the costs for a plan. */
+#include "generate/cases.h"
+
 #include "base/error.h"
-#include "generate/case_plan.h"
 #include "generate/classes.h"
 #include "generate/families.h"
 #include "model/builder.h"

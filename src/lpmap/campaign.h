@@ -73,7 +73,7 @@ typedef struct lpmap_campaign {
     size_t cases;      /* models that were tried */
     size_t unsuited;   /* of those, the ones that the solver does not take; each is drawn again */
     size_t incomplete; /* of those, the ones whose LP or solver ran into the time limit */
-    bool cut_short;    /* by the monitor, or by a solver that hangs */
+    bool cut_short;    /* by the monitor, or by a solver that hangs or takes no case */
     size_t failure_count;
     lpmap_failure *failures;           /* one for each check that failed, the commonest first */
     size_t skipped[LPMAP_CHECK_COUNT]; /* the cases in which a check had nothing to look at */

@@ -154,7 +154,7 @@ typedef struct lpmap_solution {
     double bound;
     double energy;    /* INFINITY if no finite labeling was found */
     size_t *labeling; /* the best one found; NULL if there is none */
-    double *phi;
+    double *phi;      /* of the model's own links; with clusters or parts, its D is not the bound */
     size_t iterations;
     double seconds;
     const char *kernels;

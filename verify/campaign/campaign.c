@@ -137,6 +137,9 @@ static lpmap_status note_trial(campaigner *state, const trial_slot *slot, lpmap_
     result->unsuited += trial_end->draw.declined;
     if (trial_end->error.status == LPMAP_ERROR_UNSUITED) {
         result->unsuited++;
+        /* Hundreds of draws were declined, and none taken, so the other cases would fare alike. */
+        result->cut_short |= trial_end->draw.declined > 0 && result->unsuited == result->cases &&
+                             result->cases > state->options.jobs * trial_end->draw.declined;
         return LPMAP_OK;
     }
     if (trial_end->error.status != LPMAP_OK)

@@ -20,6 +20,8 @@ static bool is_covered(const editor *tool, edit_kind kind, size_t item) {
 }
 
 static bool is_removed(const editor *tool, size_t variable) {
+    if (tool->edit.kind == EDIT_DROP_COLUMN)
+        return variable % tool->edit.detail == tool->edit.first;
     return is_covered(tool, EDIT_DROP_VARIABLES, variable) ||
            is_covered(tool, EDIT_FIX_VARIABLES, variable) ||
            is_covered(tool, EDIT_MERGE_VARIABLE, variable);
@@ -31,6 +33,9 @@ static size_t successor(const editor *tool, size_t variable) {
         variable = tool->edit.detail;
     if (is_removed(tool, variable))
         return LPMAP_NONE;
+    if (tool->edit.kind == EDIT_DROP_COLUMN)
+        return variable - variable / tool->edit.detail -
+               (variable % tool->edit.detail > tool->edit.first);
     return variable > tool->edit.first && is_removed(tool, tool->edit.first)
                ? variable - tool->edit.count
                : variable;
@@ -108,7 +113,8 @@ static lpmap_status copy_term(editor *tool, lpmap_builder *builder, size_t term,
     const bool is_factor = !term_is_node(model, term);
     if (scope.arity == 0 ||
         (is_factor && is_covered(tool, EDIT_DROP_FACTORS, term_factor(model, term))) ||
-        (is_factor && scope.arity == 1 && tool->edit.kind == EDIT_DROP_VARIABLES))
+        (is_factor && scope.arity == 1 &&
+         (tool->edit.kind == EDIT_DROP_VARIABLES || tool->edit.kind == EDIT_DROP_COLUMN)))
         return LPMAP_OK;
     if (!RESERVE(tool->costs, tool->cost_capacity, scope.size))
         return FAIL_MEMORY(error);

@@ -7,6 +7,7 @@
 typedef enum edit_kind {
     EDIT_DROP_CONSTANT,
     EDIT_DROP_VARIABLES, /* with their edges; a larger factor is cut at their first label */
+    EDIT_DROP_COLUMN,    /* `first`, of a grid that is `detail` wide */
     EDIT_FIX_VARIABLES,  /* at the label `detail`, or their last, with every factor cut there */
     EDIT_MERGE_VARIABLE, /* `first` takes the label of variable `detail`, which shortens a cycle */
     EDIT_DROP_FACTORS,

@@ -83,12 +83,27 @@ static bool merge_some_variable(shrinker *state) {
     return false;
 }
 
+/* Within the class of grids, a run of variables can only be rows. */
+static bool drop_some_column(shrinker *state) {
+    const lpmap_model_class *within = &state->job.options->within;
+    const size_t count = state->model->variable_count;
+    if (!within->has_graph || within->graph != LPMAP_GRAPH_GRID)
+        return false;
+    for (size_t width = 2; width < count; width++)
+        if (count % width == 0 &&
+            (try_edit(state, (model_edit){EDIT_DROP_COLUMN, width - 1, 1, width}) ||
+             try_edit(state, (model_edit){EDIT_DROP_COLUMN, 0, 1, width})))
+            return true;
+    return false;
+}
+
 static bool reduce_structure(shrinker *state) {
     bool progress = try_runs(state, EDIT_DROP_VARIABLES, 0, 1);
     progress |= try_runs(state, EDIT_DROP_FACTORS, 0, 0);
     for (size_t i = 0; i < state->model->variable_count; i++)
         progress |= try_runs(state, EDIT_DROP_LABELS, i, 1);
-    return progress || try_runs(state, EDIT_DROP_LABELS, LPMAP_NONE, 1) ||
+    return progress || drop_some_column(state) ||
+           try_runs(state, EDIT_DROP_LABELS, LPMAP_NONE, 1) ||
            try_runs(state, EDIT_FIX_VARIABLES, 0, 1) ||
            try_runs(state, EDIT_FIX_VARIABLES, LPMAP_MAX_LABELS, 1) || merge_some_variable(state);
 }

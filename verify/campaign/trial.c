@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_DECLINED = 48 }; /* for one case; each may cost the start of a program */
+enum { MOST_DECLINED = 300 }; /* for one case; each may cost the start of a program */
 
 lpmap_status trial_load(const trial *job, lpmap_model **model, lpmap_error *error) {
     if (!job->path)

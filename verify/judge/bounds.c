@@ -112,7 +112,7 @@ void judge_see_bound(lpmap_judge *judge, double claim) {
     if (!judge->phi_is_broken && !judge->traits.not_monotone &&
         (is_blind || judge->claim_was_blind))
         check_against_last_claim(judge, claim);
-    if (judge->book && !judge->phi_is_broken) {
+    if (judge->book && !judge->phi_is_broken && !judge->is_lost) {
         /* The first phi may yet come in this step, and the claim is then held to it. */
         if (!judge->traits.tighter && (!is_blind || claim > -INFINITY))
             readings_open_claim(&judge->dual, claim);

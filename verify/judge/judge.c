@@ -242,6 +242,8 @@ void lpmap_judge_see(lpmap_judge *judge, const lpmap_record *record) {
     if (judge->memory.failed || see_table(judge, record))
         return;
     judge_plan_parts(judge);
+    if (judge->memory.failed)
+        return;
     if (record->kind == LPMAP_RECORD_STEP)
         end_step(judge, record);
     else if (record->kind == LPMAP_RECORD_LABELING)
