@@ -30,43 +30,50 @@ libcore_la_SOURCES = \
     src/model/complete.c src/model/conflict.c src/model/contenders.c src/model/contenders.h \
     src/model/copy.c src/model/copy.h src/model/domains.c src/model/domains.h src/model/dual.c \
     src/model/entries.c src/model/entries.h src/model/enumerate.c src/model/enumerate.h \
-    src/model/grey.h src/model/grid.c src/model/model.c src/model/model.h src/model/names.c \
-    src/model/names.h src/model/permutations.c src/model/permutations.h src/model/regions.c \
-    src/model/regions.h src/model/scale.c src/model/scopes.c src/model/scopes.h src/model/slack.c \
-    src/model/slack.h src/model/structure.c src/model/table.c src/model/table.h \
-    src/model/term_links.h src/model/term_names.c src/model/upper_bound.c src/model/upper_bound.h \
-    src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_write.c \
-    src/io/compression.c src/io/compression.h src/io/decimal.c src/io/decimal.h \
-    src/io/destination.c src/io/destination.h src/io/dictionary.c src/io/dictionary.h \
-    src/io/edge_list.c src/io/evidence.c src/io/fg_read.c src/io/fidelity.c src/io/fidelity.h \
-    src/io/files.c src/io/formats.h src/io/gunzip.c src/io/gunzip.h src/io/labeling.c \
-    src/io/logarithm.c src/io/logarithm.h src/io/opengm.c src/io/opengm_functions.c \
-    src/io/opengm_functions.h src/io/opengm_process.c src/io/opengm_process.h src/io/output.c \
-    src/io/output.h src/io/png.c src/io/png.h src/io/reading.c src/io/reading.h src/io/scanner.c \
-    src/io/scanner.h src/io/source.c src/io/source.h src/io/sparse.c src/io/sparse.h \
-    src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcsp_read.c \
-    src/io/wcsp_write.c \
+    src/model/grey.h src/model/grid.c src/model/links.c src/model/model.c src/model/model.h \
+    src/model/names.c src/model/names.h src/model/permutations.c src/model/permutations.h \
+    src/model/regions.c src/model/regions.h src/model/scale.c src/model/scopes.c \
+    src/model/scopes.h src/model/slack.c src/model/slack.h src/model/structure.c src/model/table.c \
+    src/model/table.h src/model/term_links.h src/model/term_names.c src/model/upper_bound.c \
+    src/model/upper_bound.h \
+    src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_sharing.c \
+    src/io/cfn_sharing.h src/io/cfn_write.c src/io/compression.c src/io/compression.h \
+    src/io/decimal.c src/io/decimal.h src/io/destination.c src/io/destination.h \
+    src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c src/io/evidence.c src/io/fg_read.c \
+    src/io/fidelity.c src/io/fidelity.h src/io/files.c src/io/formats.h src/io/gunzip.c \
+    src/io/gunzip.h src/io/labeling.c src/io/logarithm.c src/io/logarithm.h src/io/opengm.c \
+    src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_process.c \
+    src/io/opengm_process.h src/io/output.c src/io/output.h src/io/png.c src/io/png.h \
+    src/io/reading.c src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c \
+    src/io/source.h src/io/sparse.c src/io/sparse.h src/io/uai_read.c src/io/uai_write.c \
+    src/io/units.c src/io/units.h src/io/wcsp_read.c src/io/wcsp_write.c \
     src/generate/case_plan.c src/generate/case_plan.h src/generate/cases.c src/generate/cases.h \
     src/generate/classes.c src/generate/classes.h src/generate/costs.c src/generate/families.h \
     src/generate/generate.c src/generate/graphs.c src/generate/images.c src/generate/special.c \
     src/kernels/avx2.c src/kernels/avx512.c src/kernels/binary.c src/kernels/dispatch.c \
-    src/kernels/kernels.h src/kernels/portable.c src/kernels/soft.h src/kernels/soft_avx2.c \
-    src/kernels/soft_avx512.c src/kernels/soft_lanes.h src/kernels/soft_portable.c \
-    src/kernels/vector_loops.h src/kernels/vector_steps.h \
-    src/solvers/beliefs.c src/solvers/beliefs.h src/solvers/brute.c src/solvers/builtin.c \
-    src/solvers/builtin.h src/solvers/claims.c src/solvers/cycles.c src/solvers/cycles.h \
-    src/solvers/diffusion.c src/solvers/dp.c src/solvers/driver.c src/solvers/driver.h \
-    src/solvers/edge_plan.c src/solvers/edge_plan.h src/solvers/edge_tables.c \
-    src/solvers/edge_tables.h src/solvers/forests.c src/solvers/forests.h \
-    src/solvers/hardened_run.c src/solvers/hardened_run.h src/solvers/hardening.c \
-    src/solvers/hardening.h src/solvers/levels.c src/solvers/levels.h src/solvers/messages.c \
-    src/solvers/mplp.c src/solvers/mplp_tight.c src/solvers/own_books.c src/solvers/own_books.h \
-    src/solvers/packing.c src/solvers/packing.h src/solvers/records.c src/solvers/records.h \
+    src/kernels/floats_avx2.c src/kernels/floats_avx512.c src/kernels/floats_portable.c \
+    src/kernels/kernels.h src/kernels/node_loops.h src/kernels/panel_loops.h \
+    src/kernels/portable.c src/kernels/shorts_avx2.c src/kernels/shorts_portable.c \
+    src/kernels/single.h src/kernels/soft.h src/kernels/soft_avx2.c src/kernels/soft_avx512.c \
+    src/kernels/soft_lanes.h src/kernels/soft_portable.c src/kernels/vector_loops.h \
+    src/kernels/vector_steps.h \
+    src/solvers/answers.c src/solvers/answers.h src/solvers/beliefs.c src/solvers/beliefs.h \
+    src/solvers/brute.c src/solvers/builtin.c src/solvers/builtin.h src/solvers/claims.c \
+    src/solvers/cycles.c src/solvers/cycles.h src/solvers/diffusion.c src/solvers/dp.c \
+    src/solvers/driver.c src/solvers/driver.h src/solvers/edge_plan.c src/solvers/edge_plan.h \
+    src/solvers/edge_tables.c src/solvers/edge_tables.h src/solvers/float_store.c \
+    src/solvers/forests.c src/solvers/forests.h src/solvers/grid_costs.c src/solvers/grid_costs.h \
+    src/solvers/grid_store.c src/solvers/hardened_run.c src/solvers/hardened_run.h \
+    src/solvers/hardening.c src/solvers/hardening.h src/solvers/levels.c src/solvers/levels.h \
+    src/solvers/messages.c src/solvers/mplp.c src/solvers/mplp_tight.c src/solvers/narrow_store.h \
+    src/solvers/own_books.c src/solvers/own_books.h src/solvers/packing.c src/solvers/packing.h \
+    src/solvers/panels.c src/solvers/panels.h src/solvers/records.c src/solvers/records.h \
     src/solvers/rounding.c src/solvers/rounding.h src/solvers/run.c src/solvers/run.h \
     src/solvers/schedule.h src/solvers/search.c src/solvers/smooth.c src/solvers/smooth_sweep.c \
     src/solvers/smooth_sweep.h src/solvers/solve.c src/solvers/steps.c src/solvers/stopping.c \
-    src/solvers/stopping.h src/solvers/subgradient.c src/solvers/team.c src/solvers/team.h \
-    src/solvers/triplets.c src/solvers/triplets.h src/solvers/trws.c \
+    src/solvers/stopping.h src/solvers/subgradient.c src/solvers/sweep_layout.c \
+    src/solvers/sweep_layout.h src/solvers/team.c src/solvers/team.h src/solvers/triplets.c \
+    src/solvers/triplets.h src/solvers/trws.c src/solvers/trws_single.c \
     src/prove/ascent.c src/prove/ascent.h src/prove/branching.c src/prove/branching.h \
     src/prove/bucket_search.c src/prove/buckets.c src/prove/buckets.h src/prove/eliminate.c \
     src/prove/eliminate.h src/prove/fixed.c src/prove/fixed.h src/prove/frontier.c \
@@ -120,12 +127,12 @@ libcore_la_SOURCES = \
     verify/explain/values.c \
     verify/external/child.c verify/external/child.h verify/external/child_subject.c \
     verify/external/command.c verify/external/command_line.c verify/external/command_line.h \
-    verify/external/launch.h verify/external/plugin.c verify/external/subject.c \
-    verify/external/subject_run.c verify/external/subject_run.h verify/external/supervisor.c \
-    verify/external/supervisor.h verify/external/trace.h verify/external/trace_copy.c \
-    verify/external/trace_copy.h verify/external/trace_file.c verify/external/trace_file.h \
-    verify/external/trace_read.c verify/external/trace_tables.c verify/external/trace_words.c \
-    verify/external/trace_words.h verify/external/trace_write.c \
+    verify/external/launch.h verify/external/phi_file.c verify/external/plugin.c \
+    verify/external/subject.c verify/external/subject_run.c verify/external/subject_run.h \
+    verify/external/supervisor.c verify/external/supervisor.h verify/external/trace.h \
+    verify/external/trace_copy.c verify/external/trace_copy.h verify/external/trace_file.c \
+    verify/external/trace_file.h verify/external/trace_read.c verify/external/trace_tables.c \
+    verify/external/trace_words.c verify/external/trace_words.h verify/external/trace_write.c \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
     verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \

@@ -85,8 +85,8 @@ static void add_terms_and_clusters(block_list *list, size_t *block_of) {
             add_block(list, (lpmap_scope){factor_arity(model, f), factor_scope(model, f)},
                       factor_term(model, f));
     for (size_t k = 0; k < model->link_count && !list->memory.failed; k++)
-        list->blocks[factor_term(model, model->links[k].factor)].is_upper |=
-            counts_link(list, &model->links[k]);
+        list->blocks[factor_term(model, link_at(model, k)->factor)].is_upper |=
+            counts_link(list, link_at(model, k));
     for (size_t index = term_count(model); index < graph->region_count; index++)
         if (!region_is_part(graph, index))
             block_of[index] = add_block(list, graph->regions[index].over, index);

@@ -49,7 +49,7 @@ lpmap_status blocks_init(block_list *list, const lpmap_relaxation *graph, size_t
 void blocks_free(block_list *list);
 
 static inline bool counts_link(const block_list *list, const lpmap_link *link) {
-    const size_t serial = list->graph->serial[link - list->graph->model->links];
+    const size_t serial = list->graph->serial[link - all_links(list->graph->model)];
     return serial > 0 && serial <= list->until;
 }
 

@@ -8,7 +8,7 @@
 static bool has_all_own_links(const lpmap_relaxation *graph, size_t until, size_t factor) {
     const lpmap_model *model = graph->model;
     for (size_t k = 0; k < factor_arity(model, factor); k++) {
-        const size_t serial = graph->serial[factor_link(model, factor, k) - model->links];
+        const size_t serial = graph->serial[factor_link(model, factor, k) - all_links(model)];
         if (serial == 0 || serial > until)
             return false;
     }

@@ -37,7 +37,8 @@ polytope polytope_measure(const lpmap_model *model) {
 /* Returns the next row. */
 static size_t number_links(polytope *lp, size_t row) {
     const lpmap_model *model = lp->model;
-    for (const lpmap_link *link = model->links; link < model->links + model->link_count; link++)
+    for (const lpmap_link *link = all_links(model); link < all_links(model) + model->link_count;
+         link++)
         for (size_t a = 0; a < label_count(model, link->variable); a++) {
             const bool has_row =
                 !dead_labels(model, link->variable)[a] && (!lp->own || counts_link(lp->own, link));

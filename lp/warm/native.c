@@ -34,8 +34,8 @@ lpmap_status solve_natively(const lpmap_model *model, stage *work, lpmap_solutio
     const lpmap_solver *trws = lpmap_default_solver();
     const lpmap_model costs = without_upper_bound(model);
     native_watch watch = {work, NAN};
-    lpmap_solve_options options = {.iterations = FIRST_ITERATIONS,
-                                   .monitor = {relay_progress, &watch}};
+    lpmap_solve_options options = {
+        .iterations = FIRST_ITERATIONS, .polishes_once = true, .monitor = {relay_progress, &watch}};
     TRY(lpmap_solve(&costs, trws, &options, native, error));
     for (size_t done = FIRST_ITERATIONS;
          done < MOST_ITERATIONS && pays_to_go_on(model, native, watch.halfway_bound); done *= 2) {

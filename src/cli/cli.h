@@ -58,6 +58,10 @@ const char *solver_names(const char *after_default);
 /* The built-in solver, or NULL after a complaint. */
 const lpmap_solver *find_solver(const char *name);
 
+/* For --single: the solver's form in single precision, or with a note the solver itself. `model`
+ * may be NULL. */
+const lpmap_solver *in_single_precision(const lpmap_solver *solver, const lpmap_model *model);
+
 /* Whether any variable or label has a name. */
 bool has_names(const lpmap_model *model);
 

@@ -38,6 +38,13 @@ option proof_time_option(double *seconds) {
     return row;
 }
 
+option no_local_search_option(bool *flag) {
+    option row = {"no-local-search", NULL,
+                  .help = "keep the solver's own labeling, or its plain rounding"};
+    row.flag = flag;
+    return row;
+}
+
 static lpmap_subject declared_subject(const subject_options *given) {
     return (lpmap_subject){
         .command_values = values_at(given->values),
@@ -121,4 +128,14 @@ size_t readers_of_standard_input(const model_input *input, const subject_options
     size_t count = strcmp(input->path, "-") == 0;
     count += input->evidence && strcmp(input->evidence, "-") == 0;
     return count + count_dashes(&given->traces);
+}
+
+const lpmap_solver *in_single_precision(const lpmap_solver *solver, const lpmap_model *model) {
+    const char *obstacle = model ? refusal(solver->single, model) : NULL;
+    if (solver->single && !obstacle)
+        return solver->single;
+    if (solver->traits.precision == 0)
+        complain("note: %s runs in doubles, since %s", solver->name,
+                 obstacle ? obstacle : "it has no form in single precision");
+    return solver;
 }

@@ -17,6 +17,7 @@ typedef struct subject_options {
 void init_subject_options(subject_options *given);
 
 option proof_time_option(double *seconds);
+option no_local_search_option(bool *flag);
 
 /* Lists what was named, in `subjects`. False after a complaint. */
 bool list_subjects(subject_options *given, lpmap_subject *subjects, size_t *count);

@@ -5,9 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The value of a function's name is its table, or this if it has several. */
-#define AMBIGUOUS (LPMAP_NONE - 1)
-
 /* ---- Costs ---- */
 
 static lpmap_status take_whole_units(cfn_reader *reader, long double units, double *value) {
@@ -98,9 +95,9 @@ static lpmap_status read_variables_of(cfn_reader *reader, read_scope *scope) {
     return LPMAP_OK;
 }
 
-static lpmap_status read_dense(cfn_reader *reader, const read_scope *scope, size_t *table) {
+static lpmap_status read_dense(cfn_reader *reader, const read_scope *scope) {
     scanner *text = reader->text;
-    size_t count = 0;
+    size_t count = 0, table;
     TRY(cfn_enter(reader, "costs", "a list of costs"));
     for (; !closes(text); count++) {
         const size_t place = min_size(count, scope->size);
@@ -113,8 +110,11 @@ static lpmap_status read_dense(cfn_reader *reader, const read_scope *scope, size
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                          "a table has %zu costs, but its scope needs %zu%s", count, scope->size,
                          count > scope->size ? " (a decimal comma makes two of one)" : "");
-    return scan_locate(text, lpmap_builder_add_table(reader->builder, scope->arity, scope->shape,
-                                                     reader->costs, table, text->error));
+    if (scope->arity == 1)
+        return sharing_add_unary(&reader->shared, scope, reader->costs, text);
+    TRY(scan_locate(text, lpmap_builder_add_table(reader->builder, scope->arity, scope->shape,
+                                                  reader->costs, &table, text->error)));
+    return sharing_add_table(&reader->shared, scope, table, text);
 }
 
 static lpmap_status read_tuple(cfn_reader *reader, const read_scope *scope) {
@@ -131,7 +131,22 @@ static lpmap_status read_tuple(cfn_reader *reader, const read_scope *scope) {
     return scan_locate(text, list_entry(&reader->listed, index, cost, text->error));
 }
 
-static lpmap_status read_sparse(cfn_reader *reader, const read_scope *scope, size_t *table) {
+static lpmap_status add_sparse(cfn_reader *reader, const read_scope *scope, double default_cost) {
+    scanner *text = reader->text;
+    if (scope->arity == 1) {
+        if (!RESERVE(reader->costs, reader->costs_capacity, scope->size))
+            return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
+        expand_entries(default_cost, &reader->listed, scope->size, reader->costs);
+        return sharing_add_unary(&reader->shared, scope, reader->costs, text);
+    }
+    size_t table;
+    TRY(scan_locate(text,
+                    add_sparse_table(reader->builder, scope, default_cost, reader->listed.entries,
+                                     reader->listed.count, &table, text->error)));
+    return sharing_add_table(&reader->shared, scope, table, text);
+}
+
+static lpmap_status read_sparse(cfn_reader *reader, const read_scope *scope) {
     scanner *text = reader->text;
     double default_cost;
     TRY(cfn_skip_tag(reader, "defaultcost"));
@@ -142,9 +157,7 @@ static lpmap_status read_sparse(cfn_reader *reader, const read_scope *scope, siz
         TRY(read_tuple(reader, scope));
         TRY(cfn_advance(reader));
     }
-    return scan_locate(text, add_sparse_table(reader->builder, scope, default_cost,
-                                              reader->listed.entries, reader->listed.count, table,
-                                              text->error));
+    return add_sparse(reader, scope, default_cost);
 }
 
 static lpmap_status refuse_global(scanner *text, const char *name) {
@@ -157,26 +170,14 @@ static lpmap_status refuse_global(scanner *text, const char *name) {
 static lpmap_status read_borrower(cfn_reader *reader, read_scope *scope) {
     scanner *text = reader->text;
     const shown_token name = token_shown(text);
-    borrower made = {0, reader->scopes_size, scope->arity, text->line};
-    TRY(scan_locate(
-        text, dictionary_enter(&reader->names, FUNCTIONS, text->token, &made.lender, text->error)));
+    TRY(sharing_borrow(&reader->shared, scope, text));
     TRY(cfn_advance(reader));
-    if (opens(text))
-        return refuse_global(text, name.text);
-    TRY(check_scope(text, reader->builder, scope));
-    if (!RESERVE(reader->borrowers, reader->borrower_capacity, reader->borrower_count + 1) ||
-        !RESERVE(reader->scopes, reader->scopes_capacity, reader->scopes_size + scope->arity + 1))
-        return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
-    reader->borrowers[reader->borrower_count++] = made;
-    for (size_t k = 0; k < scope->arity; k++)
-        reader->scopes[reader->scopes_size++] = scope->variables[k];
-    return LPMAP_OK;
+    return opens(text) ? refuse_global(text, name.text) : check_scope(text, reader->builder, scope);
 }
 
-/* Ends on the function's closing bracket. `name` is a word, or LPMAP_NONE. */
-static lpmap_status read_costs(cfn_reader *reader, read_scope *scope, size_t name) {
+/* Ends on the function's closing bracket. */
+static lpmap_status read_costs(cfn_reader *reader, read_scope *scope) {
     scanner *text = reader->text;
-    size_t table;
     if (token_is(text, "type") || token_is(text, "type:")) {
         TRY(cfn_advance(reader));
         return refuse_global(text, token_shown(text).text);
@@ -189,47 +190,23 @@ static lpmap_status read_costs(cfn_reader *reader, read_scope *scope, size_t nam
     if (!has_default && !opens(text))
         return read_borrower(reader, scope);
     TRY(check_scope(text, reader->builder, scope));
-    TRY(has_default ? read_sparse(reader, scope, &table) : read_dense(reader, scope, &table));
-    TRY(scan_locate(
-        text, lpmap_builder_add_factor(reader->builder, scope->variables, table, text->error)));
-    if (name != LPMAP_NONE) {
-        size_t *value = &reader->names.words[name].value;
-        *value = *value == LPMAP_NONE || *value == table ? table : AMBIGUOUS;
-    }
+    TRY(has_default ? read_sparse(reader, scope) : read_dense(reader, scope));
     return cfn_advance(reader);
 }
 
 static lpmap_status read_function(cfn_reader *reader) {
     scanner *text = reader->text;
     read_scope scope;
-    size_t name = LPMAP_NONE;
     if (!opens(text)) {
-        TRY(scan_locate(
-            text, dictionary_enter(&reader->names, FUNCTIONS, text->token, &name, text->error)));
+        TRY(sharing_name(&reader->shared, text->token, text));
         TRY(cfn_advance(reader));
     }
     TRY(require(text, opens(text), "a function's opening bracket"));
     TRY(cfn_advance(reader));
     TRY(read_variables_of(reader, &scope));
     TRY(cfn_advance(reader));
-    TRY(read_costs(reader, &scope, name));
+    TRY(read_costs(reader, &scope));
     return require(text, closes(text), "the function's closing bracket");
-}
-
-static lpmap_status add_borrower(cfn_reader *reader, const borrower *function) {
-    lpmap_error *error = reader->text->error;
-    const size_t table = reader->names.words[function->lender].value;
-    const shown_token name = text_shown(dictionary_name(&reader->names, function->lender));
-    if (table == LPMAP_NONE || table == AMBIGUOUS)
-        return FAIL(error, LPMAP_ERROR_INPUT, "%s function named '%s' has a table to share",
-                    table == AMBIGUOUS ? "more than one" : "no", name.text);
-    const size_t arity = builder_model(reader->builder)->tables[table]->arity;
-    if (arity != function->arity)
-        return FAIL(error, LPMAP_ERROR_INPUT,
-                    "the table of '%s' is over %zu variables, but this function has %zu", name.text,
-                    arity, function->arity);
-    return lpmap_builder_add_factor(reader->builder, reader->scopes + function->first_variable,
-                                    table, error);
 }
 
 lpmap_status cfn_read_functions(cfn_reader *reader) {
@@ -239,9 +216,5 @@ lpmap_status cfn_read_functions(cfn_reader *reader) {
         TRY(read_function(reader));
         TRY(cfn_advance(reader));
     }
-    for (size_t k = 0; k < reader->borrower_count; k++) {
-        text->line = reader->borrowers[k].line;
-        TRY(scan_locate(text, add_borrower(reader, &reader->borrowers[k])));
-    }
-    return LPMAP_OK;
+    return sharing_finish(&reader->shared, text);
 }

@@ -195,12 +195,12 @@ static lpmap_status read_network(cfn_reader *reader) {
 static lpmap_status read_cfn(scanner *text, void *context) {
     const reading *into = context;
     cfn_reader reader = {.text = text, .builder = into->builder, .notes = into->notes, .depth = 1};
+    reader.shared.builder = into->builder;
     const lpmap_status status = read_network(&reader);
     dictionary_free(&reader.names);
     free(reader.listed.entries);
     free(reader.costs);
-    free(reader.borrowers);
-    free(reader.scopes);
+    sharing_free(&reader.shared);
     return status;
 }
 

@@ -3,18 +3,11 @@
 #ifndef IO_CFN_READER_H
 #define IO_CFN_READER_H
 
-#include "io/dictionary.h"
+#include "io/cfn_sharing.h"
 #include "io/sparse.h"
 
 /* Groups of names. The labels of variable i are group i. */
 #define VARIABLES (LPMAP_NONE - 1)
-#define FUNCTIONS (LPMAP_NONE - 2)
-
-/* A function that takes another's table, which may come later. */
-typedef struct borrower {
-    size_t lender; /* a word */
-    size_t first_variable, arity, line;
-} borrower;
 
 typedef struct cfn_reader {
     scanner *text;
@@ -33,10 +26,7 @@ typedef struct cfn_reader {
     entry_list listed;
     double *costs;
     size_t costs_capacity;
-    borrower *borrowers;
-    size_t borrower_count, borrower_capacity;
-    size_t *scopes; /* of the borrowers, end to end */
-    size_t scopes_size, scopes_capacity;
+    cfn_sharing shared;
 } cfn_reader;
 
 static inline bool opens(const scanner *text) {

@@ -52,6 +52,26 @@ static bool fill_diagonals(const size_t *shape, const listed_entry *entries, siz
     return with_next == with_previous;
 }
 
+void expand_entries(double default_cost, const entry_list *list, size_t size, double *costs) {
+    for (size_t k = 0; k < size; k++)
+        costs[k] = default_cost;
+    for (size_t k = 0; k < list->count; k++)
+        costs[list->entries[k].index] = list->entries[k].cost;
+}
+
+lpmap_status add_sparse_costs(lpmap_builder *builder, const read_scope *scope, double default_cost,
+                              const entry_list *list, lpmap_error *error) {
+    TRY(builder_afford(builder, scope->size, error));
+    double *costs = allocate(scope->size, sizeof *costs);
+    if (!costs)
+        return FAIL_MEMORY(error);
+    expand_entries(default_cost, list, scope->size, costs);
+    const lpmap_status status =
+        lpmap_builder_add_costs(builder, scope->arity, scope->variables, costs, error);
+    free(costs);
+    return status;
+}
+
 lpmap_status add_sparse_table(lpmap_builder *builder, const read_scope *scope, double default_cost,
                               listed_entry *entries, size_t count, size_t *table,
                               lpmap_error *error) {

@@ -24,4 +24,10 @@ lpmap_status add_sparse_table(lpmap_builder *builder, const read_scope *scope, d
                               listed_entry *entries, size_t count, size_t *table,
                               lpmap_error *error);
 
+/* As lpmap_builder_add_costs. For unary costs, this spares a stored table. */
+lpmap_status add_sparse_costs(lpmap_builder *builder, const read_scope *scope, double default_cost,
+                              const entry_list *list, lpmap_error *error);
+
+void expand_entries(double default_cost, const entry_list *list, size_t size, double *costs);
+
 #endif

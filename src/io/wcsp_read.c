@@ -90,11 +90,16 @@ static lpmap_status read_tuple(wcsp_reader *reader, const read_scope *scope) {
     return scan_locate(text, list_entry(&reader->tuples, index, cost, text->error));
 }
 
-static lpmap_status read_table(wcsp_reader *reader, const read_scope *scope, size_t count,
-                               shared_table *made) {
+static lpmap_status read_tuples(wcsp_reader *reader, const read_scope *scope, size_t count) {
     reader->tuples.count = 0;
     for (size_t k = 0; k < count; k++)
         TRY(read_tuple(reader, scope));
+    return LPMAP_OK;
+}
+
+static lpmap_status read_table(wcsp_reader *reader, const read_scope *scope, size_t count,
+                               shared_table *made) {
+    TRY(read_tuples(reader, scope, count));
     return scan_locate(reader->text, add_sparse_table(reader->builder, scope, made->default_cost,
                                                       reader->tuples.entries, count, &made->table,
                                                       reader->text->error));
@@ -134,6 +139,11 @@ static lpmap_status read_function(wcsp_reader *reader) {
     TRY(read_default_cost(reader, &used.default_cost)); /* first, as a global has no size limit */
     TRY(check_scope(text, reader->builder, &scope));
     TRY(scan_marked(text, "the number of tuples", SIZE_MAX, &count, &reuses));
+    if (scope.arity == 1 && !defines && !reuses) {
+        TRY(read_tuples(reader, &scope, count));
+        return scan_locate(text, add_sparse_costs(reader->builder, &scope, used.default_cost,
+                                                  &reader->tuples, text->error));
+    }
     TRY(reuses ? reuse_table(reader, count, &used) : read_table(reader, &scope, count, &used));
     if (defines) {
         if (!RESERVE(reader->shared, reader->shared_capacity, reader->shared_count + 1))

@@ -1,4 +1,4 @@
-#include "kernels/kernels.h"
+#include "kernels/single.h"
 
 #include <string.h>
 
@@ -32,4 +32,26 @@ const kernel_set *kernels_fitted(const kernel_set *set, size_t max_labels, bool 
     (void)max_labels;
     (void)binary_pairwise;
     return set;
+}
+
+/* AVX-512 has 16-bit arithmetic only in an extension, and 32 lanes would leave many idle. */
+const panel_kernels *panel_kernels_of(const kernel_set *set, bool shorts) {
+#if defined(__x86_64__)
+    if (set != &portable_kernels && shorts)
+        return &avx2_short_panels;
+    if (set != &portable_kernels)
+        return set == &avx512_kernels ? &avx512_float_panels : &avx2_float_panels;
+#endif
+    (void)set;
+    return shorts ? &portable_short_panels : &portable_float_panels;
+}
+
+const node_kernels *node_kernels_of(const kernel_set *set, size_t max_labels) {
+#if defined(__x86_64__)
+    if (set != &portable_kernels && max_labels > portable_float_nodes.lanes)
+        return &avx2_float_nodes;
+#endif
+    (void)set;
+    (void)max_labels;
+    return &portable_float_nodes;
 }

@@ -129,6 +129,7 @@ static inline const double *matrix_row(const cost_matrix *matrix, size_t row) {
 }
 
 #define PARTLY_UNROLLED _Pragma("GCC unroll 4")
+#define WHOLLY_UNROLLED _Pragma("GCC unroll 8")
 
 typedef struct node_degree {
     size_t earlier, later;

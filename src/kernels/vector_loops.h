@@ -13,7 +13,6 @@
 
 enum { TILE = 4 }; /* the most vectors that a loop keeps in registers */
 
-#define UNROLLED _Pragma("GCC unroll 8")
 #define FOR_EACH_VECTOR(k, vectors) PARTLY_UNROLLED for (size_t k = 0; k < (vectors); k++)
 
 INLINE size_t vectors_for(size_t count) {
@@ -98,13 +97,13 @@ INLINE vector row_block(const cost_matrix *matrix, size_t first, bool whole, con
     const vector added_last = load_or_infinity(added + last * WIDTH, lanes);
     const double *rows[WIDTH];
     vector least[WIDTH];
-    UNROLLED
+    WHOLLY_UNROLLED
     for (size_t r = 0; r < WIDTH; r++) {
         rows[r] = matrix_row(matrix, whole || first + r < matrix->rows ? first + r : first);
         least[r] = load_or_zero(rows[r] + last * WIDTH, lanes) + added_last;
     }
     for (size_t b = 0; b < last * WIDTH; b += WIDTH) {
-        UNROLLED
+        WHOLLY_UNROLLED
         for (size_t r = 0; r < WIDTH; r++)
             least[r] = minimum(load(rows[r] + b) + load(added + b), least[r]);
     }

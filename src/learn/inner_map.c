@@ -64,8 +64,8 @@ static void pick_cheapest_labels(const slot_graph *graph, const double *costs, s
 
 static lpmap_status solve_model(const inference *how, size_t member, const lpmap_model *model,
                                 size_t *labeling, lpmap_error *error) {
-    const lpmap_solve_options options = {.iterations = how->options.iterations,
-                                         .discard_phi = true};
+    const lpmap_solve_options options = {
+        .iterations = how->options.iterations, .discard_phi = true, .polishes_once = true};
     lpmap_solution solution;
     TRY(lpmap_solve(model, how->options.solver, &options, &solution, error));
     lpmap_status status = LPMAP_OK;

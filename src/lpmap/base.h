@@ -25,6 +25,7 @@ LPMAP_BEGIN_DECLS
 #define LPMAP_MAX_FACTORS ((size_t)200000000)
 #define LPMAP_MAX_LABELS ((size_t)1000000)         /* of one variable */
 #define LPMAP_MAX_TOTAL_LABELS ((size_t)200000000) /* of all variables together */
+#define LPMAP_MAX_LINKS ((size_t)4000000000)       /* the arities of all factors together */
 #define LPMAP_MAX_ARITY ((size_t)64)
 #define LPMAP_MAX_TABLE ((size_t)200000000)  /* entries of one table */
 #define LPMAP_MAX_STORED ((size_t)500000000) /* entries of all distinct tables together */

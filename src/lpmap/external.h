@@ -76,6 +76,15 @@ lpmap_status lpmap_solve_with_trace(const lpmap_model *model, const lpmap_solver
                                     const lpmap_solve_options *options, const char *path,
                                     lpmap_solution *solution, lpmap_error *error);
 
+/* Saves a whole phi as a trace of one step, which also claims its bound. */
+lpmap_status lpmap_write_phi(const lpmap_model *model, const double *phi, const char *path,
+                             lpmap_error *error);
+
+/* Reads the last phi of any trace that shows one, into lpmap_phi_size doubles. A trace with
+ * clusters or parts is refused. Its claims are not looked at. */
+lpmap_status lpmap_read_phi(const lpmap_model *model, const char *path, double *phi,
+                            lpmap_error *error);
+
 LPMAP_END_DECLS
 
 #endif

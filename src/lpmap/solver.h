@@ -51,6 +51,7 @@ typedef struct lpmap_solver {
     bool runs_on_request; /* it or its ground truth is costly, so no default list has it */
     bool has_regions;     /* it may show clusters or parts, so its trace has version 2 */
     bool hides_sweeps; /* one step of its trace stands for many, so no count of steps is compared */
+    const struct lpmap_solver *single; /* the same method in single precision; may be NULL */
 } lpmap_solver;
 
 /* The built-in solvers, from index 0 until NULL. */
@@ -135,6 +136,10 @@ typedef struct lpmap_solve_options {
     lpmap_monitor monitor;
     lpmap_watcher watcher;
     bool no_local_search; /* report the solver's own labeling, or the plain rounding of its phi */
+    const double *until_bound; /* unless NULL, the run ends once its bound is this high */
+    /* Search locally at the end alone, after a last rounding. That is less work, but a longer run
+     * may then end with a worse labeling. */
+    bool polishes_once;
 } lpmap_solve_options;
 
 typedef enum lpmap_stop {
@@ -146,7 +151,8 @@ typedef enum lpmap_stop {
     LPMAP_STOP_ITERATIONS,
     LPMAP_STOP_TIME,
     LPMAP_STOP_INTERRUPTED, /* by the monitor or the watcher */
-    LPMAP_STOP_FINISHED     /* the solver ended the run, with no claim of a fixed point */
+    LPMAP_STOP_FINISHED,    /* the solver ended the run, with no claim of a fixed point */
+    LPMAP_STOP_BOUND_REACHED
 } lpmap_stop;
 
 typedef struct lpmap_solution {
@@ -168,8 +174,8 @@ lpmap_status lpmap_solve(const lpmap_model *model, const lpmap_solver *solver,
                          lpmap_error *error);
 void lpmap_solution_free(lpmap_solution *solution);
 
-/* "gap-closed", "infeasible", "stalled", "iteration-limit", "time-limit", "interrupted" or
- * "finished". */
+/* "gap-closed", "infeasible", "stalled", "iteration-limit", "time-limit", "interrupted",
+ * "finished" or "bound-reached". */
 const char *lpmap_stop_name(lpmap_stop stop);
 
 /* The kernels that this processor runs, widest first, from index 0 until NULL. */

@@ -15,6 +15,9 @@ struct lpmap_builder {
     size_t variable_capacity, label_capacity, factor_capacity, scope_capacity, table_capacity;
     size_t unary_count; /* labels that have their costs yet: a header alone allocates none */
     hash_index tables_by_content, factors_by_scope;
+    /* While scopes come sorted by their first variables or by their last ones, none can have come
+     * before, and `factors_by_scope` stays empty. */
+    bool unsorted_by_first, unsorted_by_last;
     permutations permuted;
     size_t costs_stored, costs_made;
     const size_t *bytes_read;
@@ -241,7 +244,43 @@ static lpmap_status add_to_factor(lpmap_builder *builder, size_t factor, size_t 
     TRY(builder_afford(builder, max_size(old->value_count, added->value_count), error));
     TRY(store_table(builder, table_sum(old, added), &sum, error));
     note_sums(builder, model->tables[sum]->values, model->tables[sum]->value_count);
-    model->factors[factor].table = sum;
+    model->factors[factor].table = (uint32_t)sum;
+    return LPMAP_OK;
+}
+
+static bool sorts_after(const sorted_scope *scope, size_t factor, bool by_last) {
+    const size_t arity = factor_arity(scope->model, factor);
+    const size_t *earlier = factor_scope(scope->model, factor);
+    for (size_t k = 0; k < min_size(arity, scope->arity); k++) {
+        const size_t own = scope->variables[by_last ? scope->arity - 1 - k : k];
+        const size_t other = earlier[by_last ? arity - 1 - k : k];
+        if (own != other)
+            return own > other;
+    }
+    return scope->arity > arity;
+}
+
+static uint64_t hash_scope(size_t arity, const size_t *variables) {
+    return hash_bytes(0, variables, arity * sizeof *variables);
+}
+
+/* The factor that has this scope already, or LPMAP_NONE. */
+static lpmap_status find_twin(lpmap_builder *builder, const sorted_scope *scope, size_t *twin,
+                              lpmap_error *error) {
+    const lpmap_model *model = builder->model;
+    hash_index *index = &builder->factors_by_scope;
+    *twin = LPMAP_NONE;
+    if (model->factor_count > 0) {
+        builder->unsorted_by_first |= !sorts_after(scope, model->factor_count - 1, false);
+        builder->unsorted_by_last |= !sorts_after(scope, model->factor_count - 1, true);
+    }
+    if (!builder->unsorted_by_first || !builder->unsorted_by_last)
+        return LPMAP_OK;
+    for (size_t f = index->count; f < model->factor_count; f++)
+        if (!hash_index_add(index, hash_scope(factor_arity(model, f), factor_scope(model, f)), f))
+            return FAIL_MEMORY(error);
+    *twin =
+        hash_index_find(index, hash_scope(scope->arity, scope->variables), is_same_scope, scope);
     return LPMAP_OK;
 }
 
@@ -250,20 +289,22 @@ static lpmap_status attach(lpmap_builder *builder, const sorted_scope *scope, si
                            lpmap_error *error) {
     lpmap_model *model = builder->model;
     INVARIANT(scope->arity >= 2 && model->tables[table]->arity == scope->arity);
-    const size_t scope_bytes = scope->arity * sizeof(size_t);
-    const uint64_t hash = hash_bytes(0, scope->variables, scope_bytes);
-    const size_t twin = hash_index_find(&builder->factors_by_scope, hash, is_same_scope, scope);
+    size_t twin;
+    TRY(find_twin(builder, scope, &twin, error));
     if (twin != LPMAP_NONE)
         return add_to_factor(builder, twin, table, error);
     if (model->factor_count == LPMAP_MAX_FACTORS)
         return FAIL(error, LPMAP_ERROR_LIMIT, "%zu factors are past the limit of %zu",
                     model->factor_count + 1, LPMAP_MAX_FACTORS);
+    if (model->link_count + scope->arity > LPMAP_MAX_LINKS)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "the factors' arities sum to over the limit of %zu",
+                    LPMAP_MAX_LINKS);
     if (!RESERVE(model->factors, builder->factor_capacity, model->factor_count + 1) ||
-        !RESERVE(model->scopes, builder->scope_capacity, model->link_count + scope->arity) ||
-        !hash_index_add(&builder->factors_by_scope, hash, model->factor_count))
+        !RESERVE(model->scopes, builder->scope_capacity, model->link_count + scope->arity))
         return FAIL_MEMORY(error);
-    model->factors[model->factor_count++] = (model_factor){model->link_count, table};
-    memcpy(model->scopes + model->link_count, scope->variables, scope_bytes);
+    model->factors[model->factor_count++] =
+        (model_factor){(uint32_t)model->link_count, (uint32_t)table};
+    memcpy(model->scopes + model->link_count, scope->variables, scope->arity * sizeof(size_t));
     model->link_count += scope->arity;
     return LPMAP_OK;
 }

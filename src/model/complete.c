@@ -1,4 +1,4 @@
-/* Derives the links, the dead labels and the other facts that a finished model keeps at hand. */
+/* Derives the dead labels and the other facts that a finished model keeps at hand. */
 #include "base/error.h"
 #include "base/partition.h"
 #include "model/domains.h"
@@ -24,7 +24,7 @@ static lpmap_status drop_unused_tables(lpmap_model *model, lpmap_error *error) {
     }
     model->table_count = kept;
     for (size_t f = 0; f < model->factor_count; f++)
-        model->factors[f].table = renumbered[model->factors[f].table];
+        model->factors[f].table = (uint32_t)renumbered[model->factors[f].table];
     free(renumbered);
     return LPMAP_OK;
 }
@@ -39,30 +39,6 @@ static void find_band(cost_table *table) {
         table->banded &= table->values[k] <= table->values[0];
         if (table->values[k] != table->values[0] && distance > table->radius)
             table->radius = (uint32_t)distance;
-    }
-}
-
-static void place_link(lpmap_model *model, size_t factor, size_t position) {
-    const size_t variable = factor_scope(model, factor)[position];
-    const size_t number = --model->first_link[variable];
-    model->links[number] = (lpmap_link){variable, factor, position, 0};
-    model->scope_links[model->factors[factor].first + position] = number;
-}
-
-/* A counting sort by variable: each count marks a range's end, and is lowered to its start. */
-static void make_links(lpmap_model *model) {
-    for (size_t k = 0; k < model->link_count; k++)
-        model->first_link[model->scopes[k]]++;
-    for (size_t i = 0; i < model->variable_count; i++)
-        model->first_link[i + 1] += model->first_link[i];
-    for (size_t f = model->factor_count; f-- > 0;)
-        place_link(model, f, 0);
-    for (size_t f = model->factor_count; f-- > 0;)
-        for (size_t position = 1; position < factor_arity(model, f); position++)
-            place_link(model, f, position);
-    for (size_t k = 0; k < model->link_count; k++) {
-        model->links[k].offset = model->phi_size;
-        model->phi_size += label_count(model, model->links[k].variable);
     }
 }
 
@@ -130,14 +106,16 @@ static lpmap_status find_dead_labels(lpmap_model *model, lpmap_error *error) {
 lpmap_status model_complete(lpmap_model *model, lpmap_error *error) {
     TRY(drop_unused_tables(model, error));
     POOL_ARRAY(&model->derived, model->first_link, model->variable_count + 1);
-    POOL_ARRAY(&model->derived, model->links, model->link_count);
+    POOL_ARRAY(&model->derived, model->gate, 1);
+    model->links = pool_allocate_vectors(&model->derived, model->link_count, sizeof *model->links);
     POOL_ARRAY(&model->derived, model->scope_links, model->link_count);
     POOL_ARRAY(&model->derived, model->dead, total_labels(model));
     if (model->derived.failed)
         return FAIL_MEMORY(error);
     for (size_t t = 0; t < model->table_count; t++)
         find_band(model->tables[t]);
-    make_links(model);
+    model->gate->opening = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    count_links(model);
     find_maxima(model);
     TRY(find_cycle(model, error));
     TRY(find_dead_labels(model, error));

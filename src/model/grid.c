@@ -27,10 +27,10 @@ lpmap_status lpmap_grid_shape(const lpmap_model *model, size_t *rows, size_t *co
     /* The first pixel's neighbours are 1, the one below it, and perhaps the one after that. */
     const size_t count = lpmap_variable_count(model);
     size_t width = count;
-    for (size_t k = 0; count > 0 && k < lpmap_degree(model, 0); k++) {
-        const size_t factor = lpmap_variable_link(model, 0, k)->factor;
-        if (lpmap_factor_arity(model, factor) == 2 && lpmap_factor_scope(model, factor)[1] > 1)
-            width = min_size(width, lpmap_factor_scope(model, factor)[1]);
+    for (size_t factor = 0; factor < lpmap_factor_count(model); factor++) {
+        const size_t *ends = lpmap_factor_scope(model, factor);
+        if (ends[0] == 0 && ends[1] > 1 && lpmap_factor_arity(model, factor) == 2)
+            width = min_size(width, ends[1]);
     }
     if (width == 0 || !is_grid_of(model, width))
         return FAIL(error, LPMAP_ERROR_INPUT,

@@ -86,7 +86,7 @@ size_t lpmap_degree(const lpmap_model *model, size_t variable) {
 }
 
 const lpmap_link *lpmap_variable_link(const lpmap_model *model, size_t variable, size_t k) {
-    return model->links + model->first_link[variable] + k;
+    return all_links(model) + model->first_link[variable] + k;
 }
 
 const lpmap_link *lpmap_factor_link(const lpmap_model *model, size_t factor, size_t position) {

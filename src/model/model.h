@@ -9,10 +9,20 @@
 #include "model/names.h"
 #include "model/table.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 typedef struct model_factor {
-    size_t first; /* where its variables start in `scopes` and `scope_links` */
-    size_t table;
+    uint32_t first; /* where its variables start in `scopes` and `scope_links` */
+    uint32_t table;
 } model_factor;
+
+/* The links of a sparse model take more memory than all its costs. So their room is set aside, but
+ * stays untouched, and thus free, until somebody asks for a link. */
+typedef struct link_gate {
+    atomic_bool is_open;
+    pthread_mutex_t opening;
+} link_gate;
 
 struct lpmap_model {
     /* What the builder collects. */
@@ -30,9 +40,10 @@ struct lpmap_model {
 
     /* What follows from that, in `derived`. */
     pool derived;
-    size_t *first_link; /* per variable and one more */
-    lpmap_link *links;  /* by variable; those to factors with an earlier variable come first */
-    size_t *scope_links;
+    uint32_t *first_link; /* per variable and one more */
+    link_gate *gate;      /* to the next two, which are read through all_links and factor_link */
+    lpmap_link *links;    /* by variable; those to factors with an earlier variable come first */
+    uint32_t *scope_links;
     size_t phi_size;
     size_t max_labels, max_degree, max_arity;
     size_t max_factor_labels; /* the most labels that the variables of one factor have together */
@@ -53,6 +64,10 @@ struct lpmap_model {
 /* Derives the second group of fields from the first. */
 lpmap_status model_complete(lpmap_model *model, lpmap_error *error);
 lpmap_status model_measure_costs(lpmap_model *model, lpmap_error *error);
+
+/* Sets `first_link` and `phi_size`. */
+void count_links(lpmap_model *model);
+__attribute__((cold)) void write_links(const lpmap_model *model);
 
 /* The median of the distances that are at most `ceiling`; 0 if there is none. */
 lpmap_status model_median_cost_under(const lpmap_model *model, double ceiling, double *median,
@@ -116,10 +131,21 @@ static inline const size_t *factor_scope(const lpmap_model *model, size_t factor
     return model->scopes + model->factors[factor].first;
 }
 
+static inline const lpmap_link *all_links(const lpmap_model *model) {
+    if (!atomic_load_explicit(&model->gate->is_open, memory_order_acquire))
+        write_links(model);
+    return model->links;
+}
+
+static inline const lpmap_link *link_at(const lpmap_model *model, size_t number) {
+    return all_links(model) + number;
+}
+
 static inline const lpmap_link *factor_link(const lpmap_model *model, size_t factor,
                                             size_t position) {
     INVARIANT(position < factor_arity(model, factor));
-    return model->links + model->scope_links[model->factors[factor].first + position];
+    const lpmap_link *links = all_links(model);
+    return links + model->scope_links[model->factors[factor].first + position];
 }
 
 static inline size_t term_count(const lpmap_model *model) {
@@ -154,7 +180,7 @@ static inline size_t term_size(const lpmap_model *model, size_t term) {
 }
 
 #define FOR_EACH_LINK(link, model, variable)                                                       \
-    for (const lpmap_link *link = (model)->links + (model)->first_link[variable];                  \
+    for (const lpmap_link *link = link_at(model, (model)->first_link[variable]);                   \
          link < (model)->links + (model)->first_link[(variable) + 1]; link++)
 
 #endif

@@ -50,7 +50,7 @@ lpmap_relaxation *regions_new(const lpmap_model *model);
 void regions_free(lpmap_relaxation *graph);
 
 static inline void regions_note_model_link(lpmap_relaxation *graph, const lpmap_link *link) {
-    size_t *serial = &graph->serial[link - graph->model->links];
+    size_t *serial = &graph->serial[link - all_links(graph->model)];
     if (*serial == 0)
         *serial = ++graph->serials;
 }

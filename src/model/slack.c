@@ -203,7 +203,7 @@ bool slacks_prove_infeasible(const slacks *view) {
 lpmap_status check_phi(const lpmap_model *model, const double *phi, double limit,
                        lpmap_error *error) {
     for (size_t k = 0; phi && k < model->link_count; k++) {
-        const lpmap_link *link = &model->links[k];
+        const lpmap_link *link = link_at(model, k);
         FOR_EACH_ENTRY (entry, model, link->variable)
             if (!(fabs(phi[link->offset + entry->index]) <= limit))
                 return FAIL(error, LPMAP_ERROR_INPUT,

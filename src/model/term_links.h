@@ -28,7 +28,8 @@ static inline bool term_links_next(term_link *at) {
     if (at->next == at->end)
         return false;
     const bool is_node = at->sign > 0;
-    at->link = at->model->links + (is_node ? at->next : at->model->scope_links[at->next]);
+    const lpmap_link *links = all_links(at->model);
+    at->link = links + (is_node ? at->next : at->model->scope_links[at->next]);
     at->position = is_node ? 0 : at->link->position;
     at->next++;
     return true;

@@ -27,7 +27,8 @@ static bool hear_solver(void *context, const lpmap_progress *progress) {
 static void move_phi(problem *self, double *phi) {
     const lpmap_model *model = self->owner->model;
     const double largest = 0x1p20 * model->largest_cost;
-    for (const lpmap_link *link = model->links; link < model->links + model->link_count; link++) {
+    for (const lpmap_link *link = all_links(model); link < all_links(model) + model->link_count;
+         link++) {
         double *numbers = phi + link->offset;
         const size_t labels = label_count(model, link->variable);
         for (size_t a = 0; a < labels; a++)
@@ -45,8 +46,8 @@ static void move_phi(problem *self, double *phi) {
 }
 
 problem *warm_problem(prover *owner, script *proof) {
-    const lpmap_solve_options options = {.iterations = WARM_ITERATIONS,
-                                         .monitor = {hear_solver, owner}};
+    const lpmap_solve_options options = {
+        .iterations = WARM_ITERATIONS, .polishes_once = true, .monitor = {hear_solver, owner}};
     const lpmap_model costs = without_upper_bound(owner->model);
     lpmap_solution warm;
     if (!prover_needs(owner, lpmap_solve(&costs, lpmap_default_solver(), &options, &warm, NULL) ==

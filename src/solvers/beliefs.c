@@ -79,7 +79,8 @@ void beliefs_init(belief_book *book, lpmap_run *run) {
         return;
     beliefs_region(book, (lpmap_scope){1, &(size_t){0}});
     for (size_t k = 0; k < model->link_count; k++)
-        beliefs_link(book, model->links[k].variable, factor_term(model, model->links[k].factor));
+        beliefs_link(book, link_at(model, k)->variable,
+                     factor_term(model, link_at(model, k)->factor));
 }
 
 void beliefs_free(belief_book *book) {

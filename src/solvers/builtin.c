@@ -2,9 +2,17 @@
 
 #include <string.h>
 
-static const lpmap_solver *const solvers[] = {
-    &trws_solver,        &mplp_solver,       &mplp_plus_solver, &diffusion_solver, &smooth_solver,
-    &subgradient_solver, &mplp_tight_solver, &dp_solver,        &brute_solver,     NULL};
+static const lpmap_solver *const solvers[] = {&trws_solver,
+                                              &mplp_solver,
+                                              &mplp_plus_solver,
+                                              &diffusion_solver,
+                                              &smooth_solver,
+                                              &subgradient_solver,
+                                              &mplp_tight_solver,
+                                              &trws_single_solver,
+                                              &dp_solver,
+                                              &brute_solver,
+                                              NULL};
 
 const lpmap_solver *lpmap_solver_at(size_t index) {
     return index < sizeof solvers / sizeof(lpmap_solver *) ? solvers[index] : NULL;

@@ -4,8 +4,8 @@
 
 #include <lpmap/solver.h>
 
-extern const lpmap_solver trws_solver, mplp_solver, mplp_plus_solver, diffusion_solver,
-    smooth_solver, subgradient_solver, mplp_tight_solver, dp_solver, brute_solver;
+extern const lpmap_solver trws_solver, trws_single_solver, mplp_solver, mplp_plus_solver,
+    diffusion_solver, smooth_solver, subgradient_solver, mplp_tight_solver, dp_solver, brute_solver;
 
 /* Whether it is one of these, or a copy with other declarations. */
 bool solver_is_builtin(const lpmap_solver *solver);

@@ -1,16 +1,15 @@
 #include "solvers/driver.h"
 
 #include "base/error.h"
-#include "solvers/rounding.h"
-#include "solvers/stopping.h"
-
-enum { MIN_ROUNDING_INTERVAL = 5, MAX_NOISY_SWEEPS = 200, MAX_NOISY_WORK = 30000000 };
+#include "model/slack.h"
+#include "solvers/answers.h"
 
 typedef struct driver {
     lpmap_run run;
     lpmap_solve_options options;
     stopping stop_state;
     bool rounds_itself;
+    bool has_rested; /* and was told to go on */
 } driver;
 
 /* Shows the best labeling if it is new, and ends the step. */
@@ -28,13 +27,6 @@ static void report_answer(lpmap_run *run, const char *note, bool ends_iteration)
                                    .ends_iteration = ends_iteration});
 }
 
-static bool is_time_to_round(const lpmap_model *model, size_t iteration) {
-    const size_t interval = rounding_interval(model);
-    if (interval > MIN_ROUNDING_INTERVAL)
-        return iteration == 1 || iteration % interval == 0;
-    return iteration < MIN_ROUNDING_INTERVAL || iteration % MIN_ROUNDING_INTERVAL == 0;
-}
-
 static void end_iteration(driver *drive) {
     lpmap_run *run = &drive->run;
     const size_t iteration = ++run->work.progress.iteration;
@@ -45,12 +37,23 @@ static void end_iteration(driver *drive) {
         lpmap_claim_bound(run, run_compute_bound(run));
     if (iteration == 1)
         drive->rounds_itself = run->has_labeling;
-    if (!drive->rounds_itself && is_time_to_round(run->model, iteration))
-        round_in_order(run);
+    if (!drive->rounds_itself)
+        round_if_due(run);
     report_answer(run, "end of an iteration", true);
     if (iteration == 1 && run->watcher.see && !run->work.timed_out && !run->work.interrupted &&
         run->solver->is_exact_on && run->solver->is_exact_on(run->model))
         run_report(run, (lpmap_record){.kind = LPMAP_RECORD_EXACT});
+}
+
+/* After the claims of the iteration, which are about the solver's own labeling. */
+static void work_on_answer(driver *drive) {
+    lpmap_run *run = &drive->run;
+    if (drive->options.polishes_once || run->claims_optimal || run->bound >= run->best_energy ||
+        run->memory.failed || run->misuse.status != LPMAP_OK)
+        return;
+    improve_answer(run, drive->rounds_itself);
+    if (run->best_is_unreported)
+        report_answer(run, "a better labeling", false);
 }
 
 static bool is_settled(driver *drive, lpmap_stop *stop) {
@@ -68,62 +71,60 @@ static bool is_settled(driver *drive, lpmap_stop *stop) {
     return true;
 }
 
-static bool should_stop(driver *drive, lpmap_stop *stop) {
+/* A last effort for the labeling. Returns whether that settles the run. */
+static bool polish(driver *drive, bool at_rest, lpmap_stop *stop) {
     lpmap_run *run = &drive->run;
-    const lpmap_traits *traits = &run->solver->traits;
-    const bool may_stall = !drive->options.ignore_stall && !traits->not_monotone &&
-                           !traits->tighter && !run->leaves_fixed_points && !run->keeps_own_books;
-    if (run->misuse.status != LPMAP_OK || is_settled(drive, stop))
-        return true;
-    if (run->claims_converged || run->claims_bp_converged ||
-        (may_stall && has_stalled(run, &drive->stop_state)))
-        *stop = LPMAP_STOP_STALLED;
-    else if (run->is_finished && !drive->options.ignore_stall)
-        *stop = LPMAP_STOP_FINISHED;
-    else if (!stage_continues(&run->work))
-        *stop = run->work.interrupted ? LPMAP_STOP_INTERRUPTED : LPMAP_STOP_TIME;
-    else if (lpmap_run_iteration(run) >= drive->options.iterations)
-        *stop = LPMAP_STOP_ITERATIONS;
-    else
-        return run->memory.failed;
-    return true;
-}
-
-static void search_for_finite_labeling(lpmap_run *run) {
-    run_complete_phi(run);
-    domains live;
-    if (domains_init(&live, run->model, NULL) == LPMAP_OK)
-        search_within(run, &live, 20 * model_entry_count(run->model) + 5000000);
-    else
-        run->memory.failed = true;
-    domains_free(&live);
-}
-
-static void search_from_best(driver *drive, lpmap_stop stop) {
-    lpmap_run *run = &drive->run;
-    if (isinf(run->best_energy))
-        search_for_finite_labeling(run);
-    improve_locally(run, 0);
-    drive->stop_state.next_proof = 0;
-    if ((stop == LPMAP_STOP_STALLED || stop == LPMAP_STOP_FINISHED) &&
-        !gap_is_closed(run, &drive->stop_state))
-        improve_locally(run,
-                        min_size(MAX_NOISY_SWEEPS, MAX_NOISY_WORK / (run->model->phi_size + 1)));
-}
-
-/* A last effort for the labeling, which may yet close the gap. */
-static void polish(driver *drive, lpmap_stop *stop) {
-    lpmap_run *run = &drive->run;
-    if (!drive->rounds_itself)
-        round_in_order(run);
-    if (run->owes_rounding)
-        round_along(run, true);
-    if (!drive->options.no_local_search)
-        search_from_best(drive, *stop);
+    make_last_effort(run, drive->rounds_itself, at_rest, &drive->stop_state);
     if (run->best_is_unreported)
         report_answer(run, "final rounding", false);
     drive->stop_state.next_proof = 0;
-    is_settled(drive, stop);
+    return is_settled(drive, stop);
+}
+
+static bool may_stall(const lpmap_run *run) {
+    const lpmap_traits *traits = &run->solver->traits;
+    return !traits->not_monotone && !traits->tighter && !run->leaves_fixed_points &&
+           !run->keeps_own_books;
+}
+
+/* A run that is told to go on makes the same last effort at the same moment as one that is not. */
+static bool ends_at_rest(driver *drive, lpmap_stop *stop) {
+    lpmap_run *run = &drive->run;
+    const bool says_so = run->claims_converged || run->claims_bp_converged;
+    const bool goes_on = drive->options.ignore_stall && !says_so;
+    if (goes_on && (drive->has_rested || drive->options.polishes_once))
+        return false;
+    const bool is_stalled = says_so || (may_stall(run) && has_stalled(run, &drive->stop_state));
+    if (!is_stalled && !run->is_finished)
+        return false;
+    if (is_stalled && !says_so && !goes_on)
+        lpmap_claim_converged(run, STALL_EPSILON * run->model->typical_cost);
+    drive->has_rested = true;
+    *stop = is_stalled ? LPMAP_STOP_STALLED : LPMAP_STOP_FINISHED;
+    return run->memory.failed || polish(drive, true, stop) || !goes_on;
+}
+
+static bool ends_at_limit(driver *drive, lpmap_stop *stop) {
+    lpmap_run *run = &drive->run;
+    const lpmap_solve_options *options = &drive->options;
+    const bool continues = stage_continues(&run->work);
+    if (options->until_bound && has_reached(run, *options->until_bound))
+        *stop = LPMAP_STOP_BOUND_REACHED;
+    else if (!continues)
+        *stop = run->work.interrupted ? LPMAP_STOP_INTERRUPTED : LPMAP_STOP_TIME;
+    else if (lpmap_run_iteration(run) >= options->iterations)
+        *stop = LPMAP_STOP_ITERATIONS;
+    else
+        return false;
+    if (options->polishes_once && !run->memory.failed)
+        polish(drive, false, stop);
+    return true;
+}
+
+static bool should_stop(driver *drive, lpmap_stop *stop) {
+    const lpmap_run *run = &drive->run;
+    return run->misuse.status != LPMAP_OK || run->memory.failed || is_settled(drive, stop) ||
+           ends_at_rest(drive, stop) || ends_at_limit(drive, stop) || run->memory.failed;
 }
 
 static lpmap_stop iterate_until_stop(driver *drive) {
@@ -136,13 +137,13 @@ static lpmap_stop iterate_until_stop(driver *drive) {
                              lpmap_run_iteration(run) + 1 == drive->options.iterations;
         solver->iterate(run, state);
         end_iteration(drive);
+        work_on_answer(drive);
     }
     if (solver->finish && (state || !solver->start))
         solver->finish(state);
-    if (!run->memory.failed && stop != LPMAP_STOP_GAP_CLOSED && stop != LPMAP_STOP_INFEASIBLE)
-        polish(drive, &stop);
-    if (run->packed && !drive->options.discard_phi)
+    if (run->stored.read && !drive->options.discard_phi)
         run_complete_phi(run);
+    run_settle_bound(run);
     return stop;
 }
 
@@ -208,7 +209,9 @@ lpmap_status search_locally(const lpmap_model *model, const double *phi, const s
                             lpmap_solution *solution, lpmap_error *error) {
     const lpmap_solver idle = {"local search", .parameters = labeling, .iterate = offer_start};
     const bool is_usable = check_phi(model, phi, largest_useful_phi(model), NULL) == LPMAP_OK;
-    const lpmap_solve_options options = {
-        .iterations = 1, .warm_start = is_usable ? phi : NULL, .discard_phi = true};
+    const lpmap_solve_options options = {.iterations = 1,
+                                         .warm_start = is_usable ? phi : NULL,
+                                         .discard_phi = true,
+                                         .polishes_once = true};
     return drive_solver(model, &idle, &options, solution, error);
 }

@@ -19,6 +19,17 @@ static inline edge_table edge_table_of(const cost_table *table, bool from_rows) 
     return seen;
 }
 
+/* The minima of the table plus `added`, for the other end. */
+static inline void edge_minima(const kernel_set *kernels, edge_table seen, const double *added,
+                               double *minima) {
+    if (seen.banded && kernels->width * (2 * seen.radius + 3) < seen.matrix.rows)
+        band_minima(&seen, added, minima);
+    else if (seen.from_rows)
+        kernels->column_minima(&seen.matrix, added, minima);
+    else
+        kernels->row_minima(&seen.matrix, added, minima);
+}
+
 /* The tables of a sweep, numbered in the order of first use so that it reads them in sequence. */
 typedef struct sweep_tables {
     const lpmap_model *model;

@@ -45,7 +45,7 @@ static bool translate(void *context, const lpmap_record *seen) {
     if (relay->copy_is_refuted || (record.kind == LPMAP_RECORD_ENERGY && record.value == INFINITY))
         return true;
     if (record.kind == LPMAP_RECORD_PHI) {
-        record.link = model->links + (seen->link - hard->links);
+        record.link = all_links(model) + (seen->link - all_links(hard));
         memcpy(relay->values, seen->values,
                label_count(model, record.link->variable) * sizeof *relay->values);
         restore_phi(relay->copy, record.link, relay->values);
@@ -61,7 +61,7 @@ static void tell_of_fixed_phi(const translator *relay) {
     if (copy->hard->dead_count == copy->model->dead_count)
         return;
     for (size_t k = 0; k < copy->model->link_count; k++) {
-        const lpmap_link *link = &copy->model->links[k];
+        const lpmap_link *link = link_at(copy->model, k);
         tell(relay, (lpmap_record){.kind = LPMAP_RECORD_PHI,
                                    .link = link,
                                    .values = copy->fixed_phi + link->offset});
@@ -79,7 +79,7 @@ static lpmap_status confirm_bound(const hardening *copy, lpmap_solution *solutio
     double in_copy, in_model;
     TRY(lpmap_dual_bound(copy->hard, solution->phi, &in_copy, error));
     for (size_t k = 0; k < copy->model->link_count; k++) {
-        const lpmap_link *link = &copy->model->links[k];
+        const lpmap_link *link = link_at(copy->model, k);
         restore_phi(copy, link, solution->phi + link->offset);
     }
     TRY(lpmap_dual_bound(copy->model, solution->phi, &in_model, error));

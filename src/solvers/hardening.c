@@ -39,7 +39,7 @@ static double cover_for(const lpmap_model *model, const lpmap_link *link,
     double cover = 1;
     for (size_t k = 0; k < factor_arity(model, link->factor); k++)
         if (k != link->position)
-            cover += most_taken[factor_link(model, link->factor, k) - model->links];
+            cover += most_taken[factor_link(model, link->factor, k) - all_links(model)];
     return cover;
 }
 
@@ -59,7 +59,8 @@ static double plan_label(const lpmap_model *model, removal death, double *most_t
     }
     if (killer) {
         phi[killer->offset + death.label] = taken;
-        most_taken[killer - model->links] = greater(most_taken[killer - model->links], taken);
+        most_taken[killer - all_links(model)] =
+            greater(most_taken[killer - all_links(model)], taken);
     }
     return taken;
 }

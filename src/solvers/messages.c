@@ -11,7 +11,7 @@ static cost_matrix node_phi(const lpmap_model *model, size_t variable, const dou
 
 static const double *first_phi(const lpmap_run *run, size_t variable) {
     const size_t link = run->model->first_link[variable];
-    return run->phi + (link < run->model->link_count ? run->model->links[link].offset : 0);
+    return run->phi + (link < run->model->link_count ? link_at(run->model, link)->offset : 0);
 }
 
 static inline double refresh(lpmap_run *run, size_t variable, const cost_matrix *phi) {
@@ -145,13 +145,7 @@ void factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded,
     }
     negate_phi(run, factor_link(run->model, link->factor, 1 - link->position), excluded,
                run->added);
-    const edge_table seen = edge_table_of(table, link->position == 1);
-    if (seen.banded && run->kernels->width * (2 * seen.radius + 3) < table->rows)
-        band_minima(&seen, run->added, minima);
-    else if (seen.from_rows)
-        run->kernels->column_minima(&seen.matrix, run->added, minima);
-    else
-        run->kernels->row_minima(&seen.matrix, run->added, minima);
+    edge_minima(run->kernels, edge_table_of(table, link->position == 1), run->added, minima);
 }
 
 void lpmap_message(lpmap_run *run, const lpmap_link *link, double *message) {

@@ -1,7 +1,7 @@
 #include "solvers/packing.h"
 
 #include "solvers/edge_tables.h"
-#include "solvers/team.h"
+#include "solvers/sweep_layout.h"
 
 #include <string.h>
 
@@ -9,56 +9,12 @@ struct packing {
     const lpmap_model *model;
     const kernel_set *kernels;
     sweep_pass pass; /* the next one */
-    const sweep_node *nodes;
+    sweep_layout layout;
     sweep_tables tables;
-    uint32_t *message_of; /* by factor */
-    team *crew;
     double *scratch; /* for each lane */
     size_t scratch_size;
     wide_sum *block_bounds;
 };
-
-static size_t message_vectors(const packing *packed, size_t factor) {
-    const cost_table *table = factor_table(packed->model, factor);
-    return (max_size(table->rows, table->columns) - 1) / packed->kernels->width + 1;
-}
-
-/* Messages lie in the order in which a forward pass writes them. Returns their count of vectors. */
-static size_t lay_out(packing *packed, node_order order, sweep_node *nodes, sweep_link *links) {
-    const lpmap_model *model = packed->model;
-    size_t vectors = 0;
-    uint32_t next = 0;
-    for (size_t place = 0; place < model->variable_count; place++) {
-        const size_t i = order.variables[place];
-        nodes[place] = (sweep_node){.first_label = (uint32_t)model->first_label[i],
-                                    .labels = label_count(model, i) & 0xffffff,
-                                    .first_link = next,
-                                    .first_later_link = next};
-        FOR_EACH_LINK (link, model, i) {
-            if (link->position == 0) {
-                packed->message_of[link->factor] = (uint32_t)vectors;
-                vectors += message_vectors(packed, link->factor);
-            } else {
-                nodes[place].first_later_link++;
-            }
-            links[next++] = (sweep_link){
-                packed->message_of[link->factor],
-                sweep_table_number(&packed->tables, model->factors[link->factor].table)};
-        }
-    }
-    nodes[model->variable_count].first_link = next;
-    return vectors;
-}
-
-static void form_groups(sweep_node *nodes, node_order order, size_t count) {
-    for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && end - first < MAX_GROUP && end % BLOCK_NODES != 0 &&
-               !order.starts_level[end])
-            end++;
-        for (size_t place = first; place < end; place++)
-            nodes[place].group_size = (uint8_t)(end - first);
-    }
-}
 
 static size_t common_vectors(const lpmap_model *model, size_t width) {
     const size_t vectors = (model->max_labels - 1) / width + 1;
@@ -79,7 +35,8 @@ static const double *unary_with_dead_labels(lpmap_run *run) {
 }
 
 static double *message_at(const packing *packed, size_t factor) {
-    return packed->pass.messages + (size_t)packed->message_of[factor] * packed->kernels->width;
+    return packed->pass.messages +
+           (size_t)packed->layout.message_of[factor] * packed->kernels->width;
 }
 
 static void copy_warm_start(packing *packed, const double *phi) {
@@ -101,30 +58,24 @@ packing *pack_phi(lpmap_run *run) {
     if (!packed)
         return NULL;
     *packed = (packing){.model = model, .kernels = run->kernels};
-    const node_order order = order_by_level(model, memory);
-    sweep_node *nodes = pool_allocate_vectors(
-        memory, model->variable_count + 2 * (size_t)LOOK_AHEAD, sizeof *nodes);
-    sweep_link *links = pool_allocate_vectors(memory, model->link_count + 1, sizeof *links);
-    POOL_ARRAY(memory, packed->message_of, model->factor_count);
+    const sweep_layout layout = packed->layout =
+        lay_out_sweep(model, run->kernels->width, run->threads, memory);
     POOL_ARRAY(memory, packed->block_bounds, block_count(model));
     sweep_tables_init(&packed->tables, model, run->kernels, memory);
-    packed->crew = memory->failed ? NULL : team_new(model, order, run->threads, memory);
-    if (!packed->crew)
+    if (memory->failed)
         return NULL;
-    nodes += LOOK_AHEAD;
-    const size_t vectors = lay_out(packed, order, nodes, links);
-    form_groups(nodes, order, model->variable_count);
-    packed->nodes = nodes;
+    for (sweep_link *link = layout.links; link < layout.links + model->link_count; link++)
+        link->table = sweep_table_number(&packed->tables, link->table);
     packed->scratch_size = kernel_scratch_size(model->max_labels) + KERNEL_ALIGNMENT;
-    packed->scratch = pool_allocate_vectors(memory, team_lanes(packed->crew),
+    packed->scratch = pool_allocate_vectors(memory, team_lanes(layout.crew),
                                             packed->scratch_size * sizeof(double));
-    packed->pass = (sweep_pass){
-        .forward = true,
-        .common_vectors = common_vectors(model, run->kernels->width),
-        .links = links,
-        .unary = unary_with_dead_labels(run),
-        .binary_tables = packed->tables.binary,
-        .messages = pool_allocate_vectors(memory, vectors, run->kernels->width * sizeof(double))};
+    packed->pass = (sweep_pass){.forward = true,
+                                .common_vectors = common_vectors(model, run->kernels->width),
+                                .links = layout.links,
+                                .unary = unary_with_dead_labels(run),
+                                .binary_tables = packed->tables.binary,
+                                .messages = pool_allocate_vectors(
+                                    memory, layout.vectors, run->kernels->width * sizeof(double))};
     if (memory->failed)
         return NULL;
     if (run->is_warm)
@@ -137,7 +88,7 @@ static void visit_block(void *context, size_t block, size_t lane) {
     const size_t first = block * BLOCK_NODES;
     const size_t count = min_size(BLOCK_NODES, packed->model->variable_count - first);
     double minima[BLOCK_NODES];
-    packed->kernels->visit_nodes(&packed->pass, packed->nodes + first, count, minima,
+    packed->kernels->visit_nodes(&packed->pass, packed->layout.nodes + first, count, minima,
                                  packed->scratch + lane * packed->scratch_size);
     wide_sum bound = {0, 0};
     for (size_t k = 0; k < count && !packed->pass.forward; k++)
@@ -147,7 +98,7 @@ static void visit_block(void *context, size_t block, size_t lane) {
 
 double packed_pass(packing *packed) {
     packed->pass.tables = packed->tables.seen_by[packed->pass.forward];
-    team_pass(packed->crew, packed->pass.forward, visit_block, packed);
+    team_pass(packed->layout.crew, packed->pass.forward, visit_block, packed);
     packed->pass.forward = !packed->pass.forward;
     wide_sum bound = {packed->model->constant, 0};
     for (size_t block = 0; block < block_count(packed->model); block++)
@@ -155,7 +106,7 @@ double packed_pass(packing *packed) {
     return sum_value(bound);
 }
 
-const double *packed_phi(const packing *packed, size_t factor) {
+const double *packed_phi(void *packed, size_t factor) {
     return message_at(packed, factor);
 }
 

@@ -14,8 +14,7 @@ packing *pack_phi(lpmap_run *run);
 /* The next pass: forward and backward take turns. A backward one returns D(phi). */
 double packed_pass(packing *packed);
 
-/* The edge's one vector. On dead labels it holds anything but NaN and -INFINITY. */
-const double *packed_phi(const packing *packed, size_t factor);
+message_reader packed_phi;
 
 /* Copies each edge's vector to the run's phi. Its other end stays out of date. */
 void unpack_phi(lpmap_run *run);

@@ -1,7 +1,6 @@
 #include "solvers/rounding.h"
 
 #include "base/random.h"
-#include "solvers/packing.h"
 
 #include <string.h>
 
@@ -12,6 +11,11 @@ enum { PHI_PER_ITERATION_BETWEEN_ROUNDINGS = 4096, MAX_ROUNDING_INTERVAL = 100 }
 size_t rounding_interval(const lpmap_model *model) {
     return min_size(1 + model->phi_size / PHI_PER_ITERATION_BETWEEN_ROUNDINGS,
                     MAX_ROUNDING_INTERVAL);
+}
+
+bool is_milestone(size_t iteration) {
+    const size_t digit = iteration % 10 == 0 ? iteration / 10 : iteration;
+    return digit == 1 || digit == 2 || digit == 5 || iteration % MAX_ROUNDING_INTERVAL == 0;
 }
 
 /* The first of the cheapest labels that are not excluded. There must be one. */
@@ -103,8 +107,8 @@ static size_t round_variable(lpmap_run *run, size_t variable, const size_t *part
             add_factor_scores(run, link, model->dead);
         else
             add_scores(run->scores,
-                       run->packed ? packed_phi(run->packed, link->factor)
-                                   : run->phi + link->offset,
+                       run->stored.read ? run->stored.read(run->stored.state, link->factor)
+                                        : run->phi + link->offset,
                        1, labels);
     }
     return argmin(run->scores, dead_labels(model, variable), labels);
@@ -168,17 +172,17 @@ static bool sweep_locally(lpmap_run *run, double noise, rng *random) {
     return changed;
 }
 
-void improve_locally(lpmap_run *run, size_t noisy_sweeps) {
+void improve_locally(lpmap_run *run, const size_t *start, size_t noisy_sweeps) {
     const lpmap_model *model = run->model;
     const double gap = (run->best_energy - run->bound) / (double)model->variable_count;
     const double noise =
         NOISE_OVER_GAP * lesser(gap, (double)model->max_degree * model->typical_cost);
     rng random = {1};
     memset(run->settled, 0, model->variable_count * sizeof *run->settled);
-    memcpy(run->labeling, run->best, model->variable_count * sizeof *run->best);
+    memcpy(run->labeling, start, model->variable_count * sizeof *start);
     for (size_t left = noisy_sweeps; left > 0; left--)
         sweep_locally(run, noise * (double)left / (double)noisy_sweeps, &random);
     for (size_t sweep = 0; sweep < MAX_LOCAL_SWEEPS && sweep_locally(run, 0, &random);)
         sweep++;
-    lpmap_offer_labeling(run, run->labeling);
+    run_keep_labeling(run, run->labeling);
 }

@@ -26,6 +26,7 @@ static bool allocate_state(lpmap_run *run) {
     POOL_ARRAY(&run->memory, run->partial_minima, model->max_higher_order_size);
     POOL_ARRAY(&run->memory, run->excluded, total_labels(model));
     POOL_ARRAY(&run->memory, run->labeling, model->variable_count);
+    POOL_ARRAY(&run->memory, run->offered, model->variable_count);
     POOL_ARRAY(&run->memory, run->settled, model->variable_count);
     return run->phi && run->best && !run->memory.failed;
 }
@@ -33,7 +34,8 @@ static bool allocate_state(lpmap_run *run) {
 static void start_from(lpmap_run *run, const double *phi) {
     const lpmap_model *model = run->model;
     /* TRW-S sums a node's costs before it reads them, and on packed phi never touches them. */
-    if (run->solver != &trws_solver && model->variable_count > 0)
+    if (run->solver != &trws_solver && run->solver != &trws_single_solver &&
+        model->variable_count > 0)
         memcpy(run->node_costs, model->unary, total_labels(model) * sizeof *run->node_costs);
     for (size_t k = 0; model->dead_count > 0 && k < total_labels(model); k++)
         if (model->dead[k]) {
@@ -43,7 +45,7 @@ static void start_from(lpmap_run *run, const double *phi) {
     if (!phi)
         return;
     for (size_t k = 0; k < model->link_count; k++)
-        lpmap_set_phi(run, &model->links[k], phi + model->links[k].offset);
+        lpmap_set_phi(run, link_at(model, k), phi + link_at(model, k)->offset);
     run_report(run, (lpmap_record){.kind = LPMAP_RECORD_START});
 }
 
@@ -54,6 +56,7 @@ lpmap_status run_init(lpmap_run *run, const lpmap_model *model, const lpmap_solv
                        .kernels = kernels_named(options->kernels),
                        .threads = options->threads,
                        .is_warm = options->warm_start != NULL,
+                       .searches_locally = !options->no_local_search,
                        .watcher = options->watcher,
                        .work = stage_begin(solver->name, options->time_limit, options->monitor),
                        .bound = -INFINITY,
@@ -88,6 +91,13 @@ void run_complete_phi(lpmap_run *run) {
         owed.complete(run, owed.state);
 }
 
+void run_settle_bound(lpmap_run *run) {
+    const phi_completion owed = run->completion;
+    run->completion.find_bound = NULL;
+    if (owed.find_bound)
+        owed.find_bound(run, owed.state);
+}
+
 const lpmap_model *lpmap_run_model(const lpmap_run *run) {
     return run->model;
 }
@@ -113,18 +123,33 @@ void lpmap_end_run(lpmap_run *run) {
     run->is_finished = true;
 }
 
-void lpmap_offer_labeling(lpmap_run *run, const size_t *labeling) {
+/* Returns its energy. */
+static double keep_if_best(lpmap_run *run, const size_t *labeling) {
     double magnitude;
     const double energy = energy_and_magnitude(run->model, labeling, &magnitude);
     if (isnan(energy)) { /* a label is out of range: a judge must hear of that */
         run_report(run, (lpmap_record){.kind = LPMAP_RECORD_LABELING, .labeling = labeling});
         run->best_is_unreported = run->has_labeling; /* later claims are about the best one */
-        return;
+    } else if (!run->has_labeling ||
+               is_cheaper(run->model, labeling, energy, run->best, run->best_energy)) {
+        memcpy(run->best, labeling, run->model->variable_count * sizeof *labeling);
+        run->best_energy = energy;
+        run->best_magnitude = magnitude;
+        run->has_labeling = run->best_is_unreported = true;
     }
-    if (run->has_labeling && !is_cheaper(run->model, labeling, energy, run->best, run->best_energy))
+    return energy;
+}
+
+void run_keep_labeling(lpmap_run *run, const size_t *labeling) {
+    keep_if_best(run, labeling);
+}
+
+void lpmap_offer_labeling(lpmap_run *run, const size_t *labeling) {
+    const double energy = run->last_offered_energy = keep_if_best(run, labeling);
+    if (isnan(energy) || !run->searches_locally ||
+        (run->has_offer && energy >= run->offered_energy))
         return;
-    memcpy(run->best, labeling, run->model->variable_count * sizeof *labeling);
-    run->best_energy = energy;
-    run->best_magnitude = magnitude;
-    run->has_labeling = run->best_is_unreported = true;
+    memcpy(run->offered, labeling, run->model->variable_count * sizeof *labeling);
+    run->offered_energy = energy;
+    run->has_offer = run->offer_is_new = true;
 }

@@ -14,8 +14,18 @@ typedef struct packing packing;
 /* Steps that a solver puts off until somebody reads phi; see run_complete_phi. */
 typedef struct phi_completion {
     void (*complete)(lpmap_run *run, void *state);
+    void (*find_bound)(lpmap_run *run, void *state); /* if the run's bound is an estimate */
     void *state;
 } phi_completion;
+
+/* The one vector that TRW-S keeps for an edge, until the next call. On dead labels it holds
+ * anything but NaN and -INFINITY. */
+typedef const double *message_reader(void *store, size_t factor);
+
+typedef struct message_store {
+    message_reader *read;
+    void *state;
+} message_store;
 
 struct lpmap_run {
     const lpmap_model *model;
@@ -26,9 +36,10 @@ struct lpmap_run {
     lpmap_watcher watcher;
     stage work;
 
-    double *phi;        /* 0 on dead labels, so that no sum meets both infinities */
-    double *node_costs; /* theta^phi by label, kept current as phi changes; INFINITY if dead */
-    packing *packed;    /* if not NULL it holds phi, and those two are out of date */
+    double *phi;          /* 0 on dead labels, so that no sum meets both infinities */
+    double *node_costs;   /* theta^phi by label, kept current as phi changes; INFINITY if dead */
+    message_store stored; /* if it is set it holds phi, and those two are out of date */
+    packing *packed;      /* that store, for TRW-S in doubles */
     phi_completion completion;
     bool is_warm;       /* phi did not start at 0 */
     bool ends_with_phi; /* this is the last iteration, and the caller wants its phi */
@@ -39,6 +50,12 @@ struct lpmap_run {
     size_t *best;
     double best_energy, best_magnitude;
     bool has_labeling, best_is_unreported;
+    bool searches_locally; /* the caller allows that */
+    bool searches_itself;  /* so the loop around the solver need not */
+    /* The best labeling before any local search, and the last one's energy. */
+    size_t *offered;
+    double offered_energy, last_offered_energy;
+    bool has_offer, offer_is_new;
     bool claims_converged, is_finished;
     double claimed_epsilon;
     bool claims_optimal, claims_bp_converged;
@@ -78,6 +95,12 @@ static inline void run_phi_changed(lpmap_run *run, const lpmap_link *link) {
 
 /* To be called between iterations before phi is read. The bound may rise. */
 void run_complete_phi(lpmap_run *run);
+
+/* To be called between iterations before the bound is handed on. */
+void run_settle_bound(lpmap_run *run);
+
+/* As lpmap_offer_labeling, for one that local search has finished with. */
+void run_keep_labeling(lpmap_run *run, const size_t *labeling);
 
 /* Sums theta^phi of a variable afresh, which drops the rounding errors of its updates. Returns its
  * minimum. */

@@ -85,7 +85,7 @@ static bool climb(annealing *state, stage *work, soft_bounds *last, double *gain
 /* Where the LP is very fractional, a rounding is poor until single labels have been changed. */
 static void round_and_descend(lpmap_run *run) {
     round_in_order(run);
-    bool changed = true;
+    bool changed = run->searches_locally;
     for (size_t sweep = 0; changed && sweep < MAX_DESCENT_SWEEPS; sweep++) {
         changed = false;
         for (size_t i = 0; i < run->model->variable_count; i++) {

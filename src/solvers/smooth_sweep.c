@@ -65,7 +65,7 @@ static bool turn_tables(soft_dual *dual, lpmap_run *run) {
             const size_t t = model->factors[link->factor].table;
             if (!by_table[t] && !(by_table[t] = turn_all_ways(run, model->tables[t])))
                 return false;
-            soft_matrix *matrix = &dual->matrices[link - model->links];
+            soft_matrix *matrix = &dual->matrices[link - all_links(model)];
             *matrix = by_table[t][link->position];
             if (model->tables[t]->arity == 2)
                 matrix->subtracted =
@@ -131,20 +131,20 @@ bool soft_dual_init(soft_dual *dual, lpmap_run *run) {
     if (run->memory.failed)
         return false;
     for (size_t k = 0; k < model->link_count; k++)
-        take_phi(dual, &model->links[k], lpmap_get_phi(run, &model->links[k]));
+        take_phi(dual, link_at(model, k), lpmap_get_phi(run, link_at(model, k)));
     memcpy(dual->previous, dual->phi, model->phi_size * sizeof *dual->phi);
     return turn_tables(dual, run);
 }
 
 void soft_dual_copy_to(const soft_dual *dual, lpmap_run *run) {
-    const lpmap_link *links = dual->model->links;
+    const lpmap_link *links = all_links(dual->model);
     for (size_t k = 0; k < dual->model->link_count; k++)
         lpmap_set_phi(run, &links[k], dual->phi + links[k].offset);
 }
 
 void soft_dual_exchange(soft_dual *dual, lpmap_run *run) {
     for (size_t k = 0; k < dual->model->link_count; k++) {
-        const lpmap_link *link = &dual->model->links[k];
+        const lpmap_link *link = link_at(dual->model, k);
         memcpy(dual->share, lpmap_get_phi(run, link),
                label_count(dual->model, link->variable) * sizeof *dual->share);
         lpmap_set_phi(run, link, dual->phi + link->offset);
@@ -168,7 +168,7 @@ static void gather_messages(soft_dual *dual, size_t variable, double temperature
     const lpmap_model *model = dual->model;
     const size_t first = model->first_link[variable], labels = label_count(model, variable);
     const size_t degree = model->first_link[variable + 1] - first;
-    const lpmap_link *links = model->links + first;
+    const lpmap_link *links = all_links(model) + first;
     soft_matrix *matrices = dual->matrices + first, alone;
     for (size_t done = 0, end = 0; done < degree; done = end) {
         for (double *sums = dual->others; end < degree && matrices[end].first_row; end++)

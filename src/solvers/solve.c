@@ -62,6 +62,6 @@ const char *lpmap_stop_name(lpmap_stop stop) {
         [LPMAP_STOP_GAP_CLOSED] = "gap-closed", [LPMAP_STOP_INFEASIBLE] = "infeasible",
         [LPMAP_STOP_STALLED] = "stalled",       [LPMAP_STOP_ITERATIONS] = "iteration-limit",
         [LPMAP_STOP_TIME] = "time-limit",       [LPMAP_STOP_INTERRUPTED] = "interrupted",
-        [LPMAP_STOP_FINISHED] = "finished"};
+        [LPMAP_STOP_FINISHED] = "finished",     [LPMAP_STOP_BOUND_REACHED] = "bound-reached"};
     return names[stop];
 }

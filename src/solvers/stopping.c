@@ -3,8 +3,7 @@
 #include "solvers/rounding.h"
 
 enum { WINDOW = 10 };
-#define STALL_GAIN 1e-11   /* in a window, as a fraction of what there could still be to gain */
-#define STALL_EPSILON 1e-7 /* of a typical cost */
+#define STALL_GAIN 1e-11 /* in a window, as a fraction of what there could still be to gain */
 
 static bool look_at_phi(lpmap_run *run, slacks *view, double leniency) {
     run_complete_phi(run);
@@ -82,8 +81,11 @@ bool has_stalled(lpmap_run *run, stopping *state) {
                           STALL_GAIN * greater(room, 0) + 4 * ROUNDOFF * fabs(run->bound);
     state->window_bound = run->bound;
     state->next_window = flat ? later(run, WINDOW) : lpmap_run_iteration(run) + WINDOW;
-    if (!flat || !is_fixed_point(run, STALL_EPSILON * model->typical_cost))
-        return false;
-    lpmap_claim_converged(run, STALL_EPSILON * model->typical_cost);
-    return true;
+    return flat && is_fixed_point(run, STALL_EPSILON * model->typical_cost);
+}
+
+bool has_reached(lpmap_run *run, double bound) {
+    if (run->bound >= bound)
+        run_settle_bound(run);
+    return greater(run->lower, run->bound) >= bound;
 }

@@ -5,6 +5,8 @@
 
 #include "solvers/run.h"
 
+#define STALL_EPSILON 1e-7 /* of a typical cost */
+
 /* A zeroed one is ready. */
 typedef struct stopping {
     size_t next_proof;  /* the iteration from which a closed gap is looked at again */
@@ -18,7 +20,9 @@ typedef struct stopping {
 bool gap_is_closed(lpmap_run *run, stopping *state);
 bool bound_proves_infeasible(lpmap_run *run, stopping *state);
 
-/* At a fixed point, also rounds it in the ways that only work there, and claims it for the run. */
+/* At a fixed point, also rounds it in the ways that only work there. */
 bool has_stalled(lpmap_run *run, stopping *state);
+
+bool has_reached(lpmap_run *run, double bound);
 
 #endif

@@ -36,23 +36,10 @@ static void add_wait(team *crew, bool forward, size_t block, size_t awaited) {
         *turn = turn_of(crew, awaited, forward);
 }
 
-static void plan_waits(team *crew, const lpmap_model *model, node_order order, pool *memory) {
-    uint32_t *block_of;
-    POOL_ARRAY(memory, block_of, model->variable_count);
-    POOL_ARRAY(memory, crew->progress, crew->lanes);
-    POOL_ARRAY(memory, crew->waits[false], crew->blocks * crew->lanes);
-    POOL_ARRAY(memory, crew->waits[true], crew->blocks * crew->lanes);
-    if (memory->failed)
-        return;
-    for (size_t place = 0; place < model->variable_count; place++)
-        block_of[order.variables[place]] = (uint32_t)(place / BLOCK_NODES);
-    for (size_t f = 0; f < model->factor_count; f++) {
-        const size_t earlier = block_of[factor_scope(model, f)[0]];
-        const size_t later = block_of[factor_scope(model, f)[1]];
-        if (lane_of(crew, earlier) != lane_of(crew, later)) {
-            add_wait(crew, true, later, earlier);
-            add_wait(crew, false, earlier, later);
-        }
+void team_order(team *crew, size_t earlier, size_t later) {
+    if (lane_of(crew, earlier) != lane_of(crew, later)) {
+        add_wait(crew, true, later, earlier);
+        add_wait(crew, false, earlier, later);
     }
 }
 
@@ -64,17 +51,19 @@ static size_t processors(void) {
 #endif
 }
 
-/* Strips follow each other like a staircase. Without them, a wide level spans several blocks. */
-team *team_new(const lpmap_model *model, node_order order, size_t threads, pool *memory) {
+size_t useful_threads(const lpmap_model *model, size_t threads) {
+    const size_t useful = min_size(threads, model->phi_size / LEAST_PHI_FOR_A_LANE);
+    return useful > 1 ? min_size(useful, processors()) : 1;
+}
+
+team *team_new(size_t blocks, size_t lanes, size_t run_length, pool *memory) {
     team *crew = pool_allocate(memory, 1, sizeof *crew);
     if (!crew)
         return NULL;
-    crew->blocks = block_count(model);
-    const size_t useful = min_size(crew->blocks / 4, model->phi_size / LEAST_PHI_FOR_A_LANE);
-    crew->lanes = threads > 1 && useful > 1 ? min_size(min_size(threads, useful), processors()) : 1;
-    crew->run_length = 2 * order.strip <= model->variable_count ? order.strip / BLOCK_NODES : 1;
-    if (crew->lanes > 1)
-        plan_waits(crew, model, order, memory);
+    *crew = (team){.blocks = blocks, .lanes = lanes, .run_length = run_length};
+    POOL_ARRAY(memory, crew->progress, lanes);
+    POOL_ARRAY(memory, crew->waits[false], blocks * lanes);
+    POOL_ARRAY(memory, crew->waits[true], blocks * lanes);
     return memory->failed ? NULL : crew;
 }
 

@@ -1,20 +1,25 @@
-/* Shares a pass over blocks of nodes among threads. Each takes the blocks of one lane in order, and
- * waits for those of other lanes that have a neighbour in its next one. */
-#ifndef SOLVERS_TEAM_H
-#define SOLVERS_TEAM_H
+/* Shares a pass over numbered blocks of work among threads. Each takes the blocks of one lane in
+ * order, and waits for those of other lanes that must come before its next one. */
+#ifndef LPMAP_SOLVERS_TEAM_H
+#define LPMAP_SOLVERS_TEAM_H
 
-#include "solvers/levels.h"
+#include "model/model.h"
 
 typedef struct team team;
 
 typedef void block_work(void *context, size_t block, size_t lane);
 
-/* At most `threads` lanes. NULL, with memory->failed set, if memory runs out. */
-team *team_new(const lpmap_model *model, node_order order, size_t threads, pool *memory);
+/* How many of `threads` pay on this model, and have a processor. */
+size_t useful_threads(const lpmap_model *model, size_t threads);
+
+/* The lanes take turns to get `run_length` blocks in a row. NULL, with memory->failed set, if
+ * memory runs out. */
+team *team_new(size_t blocks, size_t lanes, size_t run_length, pool *memory);
 size_t team_lanes(const team *crew);
 
-/* Does the work of every block, after that of the blocks before it in this direction that have a
- * neighbour of one of its nodes. */
+/* From now on `later` waits for `earlier`, and in a backward pass the other way round. */
+void team_order(team *crew, size_t earlier, size_t later);
+
 void team_pass(team *crew, bool forward, block_work *work, void *context);
 
 #endif

@@ -52,6 +52,8 @@ static void complete_phi(lpmap_run *run, void *state) {
 
 static void *start(lpmap_run *run) {
     run->packed = pack_phi(run);
+    if (run->packed)
+        run->stored = (message_store){packed_phi, run->packed};
     return schedule_new(run);
 }
 
@@ -68,11 +70,12 @@ static void iterate(lpmap_run *run, void *step) {
     if (run->packed && run->ends_with_phi) {
         unpack_phi(run);
         run->packed = NULL;
+        run->stored = (message_store){0};
     }
     lpmap_claim_bound(run, pass(run, false, step));
     run->owes_rounding = !rounds;
     if (model->max_arity == 2)
-        run->completion = (phi_completion){complete_phi, step};
+        run->completion = (phi_completion){.complete = complete_phi, .state = step};
 }
 
 const lpmap_solver trws_solver = {.name = "trws",
@@ -80,4 +83,5 @@ const lpmap_solver trws_solver = {.name = "trws",
                                   .start = start,
                                   .iterate = iterate,
                                   .forbids_huge_costs = true,
-                                  .has_fast_path = true};
+                                  .has_fast_path = true,
+                                  .single = &trws_single_solver};

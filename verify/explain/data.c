@@ -83,7 +83,7 @@ static json_t *tables_data(const lpmap_explanation *whole) {
     for (size_t i = 0; i < model->variable_count; i++)
         labels = json_with_item(labels, label_names(model, i));
     for (size_t k = 0; k < model->link_count; k++)
-        links = json_with_item(links, link_data(model, &model->links[k], whole->best.phi));
+        links = json_with_item(links, link_data(model, link_at(model, k), whole->best.phi));
     return JSON_OBJECT({"terms", terms}, {"labels", labels}, {"links", links},
                        {"labeling", json_sizes(whole->best.labeling, model->variable_count)});
 }

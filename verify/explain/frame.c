@@ -20,7 +20,7 @@ static double *keep_numbers(recorder *tape, size_t count) {
 static void update_bound(recorder *tape) {
     const lpmap_model *model = tape->model;
     for (size_t k = 0; k < tape->ended.moved.count; k++) {
-        const lpmap_link *link = &model->links[tape->ended.moved.items[k]];
+        const lpmap_link *link = link_at(model, tape->ended.moved.items[k]);
         index_set_add(&tape->changed, link->variable);
         index_set_add(&tape->changed, factor_term(model, link->factor));
     }
@@ -106,7 +106,7 @@ static void keep_moves(recorder *tape, lpmap_frame *frame) {
     const size_t most = tape->tiny ? moved->count : min_size(moved->count, TERMS_OF_A_STEP);
     lpmap_move *moves = pool_allocate(tape->kept, most, sizeof *moves);
     for (size_t k = 0; moves && k < moved->count && frame->move_count < most; k++) {
-        const lpmap_link *link = &model->links[moved->items[k]];
+        const lpmap_link *link = link_at(model, moved->items[k]);
         if (label_count(model, link->variable) <= LONGEST_ROW &&
             is_chosen(tape, frame, link->variable) &&
             is_chosen(tape, frame, factor_term(model, link->factor)))
@@ -139,7 +139,7 @@ static const size_t *keep_labeling(recorder *tape) {
 
 static void move_on(recorder *tape) {
     for (size_t k = 0; k < tape->ended.moved.count; k++) {
-        const lpmap_link *link = &tape->model->links[tape->ended.moved.items[k]];
+        const lpmap_link *link = link_at(tape->model, tape->ended.moved.items[k]);
         memcpy(tape->framed_phi + link->offset, tape->ended.phi + link->offset,
                label_count(tape->model, link->variable) * sizeof(double));
     }

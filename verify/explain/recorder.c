@@ -45,7 +45,7 @@ static void set_phi(const lpmap_model *model, moment *state, const lpmap_link *l
     for (size_t a = 0; a < label_count(model, link->variable); a++)
         if (!dead[a] && state->phi[link->offset + a] != values[a]) {
             state->phi[link->offset + a] = values[a];
-            index_set_add(&state->moved, (size_t)(link - model->links));
+            index_set_add(&state->moved, (size_t)(link - all_links(model)));
         }
 }
 
@@ -61,7 +61,7 @@ static void see_labeling(recorder *tape, const size_t *labeling) {
 static void commit_open_step(recorder *tape) {
     moment *open = &tape->open, *ended = &tape->ended;
     for (size_t k = 0; k < open->moved.count; k++) {
-        const lpmap_link *link = &tape->model->links[open->moved.items[k]];
+        const lpmap_link *link = link_at(tape->model, open->moved.items[k]);
         set_phi(tape->model, ended, link, open->phi + link->offset);
     }
     if (!isnan(open->claim) || open->moved.count > 0)
@@ -118,7 +118,7 @@ static bool follow(recorder *tape, const lpmap_record *record) {
     if (record->kind == LPMAP_RECORD_CLUSTER_PHI || record->kind == LPMAP_RECORD_PART) {
         history->regions_from = history->regions_from ? history->regions_from : tape->steps + 1;
         for (size_t k = 0; k < tape->open.moved.count; k++) { /* they are half of a step */
-            const lpmap_link *link = &tape->model->links[tape->open.moved.items[k]];
+            const lpmap_link *link = link_at(tape->model, tape->open.moved.items[k]);
             set_phi(tape->model, &tape->open, link, tape->ended.phi + link->offset);
         }
         index_set_empty(&tape->open.moved);

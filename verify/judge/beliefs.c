@@ -83,7 +83,7 @@ lpmap_status check_beliefs(lpmap_judge *judge, lpmap_error *error) {
     if (!marginal)
         return FAIL_MEMORY(error);
     for (size_t k = 0; k < model->link_count && !model->infeasible; k++)
-        check_link(judge, &model->links[k], marginal);
+        check_link(judge, link_at(model, k), marginal);
     free(marginal);
     rule_confirmed(judge->ruled, LPMAP_CHECK_CONVERGED,
                    "the final phi is a fixed point of belief propagation");

@@ -123,7 +123,7 @@ static void open_accounts(ledger *book) {
     for (size_t i = 0; i < model->variable_count; i++)
         book->relative[i] = relative_error(book, i);
     for (size_t k = 0; k < model->link_count; k++)
-        allow_for_first_message(book, &model->links[k]);
+        allow_for_first_message(book, link_at(model, k));
     for (size_t term = 0; term < term_count(model); term++)
         evaluate(book, term, false);
 }

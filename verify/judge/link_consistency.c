@@ -41,7 +41,8 @@ static bool list_links(sieve *state) {
         return false;
     for (size_t k = 0; k < model->link_count; k++)
         if (graph->serial[k] > 0)
-            add_link(state, model->links[k].variable, factor_term(model, model->links[k].factor));
+            add_link(state, link_at(model, k)->variable,
+                     factor_term(model, link_at(model, k)->factor));
     for (size_t k = 0; k < graph->link_count; k++) {
         add_link(state, graph->links[k]->term, graph->links[k]->holder);
         largest = max_size(largest, graph->regions[graph->links[k]->term].size);

@@ -131,7 +131,8 @@ static void reparametrize(translation *job, mpz_t scratch) {
             if (!isinf(vipr_cost(job, t, e)))
                 exact_get_cost(slacks_of(job, t)[e], vipr_cost(job, t, e),
                                job->proof->state.format);
-    for (const lpmap_link *link = model->links; link < model->links + model->link_count; link++)
+    for (const lpmap_link *link = all_links(model); link < all_links(model) + model->link_count;
+         link++)
         for (size_t a = 0; a < label_count(model, link->variable); a++)
             add_to_marginalisation(job, link, a, job->phi[link->offset + a]);
     for (size_t t = 0; t < vipr_terms(job); t++) {

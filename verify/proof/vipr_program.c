@@ -86,8 +86,8 @@ static void write_rows(const translation *job) {
         fputc('\n', job->file);
     }
     for (size_t k = 0; k < model->link_count; k++)
-        for (size_t a = 0; a < label_count(model, model->links[k].variable); a++)
-            write_marginalisation(job, &model->links[k], a);
+        for (size_t a = 0; a < label_count(model, link_at(model, k)->variable); a++)
+            write_marginalisation(job, link_at(model, k), a);
 }
 
 static void write_solution(const translation *job, const size_t *labeling) {
