@@ -25,17 +25,18 @@ libcore_la_SOURCES = \
     src/base/json.c src/base/json.h src/base/memory.c src/base/memory.h src/base/mpfr_state.h \
     src/base/partition.h src/base/process.c src/base/process.h src/base/random.h src/base/stage.c \
     src/base/stage.h src/base/streams.h src/base/sum.h src/base/temporary.c src/base/temporary.h \
-    src/base/text.c src/base/text.h src/base/write_signals.c src/base/write_signals.h \
+    src/base/text.c src/base/text.h src/base/workers.c src/base/workers.h src/base/write_signals.c \
+    src/base/write_signals.h \
     src/model/builder.c src/model/builder.h src/model/cliques.c src/model/cliques.h \
     src/model/complete.c src/model/conflict.c src/model/contenders.c src/model/contenders.h \
     src/model/copy.c src/model/copy.h src/model/domains.c src/model/domains.h src/model/dual.c \
-    src/model/entries.c src/model/entries.h src/model/enumerate.c src/model/enumerate.h \
-    src/model/grey.h src/model/grid.c src/model/links.c src/model/model.c src/model/model.h \
-    src/model/names.c src/model/names.h src/model/permutations.c src/model/permutations.h \
-    src/model/regions.c src/model/regions.h src/model/scale.c src/model/scopes.c \
-    src/model/scopes.h src/model/slack.c src/model/slack.h src/model/structure.c src/model/table.c \
-    src/model/table.h src/model/term_links.h src/model/term_names.c src/model/upper_bound.c \
-    src/model/upper_bound.h \
+    src/model/entries.c src/model/entries.h src/model/entry_lists.c src/model/entry_lists.h \
+    src/model/enumerate.c src/model/enumerate.h src/model/grey.h src/model/grid.c \
+    src/model/links.c src/model/model.c src/model/model.h src/model/names.c src/model/names.h \
+    src/model/permutations.c src/model/permutations.h src/model/regions.c src/model/regions.h \
+    src/model/scale.c src/model/scopes.c src/model/scopes.h src/model/slack.c src/model/slack.h \
+    src/model/structure.c src/model/table.c src/model/table.h src/model/term_links.h \
+    src/model/term_names.c src/model/upper_bound.c src/model/upper_bound.h \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_sharing.c \
     src/io/cfn_sharing.h src/io/cfn_write.c src/io/compression.c src/io/compression.h \
     src/io/decimal.c src/io/decimal.h src/io/destination.c src/io/destination.h \
@@ -108,12 +109,13 @@ libcore_la_SOURCES = \
     verify/judge/link_consistency.c verify/judge/local_optimum.c verify/judge/minima.c \
     verify/judge/minima.h verify/judge/names.c verify/judge/nearness.c verify/judge/optimality.c \
     verify/judge/optimality.h verify/judge/outcome.c verify/judge/parts.c verify/judge/parts.h \
-    verify/judge/persistency.c verify/judge/persistency.h verify/judge/primal.c \
-    verify/judge/primal.h verify/judge/promises.c verify/judge/readings.c verify/judge/readings.h \
+    verify/judge/persistency.c verify/judge/persistency.h verify/judge/plain_minima.c \
+    verify/judge/plain_minima.h verify/judge/primal.c verify/judge/primal.h \
+    verify/judge/promises.c verify/judge/readings.c verify/judge/readings.h \
     verify/judge/requirements.c verify/judge/requirements.h verify/judge/rulings.c \
     verify/judge/rulings.h verify/judge/shares.c verify/judge/shares.h verify/judge/slackness.c \
     verify/judge/tolerance.c verify/judge/tolerance.h verify/judge/transfers.c \
-    verify/judge/truth.c verify/judge/truth.h verify/judge/verify.c \
+    verify/judge/truth.c verify/judge/truth.h verify/judge/verify.c verify/judge/verify.h \
     verify/campaign/campaign.c verify/campaign/draw.c verify/campaign/draw.h \
     verify/campaign/edit.c verify/campaign/edit.h verify/campaign/failure.c \
     verify/campaign/failure.h verify/campaign/junit.c verify/campaign/pool.c \
@@ -128,11 +130,12 @@ libcore_la_SOURCES = \
     verify/external/child.c verify/external/child.h verify/external/child_subject.c \
     verify/external/command.c verify/external/command_line.c verify/external/command_line.h \
     verify/external/launch.h verify/external/phi_file.c verify/external/plugin.c \
-    verify/external/subject.c verify/external/subject_run.c verify/external/subject_run.h \
-    verify/external/supervisor.c verify/external/supervisor.h verify/external/trace.h \
-    verify/external/trace_copy.c verify/external/trace_copy.h verify/external/trace_file.c \
-    verify/external/trace_file.h verify/external/trace_read.c verify/external/trace_tables.c \
-    verify/external/trace_words.c verify/external/trace_words.h verify/external/trace_write.c \
+    verify/external/side_by_side.c verify/external/subject.c verify/external/subject_run.c \
+    verify/external/subject_run.h verify/external/supervisor.c verify/external/supervisor.h \
+    verify/external/trace.h verify/external/trace_copy.c verify/external/trace_copy.h \
+    verify/external/trace_file.c verify/external/trace_file.h verify/external/trace_read.c \
+    verify/external/trace_tables.c verify/external/trace_words.c verify/external/trace_words.h \
+    verify/external/trace_write.c \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
     verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \

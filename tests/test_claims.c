@@ -1,4 +1,5 @@
 /* Verdicts as users meet them: the three states, the pool of evidence, and the last line. */
+#include "model/model.h"
 #include "support/verdicts.h"
 
 #include "base/random.h"
@@ -239,7 +240,7 @@ static void step_differently_each_run(lpmap_run *run, void *state) {
 TEST(a_fast_path_is_held_to_the_steps_that_were_checked) {
     lpmap_model *model = model_from_file(source_path("instances/stall.LG"));
     const lpmap_solver solver = {"two-faced", .iterate = step_differently_each_run,
-                                 .has_fast_path = true};
+                                 .has_fast_path = model_is_pairwise};
     lpmap_truth truth;
     lpmap_verdict verdict;
     assert_ok(lpmap_find_truth(model, NULL, &truth, &test_error));

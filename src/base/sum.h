@@ -10,6 +10,13 @@
 /* The relative error of one rounded operation. */
 #define ROUNDOFF (DBL_EPSILON / 2)
 
+/* Before a loop whose rounds touch nothing in common, so that several may be taken at a time. */
+#ifdef _OPENMP
+#define INDEPENDENT_ROUNDS _Pragma("omp simd")
+#else
+#define INDEPENDENT_ROUNDS
+#endif
+
 typedef struct wide_sum {
     double high; /* the plain running sum */
     double low;  /* what its roundings lost; meaningless once `high` is infinite */

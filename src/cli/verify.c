@@ -12,6 +12,8 @@ typedef struct verify_request {
     lpmap_solve_options solving;
     lpmap_lp_options lp;
     double time_limit, proof_time;
+    size_t jobs;
+    bool single;
 } verify_request;
 
 exit_code report_exit_code(const verify_report *report) {
@@ -79,28 +81,14 @@ static lpmap_status pool_evidence(const verify_request *request, verify_report *
     return status;
 }
 
-/* A built-in solver ends its iteration, so it may overrun, and then the next one gets less. Any
- * other subject keeps its equal share, or it would seem to hang. */
-static double next_share(const verify_request *request, const lpmap_subject *subject,
-                         double deadline) {
-    const double share = request->time_limit / (double)request->count;
-    return subject->solver && share > 0 ? fmax(fmin(share, deadline - seconds_now()), 1e-9) : share;
-}
-
 static lpmap_status judge_all(verify_request *request, verify_report *report, lpmap_error *error) {
-    const lpmap_model *model = report->input->model;
     request->lp.monitor = request->solving.monitor = begin_progress();
     request->lp.time_limit = request->time_limit > 0 ? request->time_limit : DEFAULT_LP_SECONDS;
-    lpmap_status status = lpmap_find_truth(model, &request->lp, &report->truth, error);
-    report->truth.pooled = true;
-    const double deadline = seconds_now() + request->time_limit;
-    for (; status == LPMAP_OK && report->count < request->count; report->count++) {
-        request->solving.time_limit =
-            next_share(request, &request->subjects[report->count], deadline);
-        status =
-            lpmap_verify_subject(model, &report->truth, &request->subjects[report->count],
-                                 &request->solving, NULL, &report->verdicts[report->count], error);
-    }
+    request->solving.time_limit = request->time_limit;
+    const lpmap_verify_options options = {request->lp, request->solving, request->jobs};
+    lpmap_status status = lpmap_verify_all(report->input->model, request->subjects, request->count,
+                                           &options, &report->truth, report->verdicts, error);
+    report->count = request->count;
     if (status == LPMAP_OK)
         status = pool_evidence(request, report, error);
     end_progress();
@@ -115,6 +103,9 @@ static exit_code verify(const model_input *input, verify_request *request) {
         return EXIT_BAD_INPUT;
     if (request->count == 0 && request->labelings.count == 0)
         request->count = list_suitable_solvers(&request->given, input->model, request->subjects);
+    for (lpmap_subject *at = request->subjects; at < request->subjects + request->count; at++)
+        if (request->single && at->solver)
+            at->solver = in_single_precision(at->solver, input->model);
     verify_report report = {.input = input, .kernels = request->solving.kernels};
     lpmap_error error;
     exit_code code;
@@ -151,6 +142,10 @@ static exit_code run(const command *self, char **arguments) {
         {"time-limit", "S", "S seconds for the LP (default 60), and S for all solvers together",
          .number = &request.time_limit, .least = 1e-9, .most = 1e9},
         proof_time_option(&request.proof_time),
+        {"jobs", "N", "solvers at a time (default: one for each processor)", .count = &request.jobs,
+         .least = 1, .most = LPMAP_MAX_JOBS},
+        {"single", NULL, "judge trws as solve --single runs it", .flag = &request.single},
+        no_local_search_option(&request.solving.no_local_search),
         {"exact", NULL, "finish the LP in rational arithmetic", .flag = &request.lp.exact},
         {"kernels", "NAME", "portable, avx2 or avx512 (default: the widest there is)",
          .text = &request.solving.kernels},

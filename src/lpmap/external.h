@@ -71,6 +71,22 @@ lpmap_status lpmap_verify_subject(const lpmap_model *model, const lpmap_truth *t
                                   const char *save_trace, lpmap_verdict *verdict,
                                   lpmap_error *error);
 
+/* Zero is the default for every field. */
+typedef struct lpmap_verify_options {
+    lpmap_lp_options lp;
+    /* Its time limit is for all subjects together. The two monitors are called from several
+     * threads, one at a time. There must be no watcher. */
+    lpmap_solve_options solving;
+    size_t jobs; /* subjects at a time; 0 for one on each processor */
+} lpmap_verify_options;
+
+/* Finds the truth, and judges the subjects side by side. The verdicts do not depend on `jobs`,
+ * short of a time limit. Call lpmap_pool_evidence next. After a failure there is nothing to free.
+ */
+lpmap_status lpmap_verify_all(const lpmap_model *model, const lpmap_subject *subjects, size_t count,
+                              const lpmap_verify_options *options, lpmap_truth *truth,
+                              lpmap_verdict *verdicts, lpmap_error *error);
+
 /* Like lpmap_solve, and writes every step to a trace file, or to standard output for "-". */
 lpmap_status lpmap_solve_with_trace(const lpmap_model *model, const lpmap_solver *solver,
                                     const lpmap_solve_options *options, const char *path,

@@ -45,8 +45,9 @@ typedef struct lpmap_solver {
      * phi, and claim the costs of no factor. */
     bool forbids_huge_costs;
 
-    /* It takes other code when nobody watches, so lpmap_verify runs it both ways and compares. */
-    bool has_fast_path;
+    /* Whether it may take other code on this model when nobody watches. If so, lpmap_verify runs it
+     * both ways and compares. */
+    bool (*has_fast_path)(const lpmap_model *model);
 
     bool runs_on_request; /* it or its ground truth is costly, so no default list has it */
     bool has_regions;     /* it may show clusters or parts, so its trace has version 2 */

@@ -73,6 +73,7 @@ __attribute__((cold)) void write_links(const lpmap_model *model);
 lpmap_status model_median_cost_under(const lpmap_model *model, double ceiling, double *median,
                                      lpmap_error *error);
 
+bool model_is_pairwise(const lpmap_model *model);
 bool model_is_chain(const lpmap_model *model);
 bool model_is_submodular(const lpmap_model *model);
 size_t model_entry_count(const lpmap_model *model);

@@ -2,6 +2,10 @@
 #include "base/sum.h"
 #include "model/model.h"
 
+bool model_is_pairwise(const lpmap_model *model) {
+    return model->max_arity <= 2;
+}
+
 bool model_is_chain(const lpmap_model *model) {
     for (size_t f = 0; f < model->factor_count; f++)
         if (factor_arity(model, f) != 2 ||

@@ -79,14 +79,27 @@ void lpmap_set_phi(lpmap_run *run, const lpmap_link *link, const double *values)
     run_phi_changed(run, link);
 }
 
+/* Whether a loop over so many labels is worth taking several at a time, and has no exceptions. */
+static bool is_long_and_live(const lpmap_model *model, size_t labels) {
+    return labels >= 8 && model->dead_count == 0;
+}
+
+static void move_cost(double *phi, double *node_cost, double amount) {
+    *phi += amount;
+    *node_cost += amount;
+}
+
 void lpmap_add_phi(lpmap_run *run, const lpmap_link *link, double weight, const double *amount) {
     const size_t first = run->model->first_label[link->variable];
     const size_t labels = label_count(run->model, link->variable);
-    double *phi = run->phi + link->offset;
-    for (size_t a = 0; a < labels; a++) {
-        const double moved = run->model->dead[first + a] ? 0 : weight * amount[a];
-        phi[a] += moved;
-        run->node_costs[first + a] += moved;
+    double *phi = run->phi + link->offset, *costs = run->node_costs + first;
+    if (is_long_and_live(run->model, labels)) {
+        INDEPENDENT_ROUNDS
+        for (size_t a = 0; a < labels; a++)
+            move_cost(phi + a, costs + a, weight * amount[a]);
+    } else {
+        for (size_t a = 0; a < labels; a++)
+            move_cost(phi + a, costs + a, run->model->dead[first + a] ? 0 : weight * amount[a]);
     }
     run_phi_changed(run, link);
 }
@@ -95,9 +108,16 @@ void lpmap_add_phi(lpmap_run *run, const lpmap_link *link, double weight, const 
 static size_t negate_phi(const lpmap_run *run, const lpmap_link *link, const bool *excluded,
                          double *negated) {
     const size_t labels = label_count(run->model, link->variable);
+    const double *phi = run->phi + link->offset;
+    if (excluded == run->model->dead && is_long_and_live(run->model, labels)) {
+        INDEPENDENT_ROUNDS
+        for (size_t a = 0; a < labels; a++)
+            negated[a] = -phi[a];
+        return labels;
+    }
     excluded += run->model->first_label[link->variable];
     for (size_t a = 0; a < labels; a++)
-        negated[a] = excluded[a] ? INFINITY : -run->phi[link->offset + a];
+        negated[a] = excluded[a] ? INFINITY : -phi[a];
     return labels;
 }
 
@@ -137,7 +157,30 @@ static void larger_factor_minima(lpmap_run *run, const lpmap_link *link, const b
     run->kernels->column_minima(&matrix, run->combined, minima);
 }
 
+static void listed_minima(const lpmap_run *run, const lpmap_link *link, entry_span list,
+                          double *minima) {
+    static const double zeros[MOST_LISTED_ENTRIES];
+    const double *phi[LISTED_ARITY] = {zeros, zeros, zeros, zeros, zeros};
+    const cost_table *table = factor_table(run->model, link->factor);
+    const size_t own = link->position;
+    for (size_t k = 0; k < table->arity; k++)
+        phi[k] = run->phi + factor_link(run->model, link->factor, k)->offset;
+    phi[own] = zeros;
+    for (size_t a = 0; a < table->shape[own]; a++)
+        minima[a] = INFINITY;
+    for (const live_entry *entry = list.first; entry < list.end; entry++) {
+        const uint8_t *at = entry->labels;
+        const double taken =
+            (phi[0][at[0]] + phi[1][at[1]]) + (phi[2][at[2]] + phi[3][at[3]]) + phi[4][at[4]];
+        minima[at[own]] = lesser(entry->cost - taken, minima[at[own]]);
+    }
+}
+
 void factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded, double *minima) {
+    if (run->lists && excluded == run->model->dead && run->lists[link->factor].first) {
+        listed_minima(run, link, run->lists[link->factor], minima);
+        return;
+    }
     const cost_table *table = factor_table(run->model, link->factor);
     if (table->arity > 2) {
         larger_factor_minima(run, link, excluded, minima);

@@ -1,6 +1,10 @@
 /* MPLP and MPLP++: one step on each factor, in order. */
 #include "solvers/edge_plan.h"
 
+static bool has_fast_path(const lpmap_model *model) {
+    return model->dead_count == 0;
+}
+
 static void *start(lpmap_run *run) {
     return plan_edges(run);
 }
@@ -48,9 +52,9 @@ const lpmap_solver mplp_solver = {.name = "mplp",
                                   .start = start,
                                   .iterate = iterate,
                                   .forbids_huge_costs = true,
-                                  .has_fast_path = true};
+                                  .has_fast_path = has_fast_path};
 const lpmap_solver mplp_plus_solver = {.name = "mplp++",
                                        .start = start,
                                        .iterate = iterate_plus,
                                        .forbids_huge_costs = true,
-                                       .has_fast_path = true};
+                                       .has_fast_path = has_fast_path};

@@ -12,6 +12,8 @@ const char *lpmap_kernels_at(size_t index) {
     return set ? set->name : NULL;
 }
 
+enum { MOST_IN_A_LISTED_EDGE = 16 };
+
 static bool allocate_state(lpmap_run *run) {
     const lpmap_model *model = run->model;
     run->phi = allocate(model->phi_size, sizeof *run->phi);
@@ -28,6 +30,8 @@ static bool allocate_state(lpmap_run *run) {
     POOL_ARRAY(&run->memory, run->labeling, model->variable_count);
     POOL_ARRAY(&run->memory, run->offered, model->variable_count);
     POOL_ARRAY(&run->memory, run->settled, model->variable_count);
+    if (!model_is_pairwise(model))
+        run->lists = list_live_entries(model, model->dead, MOST_IN_A_LISTED_EDGE, &run->memory);
     return run->phi && run->best && !run->memory.failed;
 }
 

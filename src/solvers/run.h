@@ -7,7 +7,7 @@
 #include "base/stage.h"
 #include "base/sum.h"
 #include "kernels/kernels.h"
-#include "model/model.h"
+#include "model/entry_lists.h"
 
 typedef struct packing packing;
 
@@ -32,6 +32,7 @@ struct lpmap_run {
     const lpmap_solver *solver;
     const kernel_set *kernels; /* fitted to the model */
     const char *kernels_name;  /* of the set that was asked for */
+    const entry_span *lists;   /* by factor; NULL in a pairwise model */
     size_t threads;
     lpmap_watcher watcher;
     stage work;

@@ -1,5 +1,7 @@
 #include "solvers/team.h"
 
+#include "base/workers.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 #ifdef _OPENMP
@@ -45,7 +47,7 @@ void team_order(team *crew, size_t earlier, size_t later) {
 
 static size_t processors(void) {
 #ifdef _OPENMP
-    return (size_t)omp_get_num_procs();
+    return processor_count();
 #else
     return 1;
 #endif

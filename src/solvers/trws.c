@@ -83,5 +83,5 @@ const lpmap_solver trws_solver = {.name = "trws",
                                   .start = start,
                                   .iterate = iterate,
                                   .forbids_huge_costs = true,
-                                  .has_fast_path = true,
+                                  .has_fast_path = model_is_pairwise,
                                   .single = &trws_single_solver};

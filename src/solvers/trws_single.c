@@ -172,6 +172,6 @@ const lpmap_solver trws_single_solver = {.name = "trws-single",
                                          .start = start,
                                          .iterate = iterate,
                                          .forbids_huge_costs = true,
-                                         .has_fast_path = true,
+                                         .has_fast_path = model_is_pairwise,
                                          .runs_on_request = true,
                                          .hides_sweeps = true};

@@ -4,13 +4,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sum.h"
+#include "base/workers.h"
 #include "verify/campaign/failure.h"
 #include "verify/campaign/standings.h"
 #include "verify/judge/rulings.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,11 +33,6 @@ typedef struct campaigner {
     double slowest_seconds; /* of a solver that ended */
     stage work;
 } campaigner;
-
-static size_t processor_count(void) {
-    cpu_set_t usable;
-    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? (size_t)CPU_COUNT(&usable) : 1;
-}
 
 static lpmap_status fill_in_defaults(lpmap_campaign_options *options, lpmap_error *error) {
     if (options->subject.trace)

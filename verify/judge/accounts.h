@@ -9,6 +9,7 @@
 #define VERIFY_JUDGE_ACCOUNTS_H
 
 #include "base/index_set.h"
+#include "model/entry_lists.h"
 #include "model/regions.h"
 #include "verify/judge/amount.h"
 #include "verify/judge/tolerance.h"
@@ -34,19 +35,27 @@ typedef struct region_account {
     bool is_empty; /* it has no finite entry left, so D is infinite */
 } region_account;
 
+/* Over the labels of one variable: the least cost, and the greatest of the other two. */
+typedef struct survey {
+    double least, peak, doubt;
+} survey;
+
 typedef struct ledger {
     const lpmap_model *model;
     const yardstick *scale;
     const bool *excluded; /* by label: those that no minimum ranges over */
-    bool *left_node;      /* by label: those, and the ones that are infinite in their node */
-    double *phi;          /* -INFINITY where the solver has given up on a dead label */
-    wide_sum *node_costs; /* theta^phi, by label */
-    double *node_doubt;   /* by label: what that sum may have lost */
-    double *magnitude;    /* by label: of what is summed in it now */
-    double *peak;         /* by label: the largest that magnitude has been */
-    double peak_limit;    /* a solver cannot buy tolerance by blowing phi up */
-    size_t *updates;      /* by variable */
-    double *relative;     /* by variable: the error that its degree and its updates may leave */
+    double *bars; /* by label: INFINITY on those, and on any that is infinite in its node; else 0 */
+    double *phi;  /* -INFINITY on those, and where the solver has given up on a dead label */
+    wide_sum *node_costs;    /* theta^phi, by label */
+    double *node_doubt;      /* by label: what that sum may have lost */
+    double *magnitude;       /* by label: of what is summed in it now */
+    double *peak;            /* by label: the largest that magnitude has been */
+    double peak_limit;       /* a solver cannot buy tolerance by blowing phi up */
+    size_t *updates;         /* by variable */
+    double *relative;        /* by variable: the error that its degree and its updates may leave */
+    survey *surveys;         /* by variable */
+    bool *has_lost_label;    /* by variable: some phi of it is, or has been, -INFINITY */
+    const entry_span *lists; /* by factor */
     size_t total_updates;
 
     /* All NULL until there is a cluster or a part. From then on "term" covers those too. */

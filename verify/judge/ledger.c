@@ -5,6 +5,9 @@
 #include "model/slack.h"
 #include "model/term_links.h"
 #include "verify/judge/minima.h"
+#include "verify/judge/plain_minima.h"
+
+enum { MOST_IN_A_LISTED_EDGE = 36 };
 
 static double error_after(const ledger *book, size_t links, size_t update_count) {
     const double updates = (double)update_count;
@@ -19,7 +22,7 @@ static double relative_error(const ledger *book, size_t variable) {
 }
 
 /* An empty term is counted aside, so that the sums stay finite. */
-static void evaluate(ledger *book, size_t term, bool sharply) {
+static amount careful_minimum(ledger *book, size_t term, bool sharply) {
     amount least = find_minimum(book, term, sharply);
     if (book->accounts) {
         book->empty_count -= book->accounts[term].is_empty;
@@ -28,9 +31,16 @@ static void evaluate(ledger *book, size_t term, bool sharply) {
         if (book->accounts[term].is_empty)
             least = (amount){0};
     }
-    INVARIANT(!(least.allowed.low > least.allowed.high) && !(least.doubt < 0));
+    return least;
+}
+
+static inline void evaluate(ledger *book, size_t term, bool sharply) {
     const size_t leaf = book->leaves + term;
-    book->tree[leaf] = (subtotal){least, fabs(least.allowed.high), false};
+    amount *least = &book->tree[leaf].minimum;
+    if (sharply || !find_plain_minimum(book, term, least))
+        *least = careful_minimum(book, term, sharply);
+    INVARIANT(!(least->allowed.low > least->allowed.high) && !(least->doubt < 0));
+    book->tree[leaf].magnitude = fabs(least->allowed.high);
     for (size_t k = leaf / 2; k > 0 && !book->tree[k].stale; k /= 2)
         book->tree[k].stale = true;
 }
@@ -113,17 +123,30 @@ static double finite_part(double value) {
     return isfinite(value) ? value : 0;
 }
 
+static void bar_excluded_labels(ledger *book, const lpmap_link *link) {
+    const bool *excluded = book->excluded + book->model->first_label[link->variable];
+    for (size_t a = 0; a < label_count(book->model, link->variable); a++)
+        if (excluded[a]) {
+            book->phi[link->offset + a] = -INFINITY;
+            book->has_lost_label[link->variable] = true;
+        }
+}
+
 static void open_accounts(ledger *book) {
     const lpmap_model *model = book->model;
     for (size_t k = 0; k < total_labels(model); k++) {
-        book->left_node[k] = book->excluded[k] || isinf(model->unary[k]);
+        book->bars[k] = book->excluded[k] || isinf(model->unary[k]) ? INFINITY : 0;
         book->node_costs[k].high = finite_part(model->unary[k]);
-        book->peak[k] = book->magnitude[k] = fabs(book->node_costs[k].high);
+        book->peak[k] = book->magnitude[k] = book->excluded[k] ? 0 : fabs(book->node_costs[k].high);
     }
-    for (size_t i = 0; i < model->variable_count; i++)
+    for (size_t i = 0; i < model->variable_count; i++) {
         book->relative[i] = relative_error(book, i);
-    for (size_t k = 0; k < model->link_count; k++)
-        allow_for_first_message(book, link_at(model, k));
+        FOR_EACH_LINK (link, model, i) {
+            bar_excluded_labels(book, link);
+            allow_for_first_message(book, link);
+        }
+        survey_variable(book, i);
+    }
     for (size_t term = 0; term < term_count(model); term++)
         evaluate(book, term, false);
 }
@@ -136,7 +159,9 @@ lpmap_status ledger_init(ledger *book, const lpmap_model *model, const yardstick
                      .excluded = excluded,
                      .peak_limit = peak_limit,
                      .leaves = terms};
-    POOL_ARRAY(&book->memory, book->left_node, total_labels(model));
+    POOL_ARRAY(&book->memory, book->bars, total_labels(model));
+    POOL_ARRAY(&book->memory, book->surveys, model->variable_count);
+    POOL_ARRAY(&book->memory, book->has_lost_label, model->variable_count);
     POOL_ARRAY(&book->memory, book->phi, model->phi_size);
     POOL_ARRAY(&book->memory, book->node_costs, total_labels(model));
     POOL_ARRAY(&book->memory, book->node_doubt, total_labels(model));
@@ -151,6 +176,7 @@ lpmap_status ledger_init(ledger *book, const lpmap_model *model, const yardstick
     POOL_ARRAY(&book->memory, book->column_shifts, model->max_labels);
     index_set_init(&book->stale, &book->memory, terms);
     index_set_init(&book->touched, &book->memory, terms);
+    book->lists = list_live_entries(model, excluded, MOST_IN_A_LISTED_EDGE, &book->memory);
     if (book->memory.failed)
         return FAIL_MEMORY(error);
     open_accounts(book);
@@ -161,42 +187,84 @@ void ledger_free(ledger *book) {
     pool_free(&book->memory);
 }
 
-static void touch(ledger *book, size_t term) {
+static inline void touch(ledger *book, size_t term) {
     if (index_set_add(&book->touched, term))
         book->before[term] = *ledger_minimum(book, term);
     index_set_add(&book->stale, term);
 }
 
+/* Past LEANING_UPDATES, the drift hardly grows in so many more. */
+enum { SLOW_DRIFT = 16 };
+
 static void count_update(ledger *book, size_t variable) {
     book->total_updates++;
-    book->updates[variable]++;
-    book->relative[variable] = relative_error(book, variable);
+    if (++book->updates[variable] <= LEANING_UPDATES || book->updates[variable] % SLOW_DRIFT == 0 ||
+        book->graph)
+        book->relative[variable] = relative_error(book, variable);
 }
 
-/* Replaces one of the numbers that are added to a label. One that is not finite ends the label. */
-static void replace_on_label(ledger *book, size_t at, double before, double after) {
-    const bool given_up = !(fabs(after) <= LARGEST_PHI);
-    const double old = finite_part(before), new = given_up ? 0 : after;
-    sum_add_counting_loss(&book->node_costs[at], -old, &book->node_doubt[at]);
-    sum_add_counting_loss(&book->node_costs[at], new, &book->node_doubt[at]);
-    book->magnitude[at] += fabs(new) - fabs(old);
-    book->peak[at] = greater(book->peak[at], book->magnitude[at]);
-    book->left_node[at] |= given_up;
+/* Replaces one of the numbers that are added to a label. */
+static inline void replace_finite(const ledger *book, size_t at, double old, double new) {
+    wide_sum cost = {book->node_costs[at].high, book->node_costs[at].low};
+    double doubt = book->node_doubt[at];
+    sum_add_counting_loss(&cost, -old, &doubt);
+    sum_add_counting_loss(&cost, new, &doubt);
+    book->node_costs[at].high = cost.high;
+    book->node_costs[at].low = cost.low;
+    book->node_doubt[at] = doubt;
+    const double magnitude = book->magnitude[at] += fabs(new) - fabs(old);
+    book->peak[at] = greater(book->peak[at], magnitude);
 }
 
-void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values) {
-    const lpmap_model *model = book->model;
-    const size_t first = model->first_label[link->variable];
+/* A number that is not finite ends the label. Returns whether it is. */
+static inline bool replace_on_label(ledger *book, size_t at, double before, double after) {
+    const bool is_kept = fabs(after) <= LARGEST_PHI;
+    replace_finite(book, at, finite_part(before), is_kept ? after : 0);
+    if (!is_kept)
+        book->bars[at] = INFINITY;
+    return is_kept;
+}
+
+/* With no exception to look out for, the compiler can take several labels at a time. */
+static void replace_all(const ledger *book, size_t first, size_t labels, double *phi,
+                        const double *values) {
+    const ledger near = {.node_costs = book->node_costs + first,
+                         .node_doubt = book->node_doubt + first,
+                         .magnitude = book->magnitude + first,
+                         .peak = book->peak + first};
+    INDEPENDENT_ROUNDS
+    for (size_t a = 0; a < labels; a++) {
+        replace_finite(&near, a, phi[a], values[a]);
+        phi[a] = values[a];
+    }
+}
+
+static void replace_each(ledger *book, const lpmap_link *link, const double *values) {
+    const size_t first = book->model->first_label[link->variable];
+    const size_t labels = label_count(book->model, link->variable);
     double *phi = book->phi + link->offset;
-    INVARIANT(link->offset + label_count(model, link->variable) <= model->phi_size);
-    touch(book, link->variable);
+    for (size_t a = 0; a < labels; a++) {
+        if (book->excluded[first + a])
+            continue;
+        const bool is_kept = replace_on_label(book, first + a, phi[a], values[a]);
+        phi[a] = is_kept ? values[a] : -INFINITY;
+        if (!is_kept)
+            book->has_lost_label[link->variable] = true;
+    }
+}
+
+void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values, bool are_moderate) {
+    const lpmap_model *model = book->model;
+    const size_t variable = link->variable, labels = label_count(model, variable);
+    INVARIANT(link->offset + labels <= model->phi_size);
+    touch(book, variable);
     touch(book, factor_term(model, link->factor));
-    count_update(book, link->variable);
-    for (size_t a = 0; a < label_count(model, link->variable); a++)
-        if (!book->excluded[first + a]) {
-            replace_on_label(book, first + a, phi[a], values[a]);
-            phi[a] = fabs(values[a]) <= LARGEST_PHI ? values[a] : -INFINITY;
-        }
+    count_update(book, variable);
+    if (are_moderate && !book->has_lost_label[variable])
+        replace_all(book, model->first_label[variable], labels, book->phi + link->offset, values);
+    else
+        replace_each(book, link, values);
+    survey_variable(book, variable);
 }
 
 /* ---- Clusters and parts ---- */
@@ -294,6 +362,7 @@ static void allow_for_messages_now(ledger *book) {
             for (size_t a = 0; a < label_count(model, term); a++)
                 book->peak[first + a] = greater(book->peak[first + a], message[a].high);
         }
+        survey_variable(book, term);
     }
 }
 

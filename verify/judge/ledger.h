@@ -17,8 +17,9 @@ lpmap_status ledger_init(ledger *book, const lpmap_model *model, const yardstick
                          const bool *excluded, double peak_limit, lpmap_error *error);
 void ledger_free(ledger *book);
 
-/* `values` must be finite on labels that a finite labeling may have. */
-void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values);
+/* `values` must be finite on labels that a finite labeling may have. `are_moderate` says that
+ * none at all is past LARGEST_PHI. */
+void ledger_set_phi(ledger *book, const lpmap_link *link, const double *values, bool are_moderate);
 
 /* Makes room for a link of the graph, which may be new. False if memory ran out. */
 bool ledger_open_link(ledger *book, const lpmap_relaxation *graph, struct part_plans *plans,

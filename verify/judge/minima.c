@@ -18,7 +18,7 @@ amount entry_amount(const ledger *book, size_t term, const size_t *labels, doubl
         const size_t at = model->first_label[term] + labels[0];
         if (summed)
             *summed = book->magnitude[at];
-        return book->graph && book->left_node[at] ? NO_ENTRY : node_entry(book, term, labels[0]);
+        return book->graph && book->bars[at] > 0 ? NO_ENTRY : node_entry(book, term, labels[0]);
     }
     running_entry entry = {.value = {cost, 0}, .magnitude = fabs(cost)};
     if (term < term_count(model))
@@ -77,10 +77,10 @@ slack_amount slack_of_labeling(const ledger *book, size_t term, const size_t *la
 /* ---- Minima in wide sums ---- */
 
 static amount node_minimum(const ledger *book, size_t variable) {
-    const bool *left = book->left_node + book->model->first_label[variable];
+    const double *bars = book->bars + book->model->first_label[variable];
     amount least = NO_ENTRY;
     for (size_t a = 0; a < label_count(book->model, variable); a++)
-        if (!left[a]) {
+        if (bars[a] == 0) {
             const amount entry = node_entry(book, variable, a);
             take_lesser(&least, &entry);
         }
@@ -140,16 +140,14 @@ static size_t extend_shifts(const ledger *book, const lpmap_link *link, range *s
                             size_t count) {
     const size_t first = book->model->first_label[link->variable];
     const size_t labels = label_count(book->model, link->variable);
-    const bool *excluded = book->excluded + first;
     const double *phi = book->phi + link->offset, *peak = book->peak + first;
     const double relative = book->relative[link->variable];
     for (size_t earlier = count; earlier-- > 0;) {
         const range base = shifts[earlier];
         for (size_t a = 0; a < labels; a++) {
-            const double shift = excluded[a] ? INFINITY : -phi[a];
             const double allowance = relative * peak[a];
             shifts[earlier * labels + a] =
-                (range){base.low + shift - allowance, base.high + shift + allowance};
+                (range){base.low - phi[a] - allowance, base.high - phi[a] + allowance};
         }
     }
     return count * labels;

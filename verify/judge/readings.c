@@ -42,9 +42,10 @@ void readings_free(readings *set) {
     pool_free(&set->memory);
 }
 
-void readings_set_phi(readings *set, const lpmap_link *link, const double *values) {
+void readings_set_phi(readings *set, const lpmap_link *link, const double *values,
+                      bool are_moderate) {
     for (size_t k = 0; k < set->count; k++)
-        ledger_set_phi(&set->all[k].book, link, values);
+        ledger_set_phi(&set->all[k].book, link, values, are_moderate);
 }
 
 bool readings_open_link(readings *set, const lpmap_relaxation *graph, const region_link *link) {
@@ -105,8 +106,12 @@ static void rule_on_fall(reading *view, lpmap_claim_state state, const lpmap_rec
 /* Falls that rounding excuses one by one must not add up. */
 static void weigh_step(reading *view, const lpmap_record *step, size_t number, step_change change) {
     view->deficit = greater(0, view->deficit - change.gain);
-    const bool is_sure = view->deficit + change.doubt <= tight_for_dual(view->book.scale, 0);
     const lpmap_claim_state so_far = view->ruled.claims[LPMAP_CHECK_MONOTONE].state;
+    if (!change.fell && so_far == LPMAP_CLAIM_CONFIRMED &&
+        view->deficit + change.doubt <= view->tight)
+        return;
+    view->tight = tight_for_dual(view->book.scale, 0);
+    const bool is_sure = view->deficit + change.doubt <= view->tight;
     if (change.fell)
         rule_on_fall(view, LPMAP_CLAIM_REFUTED, step, number, change);
     else if (is_sure)
@@ -200,8 +205,10 @@ static void describe_suspect(const ledger *book, size_t term, char *text, size_t
 }
 
 static void rule_on_claim(readings *set, reading *view, lpmap_claim_state state, size_t step) {
-    const double claim = set->open_claim, bound = sum_value(ledger_bound(&view->book).value);
     const bool is_first = view->ruled.claims[LPMAP_CHECK_CLAIMED_BOUND].state < state;
+    if (is_first)
+        ledger_sharpen(&view->book);
+    const double claim = set->open_claim, bound = sum_value(ledger_bound(&view->book).value);
     const size_t suspect =
         is_first && isfinite(claim - bound) ? find_suspect(&view->book, claim - bound) : LPMAP_NONE;
     const finding what = {LPMAP_CHECK_CLAIMED_BOUND, step, suspect, bound, claim};

@@ -16,6 +16,7 @@ typedef struct reading {
     ledger book;
     rulings ruled;
     double deficit;          /* of the bound under the highest that it has been */
+    double tight;            /* the deficit that is still confirmed */
     lpmap_claim_state match; /* of the open claim, when it was made */
 } reading;
 
@@ -36,7 +37,8 @@ lpmap_status readings_init(readings *set, const lpmap_model *model, const lpmap_
                            lpmap_error *error);
 void readings_free(readings *set);
 
-void readings_set_phi(readings *set, const lpmap_link *link, const double *values);
+void readings_set_phi(readings *set, const lpmap_link *link, const double *values,
+                      bool are_moderate);
 
 /* As ledger_open_link and ledger_set_held. */
 bool readings_open_link(readings *set, const lpmap_relaxation *graph, const region_link *link);

@@ -119,7 +119,8 @@ static lpmap_status require_as_good(const lpmap_truth *truth, const lpmap_subjec
         is_refuted(&docket->ruled, LPMAP_CHECK_NO_WORSE))
         return LPMAP_OK;
     rulings at_most = {0};
-    options.iterations = min_size(verdict->steps, 10 * default_iterations(docket->model, truth));
+    options.iterations =
+        min_size(verdict->steps, 10 * default_iterations(docket->model, &truth->summary));
     TRY(run_peer(peer, &options, verdict, &at_most, error));
     if (at_most.claims[LPMAP_CHECK_NO_WORSE].state != LPMAP_CLAIM_CONFIRMED)
         rule_undecided(&docket->ruled, at_end(verdict, LPMAP_CHECK_NO_WORSE, NAN, NAN),

@@ -91,6 +91,10 @@
 /* A tenth of TIGHT_SHARE. A minimum that plain doubles give this closely is not summed again. */
 #define PLAIN_MINIMUM_SHARE 1e-10
 
+/* A quarter of TIGHT_SHARE. Up to this, all labels of a variable get the allowance of its largest.
+ */
+#define PLAIN_ALLOWANCE_SHARE 2.5e-10
+
 /* ---- Outcomes, which are no verdicts ---- */
 
 /* Of the way from D(0) to the LP: for "lp-optimal", and for a campaign's "reaches LP", which must

@@ -62,6 +62,15 @@ static size_t find_broken_entry(lpmap_judge *judge, size_t term, size_t holder,
 
 /* ---- The model's own links ---- */
 
+/* NaN if any value is. */
+static double sum_magnitudes(const double *values, size_t count) {
+    double sums[2] = {count % 2 ? fabs(values[0]) : 0, 0};
+    for (size_t k = count % 2; k < count; k += 2)
+        for (size_t half = 0; half < 2; half++)
+            sums[half] += fabs(values[k + half]);
+    return sums[0] + sums[1];
+}
+
 static size_t find_broken_label(lpmap_judge *judge, const lpmap_link *link, const double *values) {
     const lpmap_model *model = judge->model;
     for (size_t a = 0; a < label_count(model, link->variable); a++)
@@ -82,9 +91,11 @@ void judge_see_phi(lpmap_judge *judge, const lpmap_link *link, const double *val
     judge_note_phi(judge);
     if (judge->traits.tighter && judge->links->link_count > 0)
         return;
-    const size_t broken = find_broken_label(judge, link, values);
+    const bool are_moderate =
+        is_moderate(sum_magnitudes(values, label_count(model, link->variable)));
+    const size_t broken = are_moderate ? LPMAP_NONE : find_broken_label(judge, link, values);
     if (broken == LPMAP_NONE) {
-        readings_set_phi(&judge->dual, link, values);
+        readings_set_phi(&judge->dual, link, values, are_moderate);
         return;
     }
     const size_t term = factor_term(model, link->factor);

@@ -12,8 +12,8 @@
 /* Entries that one solver's checks may visit by default: a few seconds' worth. */
 #define DEFAULT_WORK 3e8
 
-size_t default_iterations(const lpmap_model *model, const lpmap_truth *truth) {
-    const double work = (double)truth->summary.entries * (double)model->max_arity / 2 +
+size_t default_iterations(const lpmap_model *model, const lpmap_summary *summary) {
+    const double work = (double)summary->entries * (double)model->max_arity / 2 +
                         100 * (double)model->link_count + 1;
     return (size_t)greater(20, lesser(DEFAULT_WORK / work, LPMAP_DEFAULT_ITERATIONS));
 }

@@ -26,6 +26,6 @@ lpmap_status truth_borrow(const lpmap_model *model, const lpmap_truth *truth, lp
 void truth_free_evidence(lpmap_truth *truth);
 
 /* What a solver under the judge gets if the caller names no number. */
-size_t default_iterations(const lpmap_model *model, const lpmap_truth *truth);
+size_t default_iterations(const lpmap_model *model, const lpmap_summary *summary);
 
 #endif

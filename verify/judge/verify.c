@@ -1,4 +1,6 @@
 /* Runs a solver of this process under the judge. */
+#include "verify/judge/verify.h"
+
 #include "base/stage.h"
 #include "model/contenders.h"
 #include "solvers/builtin.h"
@@ -40,22 +42,49 @@ static const char *difference_between(const lpmap_model *model, const lpmap_solu
     return NULL;
 }
 
-/* The judge has seen the elementary steps. Users get the fast path, so it must end alike. */
-static lpmap_status hold_fast_path_to(const lpmap_solution *watched, lpmap_judge *judge,
-                                      const lpmap_solver *solver, lpmap_solve_options options,
-                                      lpmap_error *error) {
+static bool has_fast_path(const lpmap_solver *solver, const lpmap_model *model) {
+    return solver->has_fast_path && solver->has_fast_path(model);
+}
+
+lpmap_status run_unwatched(const lpmap_model *model, const lpmap_summary *summary,
+                           const lpmap_solver *solver, lpmap_solve_options options,
+                           lpmap_solution *unwatched, lpmap_error *error) {
+    *unwatched = (lpmap_solution){0};
+    if (options.time_limit > 0 || !has_fast_path(solver, model))
+        return LPMAP_OK;
     options.watcher = (lpmap_watcher){0};
-    options.time_limit = 0;
-    if (watched->stop == LPMAP_STOP_TIME)
-        options.iterations = watched->iterations;
-    lpmap_solution unwatched;
-    TRY(lpmap_solve(judge->model, solver, &options, &unwatched, error));
-    const char *difference = difference_between(judge->model, watched, &unwatched);
-    if (unwatched.stop == LPMAP_STOP_INTERRUPTED)
+    options.discard_phi = false;
+    if (options.iterations == 0)
+        options.iterations = default_iterations(model, summary);
+    return lpmap_solve(model, solver, &options, unwatched, error);
+}
+
+static void compare_runs(lpmap_judge *judge, const lpmap_solution *watched,
+                         const lpmap_solution *unwatched) {
+    const char *difference = difference_between(judge->model, watched, unwatched);
+    if (unwatched->stop == LPMAP_STOP_INTERRUPTED)
         judge->cut_short = true;
     else if (difference)
         rule_refuted(judge->ruled, judge_finding(judge, LPMAP_CHECK_RUNS, LPMAP_NONE, NAN, NAN),
                      "when nobody watches, the solver ends with another %s", difference);
+}
+
+/* The judge has seen the elementary steps. Users get the fast path, so it must end alike. */
+static lpmap_status hold_fast_path_to(const lpmap_solution *watched, const lpmap_solution *earlier,
+                                      lpmap_judge *judge, const lpmap_solver *solver,
+                                      lpmap_solve_options options, lpmap_error *error) {
+    if (watched->stop == LPMAP_STOP_INTERRUPTED || !has_fast_path(solver, judge->model))
+        return LPMAP_OK;
+    if (earlier && earlier->phi) {
+        compare_runs(judge, watched, earlier);
+        return LPMAP_OK;
+    }
+    options.time_limit = 0;
+    if (watched->stop == LPMAP_STOP_TIME)
+        options.iterations = watched->iterations;
+    lpmap_solution unwatched;
+    TRY(run_unwatched(judge->model, &judge->truth->summary, solver, options, &unwatched, error));
+    compare_runs(judge, watched, &unwatched);
     lpmap_solution_free(&unwatched);
     return LPMAP_OK;
 }
@@ -66,16 +95,14 @@ static lpmap_status run(lpmap_judge *judge, const lpmap_solver *solver, lpmap_so
     options.watcher = (lpmap_watcher){show, &all};
     options.discard_phi = false;
     if (options.iterations == 0)
-        options.iterations = default_iterations(judge->model, judge->truth);
+        options.iterations = default_iterations(judge->model, &judge->truth->summary);
     TRY(lpmap_solve(judge->model, solver, &options, solution, error));
     const bool interrupted = solution->stop == LPMAP_STOP_INTERRUPTED;
     const bool owes_labeling =
         !judge->docket->optimum.word && solver->is_exact_on && solver->is_exact_on(judge->model);
     judge->cut_short = (interrupted && !judge->phi_is_broken) ||
                        (solution->stop == LPMAP_STOP_TIME && owes_labeling);
-    return solver->has_fast_path && !interrupted
-               ? hold_fast_path_to(solution, judge, solver, options, error)
-               : LPMAP_OK;
+    return LPMAP_OK;
 }
 
 /* Whether the judge's passes over a huge model would by themselves overrun the limit by seconds. */
@@ -90,9 +117,10 @@ static bool is_out_of_reach(const lpmap_model *model, stage *work) {
            (!stage_continues(work) || (work->time_limit > 0 && seconds > 1 + work->time_limit));
 }
 
-lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
-                          const lpmap_solver *solver, const lpmap_solve_options *options,
-                          lpmap_verdict *verdict, lpmap_error *error) {
+lpmap_status verify_beside(const lpmap_solution *unwatched, const lpmap_model *model,
+                           const lpmap_truth *truth, const lpmap_solver *solver,
+                           const lpmap_solve_options *options, lpmap_verdict *verdict,
+                           lpmap_error *error) {
     *verdict = (lpmap_verdict){0};
     if (!solver || !solver->name || !solver->iterate)
         return FAIL(error, LPMAP_ERROR_INPUT, "a solver needs a name and an iterate function");
@@ -112,6 +140,8 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
                        (stage_seconds(&work) > NOTICEABLE_SECONDS && !stage_continues(&work));
     lpmap_status status =
         judge->cut_short ? LPMAP_OK : run(judge, solver, chosen, &solution, error);
+    if (status == LPMAP_OK && solution.phi)
+        status = hold_fast_path_to(&solution, unwatched, judge, solver, chosen, error);
     if (status == LPMAP_OK) {
         status = lpmap_judge_finish(judge, verdict, error);
         snprintf(verdict->name, sizeof verdict->name, "%s", solver->name);
@@ -122,6 +152,12 @@ lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
     }
     lpmap_solution_free(&solution);
     return status;
+}
+
+lpmap_status lpmap_verify(const lpmap_model *model, const lpmap_truth *truth,
+                          const lpmap_solver *solver, const lpmap_solve_options *options,
+                          lpmap_verdict *verdict, lpmap_error *error) {
+    return verify_beside(NULL, model, truth, solver, options, verdict, error);
 }
 
 bool lpmap_verdict_passed(const lpmap_verdict *verdict) {
