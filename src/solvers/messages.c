@@ -157,6 +157,12 @@ static void larger_factor_minima(lpmap_run *run, const lpmap_link *link, const b
     run->kernels->column_minima(&matrix, run->combined, minima);
 }
 
+static inline double cost_less_phi(const live_entry *entry, const double *const *phi) {
+    const uint8_t *at = entry->labels;
+    return entry->cost -
+           ((phi[0][at[0]] + phi[1][at[1]]) + (phi[2][at[2]] + phi[3][at[3]]) + phi[4][at[4]]);
+}
+
 static void listed_minima(const lpmap_run *run, const lpmap_link *link, entry_span list,
                           double *minima) {
     static const double zeros[MOST_LISTED_ENTRIES];
@@ -168,12 +174,20 @@ static void listed_minima(const lpmap_run *run, const lpmap_link *link, entry_sp
     phi[own] = zeros;
     for (size_t a = 0; a < table->shape[own]; a++)
         minima[a] = INFINITY;
-    for (const live_entry *entry = list.first; entry < list.end; entry++) {
-        const uint8_t *at = entry->labels;
-        const double taken =
-            (phi[0][at[0]] + phi[1][at[1]]) + (phi[2][at[2]] + phi[3][at[3]]) + phi[4][at[4]];
-        minima[at[own]] = lesser(entry->cost - taken, minima[at[own]]);
+    if (table->shape[own] == 2) {
+        static const double others[2][2] = {{0, INFINITY}, {INFINITY, 0}};
+        double first = INFINITY, second = INFINITY;
+        for (const live_entry *entry = list.first; entry < list.end; entry++) {
+            const double cost = cost_less_phi(entry, phi);
+            first = lesser(first, cost + others[entry->labels[own]][0]);
+            second = lesser(second, cost + others[entry->labels[own]][1]);
+        }
+        minima[0] = first;
+        minima[1] = second;
+        return;
     }
+    for (const live_entry *entry = list.first; entry < list.end; entry++)
+        minima[entry->labels[own]] = lesser(cost_less_phi(entry, phi), minima[entry->labels[own]]);
 }
 
 void factor_minima(lpmap_run *run, const lpmap_link *link, const bool *excluded, double *minima) {

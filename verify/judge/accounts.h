@@ -35,9 +35,9 @@ typedef struct region_account {
     bool is_empty; /* it has no finite entry left, so D is infinite */
 } region_account;
 
-/* Over the labels of one variable: the least cost, and the greatest of the other two. */
+/* Over the labels of one variable: the least cost, and the greatest peak. */
 typedef struct survey {
-    double least, peak, doubt;
+    double least, peak;
 } survey;
 
 typedef struct ledger {

@@ -57,18 +57,21 @@ void ledger_sharpen(ledger *book) {
     index_set_empty(&book->stale);
 }
 
-static subtotal total_under(subtotal *tree, size_t k) {
-    if (tree[k].stale) {
-        subtotal total = total_under(tree, 2 * k);
-        const subtotal right = total_under(tree, 2 * k + 1);
-        sum_add_sum(&total.minimum.value, right.minimum.value);
-        total.minimum.doubt += right.minimum.doubt;
-        total.minimum.allowed.low += right.minimum.allowed.low;
-        total.minimum.allowed.high += right.minimum.allowed.high;
-        total.magnitude += right.magnitude;
-        tree[k] = total;
-    }
-    return tree[k];
+static void sum_subtree(subtotal *tree, size_t k) {
+    const subtotal *left = &tree[2 * k], *right = left + 1;
+    if (left->stale)
+        sum_subtree(tree, 2 * k);
+    if (right->stale)
+        sum_subtree(tree, 2 * k + 1);
+    wide_sum value = {left->minimum.value.high, left->minimum.value.low};
+    sum_add_sum(&value, right->minimum.value);
+    tree[k].minimum =
+        (amount){.value = value,
+                 .doubt = left->minimum.doubt + right->minimum.doubt,
+                 .allowed = {left->minimum.allowed.low + right->minimum.allowed.low,
+                             left->minimum.allowed.high + right->minimum.allowed.high}};
+    tree[k].magnitude = left->magnitude + right->magnitude;
+    tree[k].stale = false;
 }
 
 /* The solver may add the terms in any order, or keep a running total over all its updates. */
@@ -76,7 +79,9 @@ amount ledger_bound(ledger *book) {
     evaluate_stale(book);
     if (book->empty_count > 0)
         return NO_ENTRY;
-    const subtotal total = total_under(book->tree, 1);
+    if (book->tree[1].stale)
+        sum_subtree(book->tree, 1);
+    const subtotal total = book->tree[1];
     const double constant = book->model->constant;
     const double summing = summing_error(book->scale);
     const double margin = summing * (total.magnitude + fabs(constant)) +
@@ -366,8 +371,31 @@ static void allow_for_messages_now(ledger *book) {
     }
 }
 
-static step_change change_in_touched(ledger *book) {
-    evaluate_stale(book);
+/* Plain sums, which do unless the terms have gained or lost so much that their rounding shows. */
+static bool weigh_plainly(const ledger *book, step_change *change) {
+    double gain = 0, at_most = 0, doubt = 0, magnitude = 0, worst = INFINITY;
+    size_t worst_term = LPMAP_NONE;
+    for (size_t k = 0; k < book->touched.count; k++) {
+        const size_t term = book->touched.items[k];
+        const amount *before = &book->before[term], *after = ledger_minimum(book, term);
+        const double own_gain =
+            (after->value.high - before->value.high) + (after->value.low - before->value.low);
+        gain += own_gain;
+        at_most += after->allowed.high - before->allowed.low;
+        doubt += before->doubt + after->doubt;
+        magnitude += fabs(own_gain);
+        worst_term = own_gain < worst ? term : worst_term;
+        worst = lesser(own_gain, worst);
+    }
+    const double rounding = (double)(book->touched.count + 1) * ROUNDOFF * magnitude;
+    change->fell = false;
+    change->gain = gain;
+    change->doubt = doubt + rounding;
+    change->worst_term = worst_term;
+    return at_most >= rounding && rounding <= PLAIN_GAIN_SHARE * book->scale->ordinary;
+}
+
+static step_change change_in_touched(const ledger *book) {
     step_change change = {.worst_term = LPMAP_NONE};
     wide_sum gain = {0, 0}, at_most = {0, 0};
     double worst = INFINITY, magnitude = 0;
@@ -391,15 +419,17 @@ static step_change change_in_touched(ledger *book) {
     return change;
 }
 
-step_change ledger_end_step(ledger *book, bool must_rise) {
-    step_change change = change_in_touched(book);
+void ledger_end_step(ledger *book, bool must_rise, step_change *change) {
+    evaluate_stale(book);
     if (book->was_empty || book->empty_count > 0)
-        change = (step_change){.worst_term = LPMAP_NONE};
+        *change = (step_change){.worst_term = LPMAP_NONE};
+    else if (!weigh_plainly(book, change))
+        *change = change_in_touched(book);
     book->was_empty = book->empty_count > 0;
-    if (change.fell && must_rise) {
+    if (change->fell && must_rise) {
         allow_for_messages_now(book);
-        change.fell = change_in_touched(book).fell;
+        evaluate_stale(book);
+        change->fell = change_in_touched(book).fell;
     }
     index_set_empty(&book->touched);
-    return change;
 }

@@ -29,7 +29,7 @@ bool ledger_open_link(ledger *book, const lpmap_relaxation *graph, struct part_p
 void ledger_set_held(ledger *book, const region_link *link, const double *held);
 
 /* With `must_rise`, a fall is looked at more closely before it is reported. */
-step_change ledger_end_step(ledger *book, bool must_rise);
+void ledger_end_step(ledger *book, bool must_rise, step_change *change);
 
 /* D(phi), the constant included; NO_ENTRY if a term has nothing finite left. */
 amount ledger_bound(ledger *book);

@@ -2,17 +2,21 @@
 
 #include "model/contenders.h"
 
+/* Here and below, running minima that take turns need not wait for each other. */
 void survey_variable(ledger *book, size_t variable) {
     const size_t first = book->model->first_label[variable];
-    const size_t end = book->model->first_label[variable + 1];
-    double least = INFINITY, peak = 0, doubt = 0;
-    for (size_t at = first; at < end; at++) {
-        const double cost = book->node_costs[at].high + book->node_costs[at].low;
-        least = lesser(cost + book->bars[at], least);
-        peak = greater(book->peak[at], peak);
-        doubt = greater(book->node_doubt[at], doubt);
+    const size_t labels = label_count(book->model, variable);
+    const wide_sum *costs = book->node_costs + first;
+    const double *bars = book->bars + first, *peaks = book->peak + first;
+    double least[2] = {costs[0].high + costs[0].low + bars[0], INFINITY}, peak[2] = {peaks[0], 0};
+    for (size_t a = labels % 2; a < labels; a += 2) {
+        least[0] = lesser(least[0], costs[a].high + costs[a].low + bars[a]);
+        least[1] = lesser(least[1], costs[a + 1].high + costs[a + 1].low + bars[a + 1]);
+        peak[0] = greater(peak[0], peaks[a]);
+        peak[1] = greater(peak[1], peaks[a + 1]);
     }
-    book->surveys[variable] = (survey){least, peak, doubt};
+    book->surveys[variable].least = lesser(least[0], least[1]);
+    book->surveys[variable].peak = greater(peak[0], peak[1]);
 }
 
 static double least_listed(entry_span list, const double *const *phi) {
@@ -21,23 +25,37 @@ static double least_listed(entry_span list, const double *const *phi) {
         const uint8_t *labels = entry->labels;
         const double taken = (phi[0][labels[0]] + phi[1][labels[1]]) +
                              (phi[2][labels[2]] + phi[3][labels[3]]) + phi[4][labels[4]];
-        least = lesser(entry->cost - taken, least);
+        least = lesser(least, entry->cost - taken);
     }
     return least;
 }
 
-/* Of costs[k] - phi[k]. Two running minima need not wait for each other. */
-static double least_difference(const double *costs, const double *phi, size_t count) {
-    double least[2] = {costs[0] - phi[0], INFINITY};
-    for (size_t k = count % 2; k < count; k += 2)
-        for (size_t half = 0; half < 2; half++)
-            least[half] = lesser(costs[k + half] - phi[k + half], least[half]);
-    return lesser(least[0], least[1]);
+/* Of costs[k] - phi[k]. */
+static inline double least_difference(const double *costs, const double *phi, size_t count) {
+    double even = costs[0] - phi[0], odd = INFINITY;
+    for (size_t k = count % 2; k < count; k += 2) {
+        even = lesser(even, costs[k] - phi[k]);
+        odd = lesser(odd, costs[k + 1] - phi[k + 1]);
+    }
+    return lesser(even, odd);
+}
+
+/* For a table whose rows are too short to be worth a loop each. */
+static double least_of_two_columns(const cost_table *table, const double *of_rows,
+                                   const double *of_columns) {
+    double left = INFINITY, right = INFINITY;
+    for (size_t a = 0; a < table->rows; a++) {
+        left = lesser(left, table_row(table, a)[0] - of_rows[a]);
+        right = lesser(right, table_row(table, a)[1] - of_rows[a]);
+    }
+    return lesser(left - of_columns[0], right - of_columns[1]);
 }
 
 /* Outside a band every cost is the table's greatest, so the greatest phi stands for them all. */
 static double least_of_edge(const cost_table *table, const double *of_rows,
                             const double *of_columns) {
+    if (table->columns == 2)
+        return least_of_two_columns(table, of_rows, of_columns);
     const size_t radius = table->banded ? table->radius : table->rows + table->columns;
     double least = INFINITY, outside = INFINITY;
     for (size_t b = 0; table->banded && b < table->columns; b++)
@@ -95,6 +113,7 @@ bool find_plain_minimum(const ledger *book, size_t term, amount *least) {
     if (!term_is_node(book->model, term))
         return find_factor_minimum(book, term_factor(book->model, term), least);
     const survey *node = &book->surveys[term];
+    const double lost = wide_sum_error(2 * book->updates[term], 2 * node->peak);
     return settle(book, node->least, book->relative[term] * node->peak,
-                  node->doubt + ROUNDOFF * fabs(node->least), least);
+                  lost + ROUNDOFF * fabs(node->least), least);
 }

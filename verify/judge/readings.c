@@ -62,7 +62,7 @@ void readings_set_held(readings *set, const region_link *link, const double *hel
 
 void readings_restart(readings *set) {
     for (size_t k = 0; k < set->count; k++)
-        ledger_end_step(&set->all[k].book, false);
+        ledger_end_step(&set->all[k].book, false, &(step_change){0});
 }
 
 /* ---- That the bound never falls ---- */
@@ -103,13 +103,15 @@ static void rule_on_fall(reading *view, lpmap_claim_state state, const lpmap_rec
                     during, ends, ledger_name(&view->book, change.worst_term).text);
 }
 
-/* Falls that rounding excuses one by one must not add up. */
+/* Falls that rounding excuses one by one must not add up, so this keeps their total. */
+static bool is_still_confirmed(reading *view, const step_change *change) {
+    view->deficit = greater(0, view->deficit - change->gain);
+    return !change->fell && view->deficit + change->doubt <= view->tight &&
+           view->ruled.claims[LPMAP_CHECK_MONOTONE].state == LPMAP_CLAIM_CONFIRMED;
+}
+
 static void weigh_step(reading *view, const lpmap_record *step, size_t number, step_change change) {
-    view->deficit = greater(0, view->deficit - change.gain);
     const lpmap_claim_state so_far = view->ruled.claims[LPMAP_CHECK_MONOTONE].state;
-    if (!change.fell && so_far == LPMAP_CLAIM_CONFIRMED &&
-        view->deficit + change.doubt <= view->tight)
-        return;
     view->tight = tight_for_dual(view->book.scale, 0);
     const bool is_sure = view->deficit + change.doubt <= view->tight;
     if (change.fell)
@@ -126,8 +128,9 @@ double readings_end_step(readings *set, const lpmap_record *step, size_t number)
         reading *view = &set->all[k];
         const bool is_open = k == 0 || !is_refuted(&view->ruled, LPMAP_CHECK_MONOTONE);
         const bool must_rise = set->must_rise && is_open;
-        const step_change change = ledger_end_step(&view->book, must_rise);
-        if (must_rise)
+        step_change change;
+        ledger_end_step(&view->book, must_rise, &change);
+        if (must_rise && !is_still_confirmed(view, &change))
             weigh_step(view, step, number, change);
         if (k == 0)
             gain = change.gain;

@@ -91,6 +91,9 @@
 /* A tenth of TIGHT_SHARE. A minimum that plain doubles give this closely is not summed again. */
 #define PLAIN_MINIMUM_SHARE 1e-10
 
+/* A step's gain is summed in plain doubles if that loses no more than this. */
+#define PLAIN_GAIN_SHARE 1e-13
+
 /* A quarter of TIGHT_SHARE. Up to this, all labels of a variable get the allowance of its largest.
  */
 #define PLAIN_ALLOWANCE_SHARE 2.5e-10

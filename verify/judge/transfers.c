@@ -64,11 +64,10 @@ static size_t find_broken_entry(lpmap_judge *judge, size_t term, size_t holder,
 
 /* NaN if any value is. */
 static double sum_magnitudes(const double *values, size_t count) {
-    double sums[2] = {count % 2 ? fabs(values[0]) : 0, 0};
+    double sum = fabs(values[0]);
     for (size_t k = count % 2; k < count; k += 2)
-        for (size_t half = 0; half < 2; half++)
-            sums[half] += fabs(values[k + half]);
-    return sums[0] + sums[1];
+        sum += fabs(values[k]) + fabs(values[k + 1]);
+    return sum;
 }
 
 static size_t find_broken_label(lpmap_judge *judge, const lpmap_link *link, const double *values) {
