@@ -9,7 +9,8 @@
 #include "lp/routes.h"
 
 enum { MAX_ROUNDS = 40 };
-enum { TINY_LP_ROWS = 100 }; /* takes GLPK a millisecond, with no solver's help */
+/* Such an LP takes GLPK a few milliseconds, with no solver's help. */
+enum { TINY_LP_ROWS = 100, TINY_LP_COLUMNS = 2000 };
 #define CAP_OVER_GAP 256.0
 
 typedef struct local_job {
@@ -141,7 +142,8 @@ lpmap_status solve_local_lp(lp_request *request, lpmap_lp_solution *solution, lp
     polytope lp = polytope_measure(request->model);
     solution->rows = lp.rows;
     solution->columns = lp.columns;
-    if (!request->cold && !request->exact && (request->warm_start || lp.rows > TINY_LP_ROWS)) {
+    const bool is_tiny = lp.rows <= TINY_LP_ROWS && lp.columns <= TINY_LP_COLUMNS;
+    if (!request->cold && !request->exact && (request->warm_start || !is_tiny)) {
         TRY(solve_warm_lp(request, solution, error));
         if (solution->status != LPMAP_LP_LIMIT || !stage_continues(&request->work))
             return LPMAP_OK;

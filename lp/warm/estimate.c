@@ -21,14 +21,20 @@ typedef struct travel {
 
 static travel measure(const pdhg_iterate *one) {
     travel total = {0};
-    for (const slice *at = one->slices; at < one->slices + one->slice_count; at++)
+    for (size_t k = 0; k < one->slice_count; k++) {
+        double moved = 0, travelled = 0, largest = 0;
         for (size_t lane = 0; lane < LANES; lane++) {
-            const double weight = 1 / ((double)at->step[lane] + DBL_MIN); /* a spare lane's is 0 */
-            const double move = at->move[lane], distance = at->next[lane] - at->anchor[lane];
-            total.last_step += weight * move * move;
-            total.since_anchor += weight * distance * distance;
-            total.gradient = greater(total.gradient, weight * fabs(move));
+            const double move = one->last[k].move[lane];
+            const double distance = one->last[k].next[lane] - one->slices[k].anchor[lane];
+            moved += move * move;
+            travelled += distance * distance;
+            largest = greater(largest, fabs(move));
         }
+        const double weight = 1 / (double)one->step[k];
+        total.last_step += weight * moved;
+        total.since_anchor += weight * travelled;
+        total.gradient = greater(total.gradient, weight * largest);
+    }
     return total;
 }
 
@@ -47,9 +53,10 @@ static void restart(pdhg_iterate *primal, pdhg_iterate *dual, double dual_over_p
 static void iterate(pdhg_iterate *primal, pdhg_iterate *dual, estimate *run, stage *work) {
     double first_length = 0, last_length = 0;
     for (size_t done = 1, age = 1;; done++, age++) {
-        iterate_advance(primal, dual, 1 / (float)(age + 1), true);
-        iterate_advance(dual, primal, 1 / (float)(age + 1), false);
-        if (age > 1 && done % CHECK_INTERVAL != 0 && done < run->iterations)
+        const bool checks = age == 1 || done % CHECK_INTERVAL == 0 || done >= run->iterations;
+        iterate_advance(primal, dual, 1 / (float)(age + 1), checks);
+        iterate_advance(dual, primal, 1 / (float)(age + 1), checks);
+        if (!checks)
             continue;
         const travel x = measure(primal), y = measure(dual);
         const double length = sqrt(x.last_step + y.last_step);

@@ -8,8 +8,8 @@
 
 #define LARGEST_COST 1e12 /* so that no square overflows a float's sum */
 
-#define AT(one, field, variable)                                                                   \
-    ((one)->slices[(one)->place[variable] / LANES].field[(one)->place[variable] % LANES])
+#define AT(one, array, field, variable)                                                            \
+    ((one)->array[(one)->place[variable] / LANES].field[(one)->place[variable] % LANES])
 
 static size_t places(const pdhg_iterate *one) {
     return one->slice_count * LANES;
@@ -25,6 +25,8 @@ static bool assign_places(pdhg_iterate *one, size_t size, const size_t *nonzeros
     *one = (pdhg_iterate){.slice_count = (taking_part + LANES - 1) / LANES};
     POOL_ARRAY(memory, next_place, most + 2);
     POOL_ARRAY(memory, one->slices, one->slice_count);
+    POOL_ARRAY(memory, one->last, one->slice_count);
+    POOL_ARRAY(memory, one->step, one->slice_count);
     POOL_ARRAY(memory, one->place, size);
     POOL_ARRAY(memory, one->first, one->slice_count + 1);
     POOL_ARRAY(memory, one->shown, 2 * places(one) + 1);
@@ -40,10 +42,11 @@ static bool assign_places(pdhg_iterate *one, size_t size, const size_t *nonzeros
             continue;
         size_t *length = &one->first[one->place[k] / LANES + 1];
         *length = max_size(*length, nonzeros[k] * LANES);
-        AT(one, step, k) = 1 / (float)nonzeros[k];
     }
-    for (size_t k = 0; k < one->slice_count; k++)
+    for (size_t k = 0; k < one->slice_count; k++) {
+        one->step[k] = LANES / (float)one->first[k + 1];
         one->first[k + 1] += one->first[k];
+    }
     return POOL_ARRAY(memory, one->sources, one->first[one->slice_count]) != NULL;
 }
 
@@ -100,73 +103,85 @@ bool iterates_init(pdhg_iterate *primal, pdhg_iterate *dual, const sparse_lp *lp
         return false;
     count_nonzeros(lp, screening_cost, column_nonzeros, row_nonzeros);
     if (!assign_places(primal, lp->columns, column_nonzeros, memory) ||
-        !assign_places(dual, lp->rows, row_nonzeros, memory))
+        !assign_places(dual, lp->rows, row_nonzeros, memory) ||
+        !POOL_ARRAY(memory, primal->lowest, places(primal)))
         return false;
     connect(primal, dual, lp, row_nonzeros, activity);
     for (size_t column = 0; column < lp->columns; column++)
         if (takes_part(primal, column)) {
-            AT(primal, constant, column) =
+            AT(primal, slices, constant, column) =
                 (float)greater(lesser(lp->cost[column] / cost_scale, LARGEST_COST), -LARGEST_COST);
-            AT(primal, lowest, column) = (float)-lp->primal[column];
+            primal->lowest[primal->place[column]] = (float)-lp->primal[column];
         }
     for (size_t row = 0; row < lp->rows; row++)
-        if (takes_part(dual, row)) {
-            AT(dual, constant, row) = (float)(activity[row] - (row < lp->unit_rows));
-            AT(dual, lowest, row) = -INFINITY;
-        }
+        if (takes_part(dual, row))
+            AT(dual, slices, constant, row) = (float)(activity[row] - (row < lp->unit_rows));
     return true;
 }
 
-/* Every loop over the lanes is simple enough for the compiler to vectorise. */
-static inline void advance_slice(slice *restrict at, const float *restrict gradient, float pull,
-                                 float shown_pull, float *restrict shown, float *restrict negated) {
-    for (size_t lane = 0; lane < LANES; lane++) {
-        const float unbounded = at->point[lane] - at->step[lane] * gradient[lane];
-        const float next = unbounded > at->lowest[lane] ? unbounded : at->lowest[lane];
-        const float move = next - at->point[lane], reflected = next + move;
-        const float to_anchor = at->anchor[lane] - reflected;
-        at->next[lane] = next;
-        at->move[lane] = move;
-        at->point[lane] = reflected + pull * to_anchor;
-        shown[lane] = reflected + shown_pull * to_anchor;
-        negated[lane] = -shown[lane];
-    }
-}
+#define INLINE __attribute__((always_inline)) static inline
 
-void iterate_advance(pdhg_iterate *one, const pdhg_iterate *other, float pull, bool extrapolates) {
-    const float *restrict values = other->shown;
-    const float shown_pull = extrapolates ? 0 : pull;
-    const uint32_t *source = one->sources;
-    float *shown = one->shown, *negated = one->shown + places(one);
-    for (size_t k = 0; k < one->slice_count; k++) {
+/* Every loop over the lanes is simple enough for the compiler to vectorise. */
+INLINE void advance_slices(pdhg_iterate one, const float *restrict values, float pull,
+                           bool is_primal, bool keeps_step) {
+    const uint32_t *source = one.sources;
+    for (size_t k = 0; k < one.slice_count; k++) {
+        slice *at = &one.slices[k];
+        float *shown = one.shown + k * LANES, *negated = shown + places(&one);
         float gradient[LANES];
-        memcpy(gradient, one->slices[k].constant, sizeof gradient);
-        for (; source < one->sources + one->first[k + 1]; source += LANES)
+        memcpy(gradient, at->constant, sizeof gradient);
+        for (; source < one.sources + one.first[k + 1]; source += LANES)
 #pragma GCC unroll 8
             for (size_t lane = 0; lane < LANES; lane++)
                 gradient[lane] += values[source[lane]];
-        advance_slice(&one->slices[k], gradient, pull, shown_pull, shown + k * LANES,
-                      negated + k * LANES);
+        const float step = one.step[k];
+        INDEPENDENT_ROUNDS
+        for (size_t lane = 0; lane < LANES; lane++) {
+            float next = at->point[lane] - step * gradient[lane];
+            if (is_primal)
+                next = next > one.lowest[k * LANES + lane] ? next : one.lowest[k * LANES + lane];
+            const float move = next - at->point[lane], reflected = next + move;
+            if (keeps_step) {
+                one.last[k].next[lane] = next;
+                one.last[k].move[lane] = move;
+            }
+            const float pulled = reflected + pull * (at->anchor[lane] - reflected);
+            at->point[lane] = pulled;
+            shown[lane] = is_primal ? reflected : pulled;
+            negated[lane] = is_primal ? -reflected : -pulled;
+        }
     }
 }
 
+void iterate_advance(pdhg_iterate *one, const pdhg_iterate *other, float pull, bool keeps_step) {
+    if (keeps_step)
+        advance_slices(*one, other->shown, pull, one->lowest != NULL, true);
+    else if (one->lowest)
+        advance_slices(*one, other->shown, pull, true, false);
+    else
+        advance_slices(*one, other->shown, pull, false, false);
+}
+
 void iterate_restart(pdhg_iterate *one, float step_factor) {
-    for (size_t k = 0; k < one->slice_count; k++)
+    for (size_t k = 0; k < one->slice_count; k++) {
+        one->step[k] *= step_factor;
         for (size_t lane = 0; lane < LANES; lane++) {
-            slice *at = &one->slices[k];
-            at->point[lane] = at->anchor[lane] = one->shown[k * LANES + lane] = at->next[lane];
-            one->shown[places(one) + k * LANES + lane] = -at->next[lane];
-            at->step[lane] *= step_factor;
+            const float next = one->last[k].next[lane];
+            one->slices[k].point[lane] = one->slices[k].anchor[lane] = next;
+            one->shown[k * LANES + lane] = next;
+            one->shown[places(one) + k * LANES + lane] = -next;
         }
+    }
 }
 
 void iterates_read(const pdhg_iterate *primal, const pdhg_iterate *dual, double cost_scale,
                    sparse_lp *lp) {
     for (size_t column = 0; column < lp->columns; column++)
-        if (takes_part(primal, column) && AT(primal, next, column) > AT(primal, lowest, column))
-            lp->primal[column] = greater(lp->primal[column] + AT(primal, next, column), 0);
+        if (takes_part(primal, column) &&
+            AT(primal, last, next, column) > primal->lowest[primal->place[column]])
+            lp->primal[column] = greater(lp->primal[column] + AT(primal, last, next, column), 0);
         else
             lp->primal[column] = 0;
     for (size_t row = 0; row < lp->rows; row++)
-        lp->dual[row] = takes_part(dual, row) ? cost_scale * AT(dual, next, row) : 0;
+        lp->dual[row] = takes_part(dual, row) ? cost_scale * AT(dual, last, next, row) : 0;
 }

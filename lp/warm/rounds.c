@@ -8,6 +8,8 @@
 #include "lp/warm/piece.h"
 #include "lp/warm/pricing.h"
 
+#include <string.h>
+
 enum { LARGE_PIECE_ROWS = 400, FIRST_ITERATIONS = 60, MAX_REFINEMENTS = 8 };
 #define CAP_OVER_MISS 0x1p12
 #define ITERATIONS_GROWTH 1.3 /* from round to round */
@@ -15,7 +17,7 @@ enum { LARGE_PIECE_ROWS = 400, FIRST_ITERATIONS = 60, MAX_REFINEMENTS = 8 };
 /* In typical costs. */
 #define FIRST_MARGIN 0.02 /* of the labels that are kept from the start */
 #define FIRST_BALANCE 0.1
-#define ESTIMATE_GOAL 1e-6
+#define ESTIMATE_GOAL 2e-4
 #define LEAST_SCREENING 0.01
 #define TIE 1e-13
 
@@ -34,11 +36,16 @@ typedef struct rounds_job {
     bool may_be_infeasible;
 
     bool estimating, priced_leniently;
+    bool is_on_trial; /* this round is exact, whatever the next ones are */
     estimate guess;
+    const double *first_phi; /* with its bound; NULL once that is known not to be the optimum */
+    double first_bound;
+    support *mu;
     double estimate_error; /* the worst of this round */
     size_t estimated_rows; /* of its largest piece */
     size_t iterations;     /* in all rounds */
 
+    bool was_widened; /* in this round, so mu is not feasible */
     bool solved, gave_up;
     lpmap_status status;
     lpmap_error *error;
@@ -90,6 +97,7 @@ static void solve_piece(rounds_job *job, engine *glpk, double miss) {
         const double cap = miss > 0 ? CAP_OVER_MISS * miss : job->guess.cost_scale;
         const engine_answer answer = engine_solve_capped(glpk, &job->one.lp, cap);
         if (answer != ENGINE_OPTIMAL) {
+            job->was_widened = true;
             job->gave_up = answer == ENGINE_GAVE_UP || !widen(job);
             return;
         }
@@ -105,10 +113,7 @@ static void estimate_piece(rounds_job *job) {
     if (!note_memory(job, estimate_optimum(&job->one.lp, &job->guess, &job->request->work) &&
                               piece_store_answer(&job->one)))
         return;
-    double error = job->guess.error;
-    if (error <= job->guess.goal) /* a column that took no part may have become cheap */
-        error = greater(error, piece_update_costs(&job->one) / job->guess.cost_scale / SCREENING);
-    job->estimate_error = greater(job->estimate_error, error);
+    job->estimate_error = greater(job->estimate_error, job->guess.error);
     job->estimated_rows = max_size(job->estimated_rows, job->one.lp.rows);
 }
 
@@ -117,7 +122,8 @@ static void visit_piece(rounds_job *job, engine *glpk, size_t variable) {
     job->status = piece_build(one, variable, job->error);
     if (job->status != LPMAP_OK)
         return;
-    const bool only_estimate = job->estimating && one->lp.rows > LARGE_PIECE_ROWS;
+    const bool only_estimate =
+        job->estimating && !job->is_on_trial && one->lp.rows > LARGE_PIECE_ROWS;
     for (size_t k = 0; k < one->variable_count; k++) {
         job->seen[one->variables[k]] = true;
         job->part.unsolved[one->variables[k]] = only_estimate;
@@ -136,6 +142,7 @@ static bool visit_pieces(rounds_job *job, engine *glpk) {
     bool found = false;
     job->estimate_error = 0;
     job->estimated_rows = 0;
+    job->was_widened = false;
     for (size_t i = 0; i < count; i++)
         job->seen[i] = false;
     for (size_t i = 0; i < count; i++)
@@ -181,6 +188,35 @@ static void plan_next_estimates(rounds_job *job, size_t labels_added) {
         job->gave_up = phi_proves_infeasible(job);
 }
 
+/* By how much mu costs more than the first bound, in typical costs for each term. */
+static double excess_over_first_bound(rounds_job *job) {
+    const lpmap_model *model = job->part.model;
+    wide_sum excess = {model->constant, -job->first_bound};
+    if (!note_memory(job, restriction_read_mu(&job->part, job->mu)))
+        return INFINITY;
+    for (const lpmap_weight *at = job->mu->weights; at < job->mu->weights + job->mu->count; at++)
+        sum_add(&excess, at->weight * term_cost(model, at->term, at->entry));
+    job->mu->count = 0;
+    return sum_value(excess) / job->guess.cost_scale / (double)term_count(model);
+}
+
+/* Where many labels tie, the first phi may be optimal while pricing goes on to want every label.
+ * Then a mu that meets its bound is all that is missing. Returns whether the next round is to be an
+ * exact one, which tells. */
+static bool may_meet_first_bound(rounds_job *job) {
+    if (!job->first_phi || job->was_widened || job->estimate_error > job->guess.goal)
+        return false;
+    const double excess = fabs(excess_over_first_bound(job));
+    if (job->estimated_rows > 0)
+        return excess <= job->guess.goal;
+    job->solved = excess <= TIE;
+    if (job->solved)
+        memcpy(job->part.phi, job->first_phi, job->part.model->phi_size * sizeof *job->first_phi);
+    if (job->is_on_trial)
+        job->first_phi = NULL;
+    return false;
+}
+
 /* It ends, because estimates do, and after them every round but the last keeps another label. */
 static void run_rounds(engine *glpk, void *context) {
     rounds_job *job = context;
@@ -190,6 +226,7 @@ static void run_rounds(engine *glpk, void *context) {
         if (!goes_on(job))
             return;
         job->solved = !had_pieces && labels_added == 0;
+        job->is_on_trial = labels_added > 0 && may_meet_first_bound(job);
         if (job->estimated_rows > 0)
             plan_next_estimates(job, labels_added);
     }
@@ -204,10 +241,14 @@ static lpmap_status prepare(rounds_job *job, double *phi) {
     return job->status;
 }
 
-lpmap_status solve_restricted(lp_request *request, const size_t *labeling, double *phi, support *mu,
-                              lpmap_error *error) {
+lpmap_status solve_restricted(lp_request *request, const lpmap_solution *native, double *phi,
+                              support *mu, lpmap_error *error) {
     const double scale = request->model->typical_cost;
+    const size_t *labeling = isfinite(native->energy) ? native->labeling : NULL;
     rounds_job job = {.request = request,
+                      .first_phi = native->phi,
+                      .first_bound = native->bound,
+                      .mu = mu,
                       .may_be_infeasible = !labeling,
                       .estimating = true,
                       .guess = {.iterations = FIRST_ITERATIONS,

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { SMALL_LP_ROWS = 2000 };
+enum { SMALL_LP_ROWS = 2000, SMALL_LP_COLUMNS = 100000 };
 
 typedef struct proposal {
     lp_request *request;
@@ -32,7 +32,8 @@ static void set_phi(proposal *offer, const double *phi) {
  * a little better, and is left to try if it is small. */
 static bool is_sharp(const proposal *offer) {
     return gap_is_negligible(&offer->mu, &offer->view) ||
-           (offer->solution->rows > SMALL_LP_ROWS &&
+           ((offer->solution->rows > SMALL_LP_ROWS ||
+             offer->solution->columns > SMALL_LP_COLUMNS) &&
             weighted_slack(&offer->mu, &offer->view) <=
                 16 * ROUNDOFF * weighted_slack(&offer->mu, &offer->check.unmoved));
 }
@@ -126,8 +127,7 @@ static lpmap_status fall_back_on_native(proposal *offer, lpmap_error *error) {
 static lpmap_status propose(proposal *offer, lpmap_error *error) {
     TRY(start(offer, error));
     if (is_open(offer) && stage_continues(&offer->request->work)) {
-        TRY(solve_restricted(offer->request, finite_labeling(offer), offer->phi, &offer->mu,
-                             error));
+        TRY(solve_restricted(offer->request, &offer->native, offer->phi, &offer->mu, error));
         TRY(submit(offer, offer->request->glpk_solved_a_piece ? "restricted" : "closed-gap",
                    error));
     }
