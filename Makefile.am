@@ -94,10 +94,10 @@ libcore_la_SOURCES = \
     lp/export/program.c lp/export/program.h lp/export/tags.c lp/export/tags.h lp/export/words.c \
     lp/export/writers.h \
     lp/warm/basis.c lp/warm/basis.h lp/warm/binary.c lp/warm/binary.h lp/warm/estimate.c \
-    lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/native.c lp/warm/native.h \
-    lp/warm/pdhg.c lp/warm/pdhg.h lp/warm/piece.c lp/warm/piece.h lp/warm/pricing.c \
-    lp/warm/pricing.h lp/warm/restriction.c lp/warm/restriction.h lp/warm/rounds.c \
-    lp/warm/rounds.h lp/warm/warm.c \
+    lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/halves.c lp/warm/halves.h \
+    lp/warm/native.c lp/warm/native.h lp/warm/pdhg.c lp/warm/pdhg.h lp/warm/piece.c \
+    lp/warm/piece.h lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c \
+    lp/warm/restriction.h lp/warm/rounds.c lp/warm/rounds.h lp/warm/warm.c \
     verify/certify.c \
     verify/judge/accounts.h verify/judge/amount.h verify/judge/answer.c verify/judge/beliefs.c \
     verify/judge/bounds.c verify/judge/consistency.c verify/judge/consistency.h \
@@ -276,15 +276,16 @@ tests_libsupport_la_SOURCES = \
     tests/support/sound.c tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
     tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_campaign tests/test_certify tests/test_check tests/test_checks tests/test_claims \
-    tests/test_classes tests/test_cli tests/test_convert tests/test_datasets tests/test_exhaustion \
-    tests/test_explain tests/test_export tests/test_external tests/test_falsified \
-    tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate tests/test_gradients \
-    tests/test_host tests/test_huge_costs tests/test_images tests/test_instances tests/test_io \
-    tests/test_kernels tests/test_labelings tests/test_learning tests/test_links tests/test_lp \
-    tests/test_lp_warm tests/test_meaning tests/test_model tests/test_opengm tests/test_outputs \
-    tests/test_page tests/test_round_trips tests/test_smooth tests/test_solvers tests/test_sound \
-    tests/test_stopping tests/test_traces tests/test_vipr tests/test_wide_ranges
+    tests/test_anytime tests/test_campaign tests/test_certify tests/test_check tests/test_checks \
+    tests/test_claims tests/test_classes tests/test_cli tests/test_convert tests/test_datasets \
+    tests/test_exhaustion tests/test_explain tests/test_export tests/test_external \
+    tests/test_falsified tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate \
+    tests/test_gradients tests/test_host tests/test_huge_costs tests/test_images \
+    tests/test_instances tests/test_io tests/test_kernels tests/test_labelings tests/test_learning \
+    tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning tests/test_model \
+    tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips tests/test_single \
+    tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping tests/test_traces \
+    tests/test_vipr tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -20,6 +20,7 @@ enum { LARGE_PIECE_ROWS = 400, FIRST_ITERATIONS = 60, MAX_REFINEMENTS = 8 };
 #define ESTIMATE_GOAL 2e-4
 #define LEAST_SCREENING 0.01
 #define TIE 1e-13
+#define NEAR_FIRST_BOUND 1e-6
 
 /* In errors of the last estimates. */
 #define SCREENING 20
@@ -207,14 +208,13 @@ static bool may_meet_first_bound(rounds_job *job) {
     if (!job->first_phi || job->was_widened || job->estimate_error > job->guess.goal)
         return false;
     const double excess = fabs(excess_over_first_bound(job));
-    if (job->estimated_rows > 0)
-        return excess <= job->guess.goal;
-    job->solved = excess <= TIE;
-    if (job->solved)
+    const bool is_near = job->estimated_rows > 0 && excess <= NEAR_FIRST_BOUND;
+    job->solved = job->estimated_rows == 0 && excess <= TIE;
+    if (job->solved || is_near)
         memcpy(job->part.phi, job->first_phi, job->part.model->phi_size * sizeof *job->first_phi);
     if (job->is_on_trial)
         job->first_phi = NULL;
-    return false;
+    return is_near;
 }
 
 /* It ends, because estimates do, and after them every round but the last keeps another label. */

@@ -2,6 +2,7 @@
  * whole LP decides, and if it refuses them the next way is tried. */
 #include "base/error.h"
 #include "lp/warm/binary.h"
+#include "lp/warm/halves.h"
 #include "lp/warm/native.h"
 #include "lp/warm/rounds.h"
 
@@ -83,6 +84,16 @@ static bool is_open(const proposal *offer) {
     return offer->solution->status == LPMAP_LP_LIMIT;
 }
 
+static lpmap_status try_halves(proposal *offer, lpmap_error *error) {
+    if (!guess_halves(offer->request->model, offer->native.bound, &offer->mu))
+        return FAIL_MEMORY(error);
+    if (offer->mu.count == 0)
+        return LPMAP_OK;
+    TRY(submit(offer, "closed-gap", error));
+    set_phi(offer, offer->native.phi);
+    return LPMAP_OK;
+}
+
 /* TRW-S gives the start, and the whole answer if its bound meets its labeling. */
 static lpmap_status start_natively(proposal *offer, lpmap_error *error) {
     const lpmap_model *model = offer->request->model;
@@ -92,7 +103,7 @@ static lpmap_status start_natively(proposal *offer, lpmap_error *error) {
         return submit(offer, "closed-gap", error);
     const size_t *labeling = finite_labeling(offer);
     if (offer->native.stop != LPMAP_STOP_GAP_CLOSED || !labeling)
-        return LPMAP_OK;
+        return try_halves(offer, error);
     for (size_t term = 0; term < term_count(model); term++)
         if (!support_add(&offer->mu, (lpmap_weight){term, term_entry(model, term, labeling), 1}))
             return FAIL_MEMORY(error);
