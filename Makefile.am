@@ -10,10 +10,10 @@ STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshado
 CORE_LIBS = $(GLPK_LIBS) $(UNISTRING_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
-    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/certify.h src/lpmap/dual.h src/lpmap/explain.h \
-    src/lpmap/export.h src/lpmap/external.h src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h \
-    src/lpmap/learn.h src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h \
-    src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
+    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/certify.h src/lpmap/compare.h src/lpmap/dual.h \
+    src/lpmap/explain.h src/lpmap/export.h src/lpmap/external.h src/lpmap/generate.h \
+    src/lpmap/image.h src/lpmap/io.h src/lpmap/learn.h src/lpmap/lp.h src/lpmap/lpmap.h \
+    src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -42,7 +42,8 @@ libcore_la_SOURCES = \
     src/io/decimal.c src/io/decimal.h src/io/destination.c src/io/destination.h \
     src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c src/io/evidence.c src/io/fg_read.c \
     src/io/fidelity.c src/io/fidelity.h src/io/files.c src/io/formats.h src/io/gunzip.c \
-    src/io/gunzip.h src/io/labeling.c src/io/logarithm.c src/io/logarithm.h src/io/opengm.c \
+    src/io/gunzip.h src/io/labeling.c src/io/logarithm.c src/io/logarithm.h src/io/markup.c \
+    src/io/markup.h src/io/model_list.c src/io/model_list.h src/io/opengm.c \
     src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_process.c \
     src/io/opengm_process.h src/io/output.c src/io/output.h src/io/png.c src/io/png.h \
     src/io/reading.c src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c \
@@ -122,6 +123,15 @@ libcore_la_SOURCES = \
     verify/campaign/replay.c verify/campaign/replay.h verify/campaign/shrink.c \
     verify/campaign/shrink.h verify/campaign/standings.c verify/campaign/standings.h \
     verify/campaign/trial.c verify/campaign/trial.h \
+    verify/compare/cells.c verify/compare/cells.h verify/compare/compare.c \
+    verify/compare/contest.c verify/compare/contest.h verify/compare/csv.c verify/compare/curve.c \
+    verify/compare/curve.h verify/compare/enter_command.c verify/compare/enter_solver.c \
+    verify/compare/entrant.h verify/compare/entry.c verify/compare/entry.h \
+    verify/compare/fingerprint.c verify/compare/fingerprint.h verify/compare/latex.c \
+    verify/compare/page.c verify/compare/plots.c verify/compare/plots.h verify/compare/ranking.c \
+    verify/compare/ranking.h verify/compare/reports.c verify/compare/reports.h \
+    verify/compare/results.c verify/compare/results.h verify/compare/svg.c \
+    verify/compare/timed_run.c verify/compare/timed_run.h verify/compare/writers.h \
     verify/explain/account.c verify/explain/account.h verify/explain/data.c verify/explain/data.h \
     verify/explain/embedded.h verify/explain/explain.c verify/explain/frame.c \
     verify/explain/page.c verify/explain/picture.c verify/explain/recorder.c \
@@ -132,10 +142,10 @@ libcore_la_SOURCES = \
     verify/external/launch.h verify/external/phi_file.c verify/external/plugin.c \
     verify/external/side_by_side.c verify/external/subject.c verify/external/subject_run.c \
     verify/external/subject_run.h verify/external/supervisor.c verify/external/supervisor.h \
-    verify/external/trace.h verify/external/trace_copy.c verify/external/trace_copy.h \
-    verify/external/trace_file.c verify/external/trace_file.h verify/external/trace_read.c \
-    verify/external/trace_tables.c verify/external/trace_words.c verify/external/trace_words.h \
-    verify/external/trace_write.c \
+    verify/external/tape.c verify/external/tape.h verify/external/trace.h \
+    verify/external/trace_copy.c verify/external/trace_copy.h verify/external/trace_file.c \
+    verify/external/trace_file.h verify/external/trace_read.c verify/external/trace_tables.c \
+    verify/external/trace_words.c verify/external/trace_words.h verify/external/trace_write.c \
     verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
     verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
     verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
@@ -178,17 +188,18 @@ lpmap_LDADD = $(libcore_la_OBJECTS) $(CORE_LIBS)
 EXTRA_lpmap_DEPENDENCIES = libcore.la
 lpmap_SOURCES = \
     src/cli/campaign.c src/cli/campaign_report.c src/cli/campaign_report.h src/cli/certify.c \
-    src/cli/check.c src/cli/cli.h src/cli/command.h src/cli/conclusion.c src/cli/conclusion.h \
-    src/cli/convert.c src/cli/dataset.c src/cli/explain.c src/cli/explain.h \
-    src/cli/explain_account.c src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c \
-    src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c src/cli/help.c src/cli/help.h \
-    src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c \
-    src/cli/learning.c src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c \
-    src/cli/options.h src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c \
-    src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c \
-    src/cli/requirements.c src/cli/requirements.h src/cli/saving.c src/cli/saving.h \
-    src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/train.c \
-    src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+    src/cli/check.c src/cli/cli.h src/cli/command.h src/cli/compare.c src/cli/compare_report.c \
+    src/cli/compare_report.h src/cli/conclusion.c src/cli/conclusion.h src/cli/convert.c \
+    src/cli/dataset.c src/cli/explain.c src/cli/explain.h src/cli/explain_account.c \
+    src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c src/cli/failing_step.c \
+    src/cli/failing_step.h src/cli/generate.c src/cli/help.c src/cli/help.h src/cli/info.c \
+    src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/learning.c \
+    src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
+    src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c src/cli/report.h \
+    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/requirements.c \
+    src/cli/requirements.h src/cli/saving.c src/cli/saving.h src/cli/solve.c src/cli/subjects.c \
+    src/cli/subjects.h src/cli/text.c src/cli/train.c src/cli/verdict.c src/cli/verdict.h \
+    src/cli/verify.c
 
 if HAVE_HDF5
 pkglibexec_PROGRAMS = lpmap-hdf5

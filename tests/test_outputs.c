@@ -16,6 +16,7 @@ typedef struct call {
 static const call calls[] = {
     {"verify", "grid.LG", "", NULL},
     {"campaign", "--solver trws --models cases", "cases cases/grid.LG", NULL},
+    {"compare", "cases --solver trws", "cases cases/grid.LG", NULL},
     {"solve", "grid.LG --evidence e.evid", "grid.LG e.evid", "--time-limit 1e-9"},
     {"lp", "grid.LG", "", NULL},
     {"certify", "grid.LG --evidence e.evid", "grid.LG e.evid", "--time-limit 1e-9"},

@@ -82,7 +82,9 @@ static void assert_same_everywhere(const lpmap_model *model, lpmap_solve_options
 static void assert_follows_doubles(const lpmap_model *model, const lpmap_solution *single) {
     lpmap_solution doubles =
         solved(model, "trws", (lpmap_solve_options){.iterations = single->iterations});
-    const double way = doubles.bound - naive_bound(model, NULL);
+    double first_bound;
+    assert_ok(lpmap_dual_bound(model, NULL, &first_bound, &test_error));
+    const double way = doubles.bound - first_bound;
     assert_near(single->bound, doubles.bound, 2e-3 * way);
     assert_near(single->energy, doubles.energy, 0.1 * way);
     lpmap_solution_free(&doubles);

@@ -4,21 +4,6 @@
 #include <errno.h>
 #include <string.h>
 
-/* Shards count from 0 or from 1, as job arrays do: N/N is 0/N. */
-static bool parse_shard(const char *text, lpmap_campaign_options *options) {
-    char shard[32];
-    const size_t length = strcspn(text, "/");
-    snprintf(shard, sizeof shard, "%.*s", (int)length, text);
-    if (!text[length] || !parse_count(shard, &options->shard) ||
-        !parse_count(text + length + 1, &options->shard_count) || options->shard_count == 0 ||
-        options->shard > options->shard_count || options->shard_count > 1000000000) {
-        complain("--shard must be I/N with I at most N, like 3/8, not '%s'", text);
-        return false;
-    }
-    options->shard %= options->shard_count;
-    return true;
-}
-
 static bool parse_with(const char *text, unsigned *with) {
     static const char *const names[] = {"forbidden", "higher-order", NULL};
     while (*text) {
@@ -133,7 +118,8 @@ static exit_code run(const command *self, char **arguments) {
     options.within = class_of(graph, costs, options.within.labels);
     if (options.proof_seconds == 0)
         options.proof_seconds = options.time_limit;
-    if (!choose_subject(&given, &with, &options) || !parse_shard(shard, &options))
+    if (!choose_subject(&given, &with, &options) ||
+        !parse_shard(shard, &options.shard, &options.shard_count))
         return EXIT_BAD_INPUT;
     return conduct(&options, junit, json);
 }

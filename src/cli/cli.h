@@ -9,8 +9,8 @@
 
 extern const command train_command, predict_command, dataset_command;
 extern const command info_command, solve_command, lp_command, export_command, explain_command,
-    verify_command, generate_command, campaign_command, convert_command, certify_command,
-    check_command;
+    verify_command, generate_command, campaign_command, compare_command, convert_command,
+    certify_command, check_command;
 
 /* ---- The model that a command reads ---- */
 
@@ -29,6 +29,9 @@ typedef struct model_input {
 /* Parses the arguments, with `own` options beside the shared ones, and reads the model. */
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code);
+
+option format_option(int *choice);
+option values_option(int *choice);
 
 /* Frees the model, and returns `code`. */
 exit_code close_model(model_input *input, exit_code code);

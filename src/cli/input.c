@@ -19,20 +19,31 @@ const char *values_name(lpmap_values values) {
     return value_names[values - LPMAP_VALUES_PROB];
 }
 
+option format_option(int *choice) {
+    option row = {"format", NULL, "the model's format (default: by its suffix, else uai)",
+                  .choices = format_names};
+    row.choice = choice;
+    return row;
+}
+
+option values_option(int *choice) {
+    option row = {"values", NULL, "what a UAI file's entries are (default: log for .LG, else prob)",
+                  .choices = value_names};
+    row.choice = choice;
+    return row;
+}
+
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code) {
     const char **second = input->certificate;
     input->values = input->format = -1;
-    const option shared[] = {
-        {.more = own},
-        {"evidence", "FILE", "fix the variables that an evidence file lists",
-         .text = &input->evidence},
-        {"format", NULL, "the model's format (default: by its suffix, else uai)",
-         .choice = &input->format, .choices = format_names},
-        {"values", NULL, "what a UAI file's entries are (default: log for .LG, else prob)",
-         .choice = &input->values, .choices = value_names},
-        {"json", NULL, "print one JSON object", .flag = &input->json},
-        {0}};
+    const option shared[] = {{.more = own},
+                             {"evidence", "FILE", "fix the variables that an evidence file lists",
+                              .text = &input->evidence},
+                             format_option(&input->format),
+                             values_option(&input->values),
+                             {"json", NULL, "print one JSON object", .flag = &input->json},
+                             {0}};
     const char *operands[2];
     if (!parse_command(self, arguments, shared, operands, second ? 2 : 1, code))
         return false;

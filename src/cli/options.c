@@ -31,6 +31,19 @@ bool parse_count(const char *text, size_t *count) {
     return isdigit((unsigned char)text[0]) && !*end && errno == 0;
 }
 
+bool parse_shard(const char *text, size_t *shard, size_t *count) {
+    char first[32];
+    const size_t length = strcspn(text, "/");
+    snprintf(first, sizeof first, "%.*s", (int)length, text);
+    if (!text[length] || !parse_count(first, shard) || !parse_count(text + length + 1, count) ||
+        *count == 0 || *shard > *count || *count > 1000000000) {
+        complain("--shard must be I/N with I at most N, like 3/8, not '%s'", text);
+        return false;
+    }
+    *shard %= *count;
+    return true;
+}
+
 static bool set_choice(const option *row, const char *value) {
     *row->choice = find_choice(row->choices, value);
     if (*row->choice >= 0)
@@ -122,13 +135,8 @@ static bool take_option(const command *self, const flat_table *flat, int code, c
     return row && !is_faulty && is_spelt_out(row, word);
 }
 
-typedef struct operand_list {
-    const char **items;
-    size_t count, wanted;
-} operand_list;
-
 static bool take_operand(const command *self, operand_list *operands, const char *word) {
-    if (operands->count == operands->wanted) {
+    if (operands->count == operands->most) {
         complain("'%s' is one argument too many; see 'lpmap %s --help'", word, self->name);
         return false;
     }
@@ -161,20 +169,25 @@ static bool take_arguments(const command *self, char **arguments, const option *
     return true;
 }
 
-bool parse_command(const command *self, char **arguments, const option *table,
-                   const char **operands, size_t operand_count, exit_code *code) {
-    operand_list found = {operands, 0, operand_count};
+bool parse_open_command(const command *self, char **arguments, const option *table,
+                        operand_list *found, exit_code *code) {
     bool wants_help = false;
     *code = EXIT_BAD_INPUT;
-    if (arguments && !take_arguments(self, arguments, table, &found, &wants_help))
+    if (arguments && !take_arguments(self, arguments, table, found, &wants_help))
         return false;
     if (!arguments || wants_help) {
         (arguments ? print_help : print_manual_section)(self, table);
         *code = EXIT_DONE;
         return false;
     }
-    if (found.count < operand_count)
+    if (found->count < found->least)
         complain("%s needs %s; see 'lpmap %s --help'", self->name, self->operands, self->name);
-    return found.count == operand_count &&
-           check_outputs(table, operands, self->takes_names ? 0 : found.count);
+    return found->count >= found->least &&
+           check_outputs(table, found->items, self->takes_names ? 0 : found->count);
+}
+
+bool parse_command(const command *self, char **arguments, const option *table,
+                   const char **operands, size_t operand_count, exit_code *code) {
+    operand_list found = {operands, .least = operand_count, .most = operand_count};
+    return parse_open_command(self, arguments, table, &found, code);
 }

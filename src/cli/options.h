@@ -10,6 +10,18 @@
 bool parse_command(const command *self, char **arguments, const option *table,
                    const char **operands, size_t operand_count, exit_code *code);
 
+typedef struct operand_list {
+    const char **items;
+    size_t count, least, most;
+} operand_list;
+
+/* The same for a command whose operands vary in number. */
+bool parse_open_command(const command *self, char **arguments, const option *table,
+                        operand_list *found, exit_code *code);
+
+/* "I/N". Shards count from 0 or from 1, as job arrays do: N/N is 0/N. False after a complaint. */
+bool parse_shard(const char *text, size_t *shard, size_t *count);
+
 /* The index of `word` among `choices`, in any letter case and with '_' for '-'; or -1. */
 int find_choice(const char *const *choices, const char *word);
 

@@ -202,7 +202,7 @@ static exit_code run(const command *self, char **arguments) {
         {"single", NULL, "trws with messages of 32 or 16 bits; the bound stays a true one",
          .flag = &single},
         no_local_search_option(&options.no_local_search),
-        {"warm-start", "FILE", "start from the phi of --write-phi, or of any trace",
+        {"warm-start", "FILE", "start from a saved phi, or from the last one of any trace",
          .text = &files.warm_start},
         {"threads", "N", "for trws on a large pairwise model (default: 1); same results",
          .count = &options.threads, .least = 1, .most = 1024},

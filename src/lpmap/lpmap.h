@@ -8,6 +8,7 @@
 #include <lpmap/base.h>
 #include <lpmap/campaign.h>
 #include <lpmap/certify.h>
+#include <lpmap/compare.h>
 #include <lpmap/dual.h>
 #include <lpmap/explain.h>
 #include <lpmap/export.h>

@@ -215,6 +215,7 @@ typedef struct lpmap_evidence_options {
     size_t labeling_count;
     double proof_seconds; /* for the prover's search; 0 for LPMAP_DEFAULT_PROOF_SECONDS */
     lpmap_monitor monitor;
+    bool wants_map; /* search for MAP even if no claim needs it */
 } lpmap_evidence_options;
 
 /* Holds each verdict's bounds and claims of optimality to everyone's labelings. While one of them

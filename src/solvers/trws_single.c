@@ -161,7 +161,8 @@ static void iterate(lpmap_run *run, void *state) {
         lpmap_claim_bound(run, bound_in_doubles(run, self, true));
     run->bound = estimate;
     run->bound_is_current = true;
-    run->completion = (phi_completion){complete_phi, find_bound, self};
+    run->completion = /* A watcher has been shown all of phi already. */
+        (phi_completion){run->watcher.see ? find_bound : complete_phi, find_bound, self};
     if (ends)
         lpmap_end_run(run);
 }

@@ -1,17 +1,13 @@
 /* Runs the cases, and keeps the first failure of each check. */
-#include <lpmap/io.h>
-
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sum.h"
 #include "base/workers.h"
+#include "io/model_list.h"
 #include "verify/campaign/failure.h"
 #include "verify/campaign/standings.h"
 #include "verify/judge/rulings.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,8 +17,7 @@ enum { DEFAULT_CASES = 100, DEFAULT_ITERATIONS = 200, CASES_PER_INCONCLUSIVE = 1
 typedef struct campaigner {
     lpmap_campaign_options options;
     lpmap_campaign *result;
-    char **paths; /* of the folder's models */
-    size_t path_count;
+    model_list models;
     lpmap_failure failures[LPMAP_CHECK_COUNT]; /* by check, until they are documented */
     case_draw failing_draws[LPMAP_CHECK_COUNT];
     size_t caveats[LPMAP_CAVEAT_USELESS_BOUND + 1];
@@ -56,40 +51,16 @@ static lpmap_status fill_in_defaults(lpmap_campaign_options *options, lpmap_erro
     return check_kind(options, error);
 }
 
-static int is_model_entry(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && entry->d_type != DT_DIR &&
-           lpmap_format_of_name(entry->d_name) != LPMAP_FORMAT_AUTO;
-}
-
-/* Not alphasort, whose order follows the locale: shards on other machines must agree. */
-static int by_name(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 static lpmap_status list_models(campaigner *state, lpmap_error *error) {
-    const char *folder = state->options.models;
-    struct dirent **entries;
-    const int count = scandir(folder, &entries, is_model_entry, by_name);
-    if (count < 0)
-        return FAIL_SYSTEM(error, errno, folder, "cannot list");
-    state->paths = allocate((size_t)count, sizeof *state->paths);
-    for (int k = 0; k < count; k++) {
-        if (state->paths &&
-            asprintf(&state->paths[state->path_count], "%s/%s", folder, entries[k]->d_name) >= 0)
-            state->path_count++;
-        free(entries[k]);
-    }
-    free(entries);
-    if (count == 0)
-        return FAIL(error, LPMAP_ERROR_INPUT, "%s: the folder has no model file", folder);
-    state->options.cases = min_size(state->options.cases, state->path_count);
-    return state->path_count == (size_t)count ? LPMAP_OK : FAIL_MEMORY(error);
+    TRY(model_list_add_folder(&state->models, state->options.models, error));
+    state->options.cases = min_size(state->options.cases, state->models.count);
+    return LPMAP_OK;
 }
 
 static trial trial_of_case(const campaigner *state, case_draw draw) {
     return (trial){.options = &state->options,
                    .draw = draw,
-                   .path = state->paths ? state->paths[draw.number] : NULL,
+                   .path = state->models.paths ? state->models.paths[draw.number] : NULL,
                    .time_limit = state->options.time_limit};
 }
 
@@ -224,9 +195,7 @@ lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_cam
         if (2 * state.caveats[caveat] > campaign->cases - campaign->unsuited)
             campaign->caveat = caveat;
     campaign->seconds = stage_seconds(&state.work);
-    for (size_t k = 0; k < state.path_count; k++)
-        free(state.paths[k]);
-    free(state.paths);
+    model_list_free(&state.models);
     if (status != LPMAP_OK)
         lpmap_campaign_free(campaign);
     return status;

@@ -1,27 +1,8 @@
 /* A campaign as JUnit XML, for a solver's own CI. */
 #include <lpmap/campaign.h>
 
-#include "base/text.h"
+#include "io/markup.h"
 #include "io/output.h"
-
-#include <string.h>
-
-static bool is_allowed_in_xml(uint32_t character) {
-    return character == '\t' || character == '\n' || (character >= ' ' && character < 0xD800) ||
-           (character >= 0xE000 && character <= 0xFFFD) ||
-           (character >= 0x10000 && character <= 0x10FFFF);
-}
-
-/* The file is well formed whatever a solver printed. */
-static void write_escaped(FILE *file, const char *text) {
-    while (*text) {
-        const uint32_t character = take_character(&text);
-        if (character >= ' ' && character <= '~' && !strchr("<>&\"", (int)character))
-            fputc((int)character, file);
-        else
-            fprintf(file, "&#%d;", is_allowed_in_xml(character) ? (int)character : 0xFFFD);
-    }
-}
 
 static const lpmap_failure *failure_of(const lpmap_campaign *campaign, lpmap_check check) {
     for (size_t k = 0; k < campaign->failure_count; k++)
@@ -45,11 +26,11 @@ static void write_test_case(FILE *file, const lpmap_campaign *campaign, lpmap_ch
     fprintf(file, "  <testcase classname=\"lpmap\" name=\"%s\">", lpmap_check_name(check));
     if (failure) {
         fputs("<failure message=\"", file);
-        write_escaped(file, failure->violation.message);
+        write_xml_text(file, failure->violation.message);
         fprintf(file,
                 "\">Failed in %zu of %zu cases, first in case %zu. Step %zu of: ", failure->cases,
                 campaign->cases, failure->first_case, failure->violation.step);
-        write_escaped(file, failure->replay ? failure->replay : failure->model);
+        write_xml_text(file, failure->replay ? failure->replay : failure->model);
         fputs("</failure>", file);
     } else if (check == LPMAP_CHECK_RUNS && is_unfinished(campaign)) {
         fputs("<error message=\"over a tenth of the cases are inconclusive, one did not run to its "
@@ -59,17 +40,17 @@ static void write_test_case(FILE *file, const lpmap_campaign *campaign, lpmap_ch
         fprintf(file, "<system-out>Undecided in %zu of %zu cases, first in case %zu: ",
                 campaign->claims[check].undecided, campaign->cases,
                 campaign->claims[check].first_case);
-        write_escaped(file, campaign->claims[check].first.reason);
+        write_xml_text(file, campaign->claims[check].first.reason);
         fputs("</system-out>", file);
     } else if (is_skipped(campaign, check)) {
         fputs("<skipped message=\"", file);
-        write_escaped(file, campaign->skip_reasons[check]);
+        write_xml_text(file, campaign->skip_reasons[check]);
         fputs("\"/>", file);
     } else if (campaign->skipped[check] > 0) {
         fprintf(file,
                 "<system-out>Not fully checked in %zu of %zu cases: ", campaign->skipped[check],
                 campaign->cases);
-        write_escaped(file, campaign->skip_reasons[check]);
+        write_xml_text(file, campaign->skip_reasons[check]);
         fputs("</system-out>", file);
     }
     fputs("</testcase>\n", file);
@@ -82,7 +63,7 @@ static lpmap_status write_suite(FILE *file, void *context, lpmap_error *error) {
     for (lpmap_check check = 0; check < LPMAP_CHECK_COUNT; check++)
         skipped += is_skipped(campaign, check);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"lpmap campaign ", file);
-    write_escaped(file, campaign->name);
+    write_xml_text(file, campaign->name);
     fprintf(file,
             "\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" time=\"%.3f\">\n",
             LPMAP_CHECK_COUNT + campaign->unsuited, campaign->failure_count,

@@ -37,6 +37,8 @@ static lpmap_status decide_all(inquiry *all, lpmap_error *error) {
         TRY(docket_decide(truth, &all->verdicts[k], error));
         add_stake(&all->open, docket_stake(&all->verdicts[k], truth));
     }
+    if (all->options.wants_map && !truth->map_known)
+        add_stake(&all->open, (stake){.confirming_bound = INFINITY, .refuting_energy = -INFINITY});
     const double best = lpmap_best_energy(all->model, truth);
     if (isfinite(best) && !lpmap_is_under_bound(all->model, best) &&
         !lpmap_has_no_solution(all->model, truth))
