@@ -258,8 +258,9 @@ EXTRA_DIST = \
     verify/explain/page/steps.js verify/explain/page/tables.js \
     bootstrap docs/lpmap.1.in src/lpmap-config-version.cmake.in src/lpmap-config.cmake.in \
     tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
-    tests/bench/table_images.py tests/bench/table_learning.py tests/bench/table_lp.py \
-    tests/bench/table_proofs.py tests/bench/table_reading.py tests/bench/table_smooth.py \
+    tests/bench/table_easy_lp.py tests/bench/table_images.py tests/bench/table_learning.py \
+    tests/bench/table_lp.py tests/bench/table_proofs.py tests/bench/table_reading.py \
+    tests/bench/table_release.py tests/bench/table_single.py tests/bench/table_smooth.py \
     tests/bench/table_solvers.py tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk \
     tests/fuzz/inputs/arff/seed-dense tests/fuzz/inputs/arff/seed-sparse \
     tests/fuzz/inputs/certificate/seed-branches tests/fuzz/inputs/certificate/seed-elimination \
@@ -288,15 +289,15 @@ tests_libsupport_la_SOURCES = \
     tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
     tests/test_anytime tests/test_campaign tests/test_certify tests/test_check tests/test_checks \
-    tests/test_claims tests/test_classes tests/test_cli tests/test_convert tests/test_datasets \
-    tests/test_exhaustion tests/test_explain tests/test_export tests/test_external \
-    tests/test_falsified tests/test_faults tests/test_formats tests/test_fuzz tests/test_generate \
-    tests/test_gradients tests/test_host tests/test_huge_costs tests/test_images \
-    tests/test_instances tests/test_io tests/test_kernels tests/test_labelings tests/test_learning \
-    tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning tests/test_model \
-    tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips tests/test_single \
-    tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping tests/test_traces \
-    tests/test_vipr tests/test_wide_ranges
+    tests/test_claims tests/test_classes tests/test_cli tests/test_compare tests/test_convert \
+    tests/test_datasets tests/test_exhaustion tests/test_explain tests/test_export \
+    tests/test_external tests/test_falsified tests/test_faults tests/test_formats tests/test_fuzz \
+    tests/test_generate tests/test_gradients tests/test_host tests/test_huge_costs \
+    tests/test_images tests/test_instances tests/test_io tests/test_kernels tests/test_labelings \
+    tests/test_learning tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning \
+    tests/test_model tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips \
+    tests/test_single tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping \
+    tests/test_traces tests/test_vipr tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

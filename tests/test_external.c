@@ -205,13 +205,6 @@ TEST(a_saved_trace_gets_the_verdict_of_its_command) {
 
 /* ---- Plug-ins ---- */
 
-static void compile(const char *source, const char *object) {
-    const outcome result = shell("${CC:-cc} -std=gnu11 -shared -fPIC -I'%s' '%s' -o %s",
-                                 source_path("src"), source, object);
-    assert_string_equal(result.err, "");
-    assert_int_equal(result.code, 0);
-}
-
 /* Its iteration is a sound step, and then `body`. */
 static const char *plugin_call(const char *body, const char *fields) {
     put_file("p.c",
@@ -224,7 +217,7 @@ static const char *plugin_call(const char *body, const char *fields) {
                        "static const lpmap_solver s = {.name = \"p\", .iterate = iterate, %s};\n"
                        "LPMAP_PLUGIN(s);\n",
                        body, fields));
-    compile("p.c", "p.so");
+    compile_plugin("p.c", "p.so");
     return formatted("%s --plugin p.so", INSTANCE("triangle.LG"));
 }
 
@@ -268,7 +261,7 @@ TEST(a_plug_in_that_cannot_run_is_a_wrong_call) {
     assert_unusable(call, "cannot take this model: no");
     assert_unusable(formatted("%s --kernels sse9", call), "sse9");
     assert_unusable(plugin_call("void absent(void); absent();", ""), "undefined symbol: absent");
-    compile(put_file("p.c", "int unrelated;"), "p.so");
+    compile_plugin(put_file("p.c", "int unrelated;"), "p.so");
     assert_unusable(call, "no LPMAP_PLUGIN");
     put_file("p.so", "text");
     assert_unusable(call, "cannot load the plug-in");
@@ -284,7 +277,7 @@ static void assert_campaign_passes(const char *arguments) {
 }
 
 TEST(the_example_plug_in_is_sound) {
-    compile(EXAMPLE("shares.c"), "shares.so");
+    compile_plugin(EXAMPLE("shares.c"), "shares.so");
     const json_t *verdict = verdict_of(formatted("%s --plugin shares.so", INSTANCE("chain.LG")), 0);
     assert_string_equal(text_at(verdict, "name"), "shares");
     assert_near(number_at(verdict, "energy"), 4, 0);

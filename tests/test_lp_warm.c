@@ -299,7 +299,38 @@ TEST(an_interruption_at_any_point_leaves_true_bounds) {
     }
 }
 
-RUN_TESTS(T(unused_huge_costs_and_offsets_do_not_need_the_whole_lp),
+/* On a cycle of three, labels that repel can all be avoided by halves, but by no two labels. */
+TEST(interchangeable_labels_need_no_piece) {
+    enum { LABELS = 40 };
+    static double costs[LABELS * LABELS];
+    for (size_t a = 0; a < LABELS; a++)
+        costs[a * LABELS + a] = 1;
+    for (size_t tilted = 0; tilted < 2; tilted++) {
+        lpmap_builder *builder;
+        lpmap_model *model;
+        double unary[LABELS];
+        for (size_t a = 0; a < LABELS; a++)
+            unary[a] = a < 2 ? 0.25 * (double)(tilted * a) : 5;
+        assert_ok(lpmap_builder_new(&builder, &test_error));
+        assert_ok(lpmap_builder_add_variables(builder, 3, LABELS, &test_error));
+        for (size_t i = 0; i < 3; i++) {
+            assert_ok(lpmap_builder_add_costs(builder, 1, &i, unary, &test_error));
+            assert_ok(lpmap_builder_add_costs(builder, 2, (size_t[]){i, (i + 1) % 3}, costs,
+                                              &test_error));
+        }
+        assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+        lpmap_lp_solution lp = solved(model, (lpmap_lp_options){0});
+        assert_near(checked_objective(model, &lp), 0.375 * (double)tilted, 1e-12);
+        assert_false(lp.integral);
+        if (!tilted)
+            assert_string_equal(lp.route, "closed-gap");
+        lpmap_lp_solution_free(&lp);
+        lpmap_model_free(model);
+    }
+}
+
+RUN_TESTS(T(interchangeable_labels_need_no_piece),
+          T(unused_huge_costs_and_offsets_do_not_need_the_whole_lp),
           T(an_empty_polytope_is_proved_empty_from_any_start),
           T(an_interruption_at_any_point_leaves_true_bounds),
           T(any_start_gives_the_cold_answer_on_small_models_of_every_kind),

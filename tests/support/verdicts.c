@@ -42,3 +42,10 @@ void need_program(const char *name) {
     if (shell("command -v %s", name).code != 0)
         skip();
 }
+
+void compile_plugin(const char *source, const char *object) {
+    const outcome result = shell("${CC:-cc} -std=gnu11 -shared -fPIC -I'%s' '%s' -o %s",
+                                 source_path("src"), source, object);
+    assert_string_equal(result.err, "");
+    assert_int_equal(result.code, 0);
+}

@@ -19,6 +19,8 @@ void assert_all_confirmed(const lpmap_verdict *verdict);
 /* The state of a claim in a solver's part of a report; "not made" if it is not listed. */
 const char *state_of(const json_t *verdict, const char *claim);
 
+void compile_plugin(const char *source, const char *object);
+
 /* Skips the test if the program is not installed. */
 void need_program(const char *name);
 

@@ -40,7 +40,8 @@ static void round_to_decades(plot_axis *axis, bool needs_floor) {
     const double top = is_empty ? 0 : fmax(ceil(log10(axis->most)), -290);
     const double bottom = is_empty ? -1 : floor(log10(axis->least)) - needs_floor;
     axis->most = pow(10, top);
-    axis->least = pow(10, fmin(fmax(bottom, top - MOST_DECADES), top - 1));
+    const double least_decades = 1 + floor(fabs(top) / 20); /* or pgfplots' lengths overflow */
+    axis->least = pow(10, fmin(fmax(bottom, top - MOST_DECADES), top - least_decades));
 }
 
 /* A failed run's numbers may be wild, so they count only if there are no others. */
@@ -71,7 +72,7 @@ static void clip_and_thin(const plot *picture, plot_line *line) {
     for (size_t k = 0; k < line->count; k++) {
         const plot_point point = {within(x, line->points[k].x), within(y, line->points[k].y)};
         const plot_point *last = &line->points[max_size(kept, 1) - 1];
-        if (kept == 0 || k + 1 == line->count ||
+        if (kept == 0 || k + 1 == line->count || (point.y == y->least && last->y > y->least) ||
             fabs(place_on(y, point.y) - place_on(y, last->y)) >= VISIBLE_PART)
             line->points[kept++] = point;
     }
