@@ -20,23 +20,24 @@ noinst_LTLIBRARIES = libcore.la
 libcore_la_CFLAGS = $(STRICT_CFLAGS)
 libcore_la_LIBADD = $(CORE_LIBS)
 libcore_la_SOURCES = \
-    src/base/digits.c src/base/error.c src/base/error.h src/base/exact_sum.c src/base/exact_sum.h \
-    src/base/hash_index.c src/base/hash_index.h src/base/index_set.h src/base/invariant.h \
-    src/base/json.c src/base/json.h src/base/memory.c src/base/memory.h src/base/mpfr_state.h \
-    src/base/partition.h src/base/process.c src/base/process.h src/base/random.h src/base/stage.c \
-    src/base/stage.h src/base/streams.h src/base/sum.h src/base/temporary.c src/base/temporary.h \
-    src/base/text.c src/base/text.h src/base/workers.c src/base/workers.h src/base/write_signals.c \
-    src/base/write_signals.h \
-    src/model/builder.c src/model/builder.h src/model/cliques.c src/model/cliques.h \
-    src/model/complete.c src/model/conflict.c src/model/contenders.c src/model/contenders.h \
-    src/model/copy.c src/model/copy.h src/model/domains.c src/model/domains.h src/model/dual.c \
-    src/model/entries.c src/model/entries.h src/model/entry_lists.c src/model/entry_lists.h \
-    src/model/enumerate.c src/model/enumerate.h src/model/grey.h src/model/grid.c \
-    src/model/links.c src/model/model.c src/model/model.h src/model/names.c src/model/names.h \
-    src/model/permutations.c src/model/permutations.h src/model/regions.c src/model/regions.h \
-    src/model/scale.c src/model/scopes.c src/model/scopes.h src/model/slack.c src/model/slack.h \
-    src/model/structure.c src/model/table.c src/model/table.h src/model/term_links.h \
-    src/model/term_names.c src/model/upper_bound.c src/model/upper_bound.h \
+    src/base/beacon.c src/base/digits.c src/base/error.c src/base/error.h src/base/exact_sum.c \
+    src/base/exact_sum.h src/base/hash_index.c src/base/hash_index.h src/base/index_set.h \
+    src/base/invariant.h src/base/json.c src/base/json.h src/base/memory.c src/base/memory.h \
+    src/base/mpfr_state.h src/base/partition.h src/base/process.c src/base/process.h \
+    src/base/random.h src/base/stage.c src/base/stage.h src/base/streams.h src/base/sum.h \
+    src/base/temporary.c src/base/temporary.h src/base/text.c src/base/text.h src/base/workers.c \
+    src/base/workers.h src/base/write_signals.c src/base/write_signals.h \
+    src/model/batches.c src/model/builder.c src/model/builder.h src/model/cliques.c \
+    src/model/cliques.h src/model/complete.c src/model/conflict.c src/model/contenders.c \
+    src/model/contenders.h src/model/copy.c src/model/copy.h src/model/domains.c \
+    src/model/domains.h src/model/dual.c src/model/entries.c src/model/entries.h \
+    src/model/entry_lists.c src/model/entry_lists.h src/model/enumerate.c src/model/enumerate.h \
+    src/model/grey.h src/model/grid.c src/model/links.c src/model/model.c src/model/model.h \
+    src/model/names.c src/model/names.h src/model/permutations.c src/model/permutations.h \
+    src/model/regions.c src/model/regions.h src/model/scale.c src/model/scopes.c \
+    src/model/scopes.h src/model/slack.c src/model/slack.h src/model/structure.c src/model/table.c \
+    src/model/table.h src/model/term_links.h src/model/term_names.c src/model/upper_bound.c \
+    src/model/upper_bound.h \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_sharing.c \
     src/io/cfn_sharing.h src/io/cfn_write.c src/io/compression.c src/io/compression.h \
     src/io/decimal.c src/io/decimal.h src/io/destination.c src/io/destination.h \
@@ -139,7 +140,8 @@ libcore_la_SOURCES = \
     verify/explain/values.c \
     verify/external/child.c verify/external/child.h verify/external/child_subject.c \
     verify/external/command.c verify/external/command_line.c verify/external/command_line.h \
-    verify/external/launch.h verify/external/phi_file.c verify/external/plugin.c \
+    verify/external/function.c verify/external/function.h verify/external/launch.h \
+    verify/external/phi_file.c verify/external/plugin.c verify/external/requirement_words.c \
     verify/external/side_by_side.c verify/external/subject.c verify/external/subject_run.c \
     verify/external/subject_run.h verify/external/supervisor.c verify/external/supervisor.h \
     verify/external/tape.c verify/external/tape.h verify/external/trace.h \
@@ -196,10 +198,9 @@ lpmap_SOURCES = \
     src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/learning.c \
     src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
     src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c src/cli/report.h \
-    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/requirements.c \
-    src/cli/requirements.h src/cli/saving.c src/cli/saving.h src/cli/solve.c src/cli/subjects.c \
-    src/cli/subjects.h src/cli/text.c src/cli/train.c src/cli/verdict.c src/cli/verdict.h \
-    src/cli/verify.c
+    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c \
+    src/cli/saving.h src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
+    src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
 if HAVE_HDF5
 pkglibexec_PROGRAMS = lpmap-hdf5
@@ -230,13 +231,14 @@ lpmap.1: $(srcdir)/docs/lpmap.1.in lpmap$(EXEEXT) Makefile
 dist_doc_DATA = \
     docs/campaign.md docs/certificates.md docs/certify.md docs/changelog.md docs/checks.md \
     docs/commands.md docs/development.md docs/explain.md docs/explain.png docs/export.md \
-    docs/formats.md docs/guide.md docs/learning.md docs/library.md docs/lp.md docs/solvers.md \
-    docs/speed.md docs/traces.md
+    docs/formats.md docs/guide.md docs/learning.md docs/library.md docs/lp.md docs/python.md \
+    docs/solvers.md docs/speed.md docs/traces.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \
-    docs/examples/CMakeLists.txt docs/examples/damped.cpp docs/examples/mplp.py \
-    docs/examples/shares.c docs/examples/stars.py docs/examples/toulbar2_adapter.py \
-    docs/examples/triangle.c docs/examples/triplets.py
+    docs/examples/CMakeLists.txt docs/examples/caught_bug.ipynb docs/examples/damped.cpp \
+    docs/examples/mplp.py docs/examples/numpy_mplp.py docs/examples/shares.c \
+    docs/examples/stars.py docs/examples/toulbar2_adapter.py docs/examples/triangle.c \
+    docs/examples/triplets.py
 lessonsdir = $(docdir)/lessons
 dist_lessons_DATA = \
     docs/lessons/1-chain.md docs/lessons/2-polytopes.md docs/lessons/3-dual.md \
@@ -256,10 +258,17 @@ EXTRA_DIST = \
     verify/explain/page/layout.js verify/explain/page/main.js verify/explain/page/page.css \
     verify/explain/page/page.html verify/explain/page/picture.js verify/explain/page/plot.js \
     verify/explain/page/steps.js verify/explain/page/tables.js \
-    bootstrap docs/lpmap.1.in src/lpmap-config-version.cmake.in src/lpmap-config.cmake.in \
-    tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
-    tests/bench/table_easy_lp.py tests/bench/table_images.py tests/bench/table_learning.py \
-    tests/bench/table_lp.py tests/bench/table_proofs.py tests/bench/table_reading.py \
+    bootstrap docs/lpmap.1.in pyproject.toml src/lpmap-config-version.cmake.in \
+    src/lpmap-config.cmake.in src/python/build_library.py src/python/lpmap/__init__.py \
+    src/python/lpmap/_arguments.py src/python/lpmap/_batches.py src/python/lpmap/_campaign.py \
+    src/python/lpmap/_compare.py src/python/lpmap/_converters.py src/python/lpmap/_explain.py \
+    src/python/lpmap/_files.py src/python/lpmap/_library.py src/python/lpmap/_model.py \
+    src/python/lpmap/_run.py src/python/lpmap/_snapshot.py src/python/lpmap/_solving.py \
+    src/python/lpmap/_subjects.py src/python/lpmap/_verify.py src/python/lpmap/_waiting.py \
+    src/python/lpmap/py.typed src/python/lpmap/testing.py tests/bench/bench.py \
+    tests/bench/measure.py tests/bench/table_campaign.py tests/bench/table_easy_lp.py \
+    tests/bench/table_images.py tests/bench/table_learning.py tests/bench/table_lp.py \
+    tests/bench/table_proofs.py tests/bench/table_python.py tests/bench/table_reading.py \
     tests/bench/table_release.py tests/bench/table_single.py tests/bench/table_smooth.py \
     tests/bench/table_solvers.py tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk \
     tests/fuzz/inputs/arff/seed-dense tests/fuzz/inputs/arff/seed-sparse \
@@ -274,8 +283,9 @@ EXTRA_DIST = \
     tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts \
     tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/inputs/weights/seed-nltop \
     tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh tests/installed.sh \
-    tests/random_links.py tests/rooms.py tests/second_checker.py tests/tap.sh \
-    tests/vipr_checker.py
+    tests/python/conftest.py tests/python/test_ecosystem.py tests/python/test_model.py \
+    tests/python/test_solvers.py tests/random_links.py tests/rooms.py tests/second_checker.py \
+    tests/tap.sh tests/vipr_checker.py
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
@@ -316,6 +326,10 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP LPMAP='$(abs_builddir)/l
 installcheck-local:
 	CC='$(CC)' $(SHELL) $(srcdir)/tests/installed.sh '$(examplesdir)' '$(pkgconfigdir)' \
 	    '$(bindir)' '$(prefix)'
+
+# What the Python package holds.
+library: liblpmap.la $(pkglibexec_PROGRAMS)
+.PHONY: library
 
 # `make bench TABLES=campaign` runs one table.
 bench: lpmap$(EXEEXT)

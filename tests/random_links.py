@@ -80,7 +80,9 @@ def disagreement(program: str, seed: int) -> str | None:
             state.read(record)
         trace += [*step, f"bound {float(state.bound())!r}", "step"]
     command = [program, "verify", "random.uai", "--values", "cost", "--trace", "-", "--json"]
-    done = subprocess.run(command, input="\n".join([*trace, "end\n"]), text=True, capture_output=True)
+    done = subprocess.run(
+        command, input="\n".join([*trace, "end\n"]), text=True, capture_output=True
+    )
     if done.returncode != 0:
         return done.stderr + done.stdout
     verdict = json.loads(done.stdout)["solvers"][0]

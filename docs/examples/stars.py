@@ -12,7 +12,9 @@ ITERATIONS = 100
 unary, edges = read_model(sys.argv[1])
 leaves = {i: [j for k, j in edges if k == i] for i in range(len(unary))}
 stars_of = {j: [j] + [i for i, k in edges if k == j] for j in leaves}
-share = {(i, j): [cost / len(stars_of[j]) for cost in unary[j]] for j in leaves for i in stars_of[j]}
+share = {
+    (i, j): [cost / len(stars_of[j]) for cost in unary[j]] for j in leaves for i in stars_of[j]
+}
 
 
 def least(costs: Vector) -> tuple[float, int]:

@@ -1,5 +1,8 @@
 #include "base/text.h"
 
+#include <lpmap/base.h>
+
+#include <ctype.h>
 #include <unistr.h>
 
 uint32_t take_character(const char **text) {
@@ -17,4 +20,16 @@ size_t length_within(const char *text, size_t most) {
             break;
     }
     return length;
+}
+
+int lpmap_find_word(const char *const *words, const char *word) {
+    for (int index = 0; words[index]; index++) {
+        size_t k = 0;
+        while (word[k] &&
+               (word[k] == '_' ? '-' : tolower((unsigned char)word[k])) == words[index][k])
+            k++;
+        if (!word[k] && !words[index][k])
+            return index;
+    }
+    return -1;
 }

@@ -10,7 +10,7 @@ static bool parse_with(const char *text, unsigned *with) {
         char word[32];
         const size_t length = strcspn(text, ", ");
         snprintf(word, sizeof word, "%.*s", (int)length, text);
-        const int choice = find_choice(names, word);
+        const int choice = lpmap_find_word(names, word);
         if (choice < 0) {
             complain("--with takes forbidden and higher-order, not '%s'", word);
             return false;

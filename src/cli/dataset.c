@@ -16,7 +16,7 @@ static exit_code run(const command *self, char **arguments) {
     exit_code code;
     if (!parse_command(self, arguments, table, &name, 1, &code))
         return code;
-    const int task = find_choice(lpmap_task_names, name);
+    const int task = lpmap_find_word(lpmap_task_names, name);
     if (task < 0)
         return complain("the task must be words, multilabel, tagging or segmentation, not '%s'",
                         name);

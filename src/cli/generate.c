@@ -54,8 +54,8 @@ static bool choose_shape(generate_request *request) {
 
 /* The family names the graph or the costs, and an option names the other. */
 static bool choose_recipe(generate_request *request) {
-    const int graph = find_choice(graph_names, request->family);
-    const int costs = find_choice(cost_names, request->family);
+    const int graph = lpmap_find_word(graph_names, request->family);
+    const int costs = lpmap_find_word(cost_names, request->family);
     if (graph < 0 && costs < 0) {
         complain("there is no family '%s'; see 'lpmap generate --help'", request->family);
         return false;
@@ -143,7 +143,7 @@ static bool options_suit(const generate_request *request, int special) {
 
 /* NULL after a complaint. */
 static lpmap_model *make_model(generate_request *request) {
-    const int special = find_choice(special_names, request->family);
+    const int special = lpmap_find_word(special_names, request->family);
     if (!options_suit(request, special))
         return NULL;
     lpmap_model *model = NULL;

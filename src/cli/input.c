@@ -127,9 +127,9 @@ const char *solver_names(const char *after_default) {
 }
 
 const lpmap_solver *find_solver(const char *name) {
-    for (size_t k = 0; lpmap_solver_at(k); k++)
-        if (find_choice((const char *[]){lpmap_solver_at(k)->name, NULL}, name) == 0)
-            return lpmap_solver_at(k);
-    complain("there is no solver '%s'; choose from %s", name, solver_names(""));
-    return NULL;
+    const lpmap_solver *solver;
+    lpmap_error error;
+    if (lpmap_find_solver(name, &solver, &error) != LPMAP_OK)
+        complain_of(&error);
+    return solver;
 }

@@ -38,7 +38,7 @@ static exit_code dispatch(char **words) {
     else if (strcmp(words[0], "--manual-sections") == 0) /* for the build */
         for (const command *const *entry = commands; *entry; entry++)
             (*entry)->run(*entry, NULL);
-    else if (find_choice((const char *[]){"--help", "-h", "help", NULL}, words[0]) >= 0)
+    else if (lpmap_find_word((const char *[]){"--help", "-h", "help", NULL}, words[0]) >= 0)
         print_usage(stdout);
     else
         return complain("there is no command '%s'; see 'lpmap --help'", words[0]);

@@ -12,18 +12,6 @@
 
 enum { MAX_OPTIONS = 64, FIRST_CODE = 256 }; /* the codes of long options are no letters */
 
-int find_choice(const char *const *choices, const char *word) {
-    for (int index = 0; choices[index]; index++) {
-        size_t k = 0;
-        while (word[k] &&
-               (word[k] == '_' ? '-' : tolower((unsigned char)word[k])) == choices[index][k])
-            k++;
-        if (!word[k] && !choices[index][k])
-            return index;
-    }
-    return -1;
-}
-
 bool parse_count(const char *text, size_t *count) {
     char *end;
     errno = 0;
@@ -45,7 +33,7 @@ bool parse_shard(const char *text, size_t *shard, size_t *count) {
 }
 
 static bool set_choice(const option *row, const char *value) {
-    *row->choice = find_choice(row->choices, value);
+    *row->choice = lpmap_find_word(row->choices, value);
     if (*row->choice >= 0)
         return true;
     char choices[256];

@@ -22,9 +22,6 @@ bool parse_open_command(const command *self, char **arguments, const option *tab
 /* "I/N". Shards count from 0 or from 1, as job arrays do: N/N is 0/N. False after a complaint. */
 bool parse_shard(const char *text, size_t *shard, size_t *count);
 
-/* The index of `word` among `choices`, in any letter case and with '_' for '-'; or -1. */
-int find_choice(const char *const *choices, const char *word);
-
 /* Whether all of `text` is a whole number. */
 bool parse_count(const char *text, size_t *count);
 

@@ -1,7 +1,5 @@
 #include "cli/subjects.h"
 
-#include "cli/requirements.h"
-
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -69,10 +67,14 @@ static lpmap_subject *add_subject(const subject_options *given, lpmap_subject *s
 }
 
 bool list_subjects(subject_options *given, lpmap_subject *subjects, size_t *count) {
+    lpmap_error error;
     *count = 0;
     for (size_t k = 0; k < given->requirements.count; k++)
-        if (!parse_requirement(given->requirements.items[k], &given->required))
+        if (lpmap_parse_requirement(given->requirements.items[k], &given->required, &error) !=
+            LPMAP_OK) {
+            complain_of(&error);
             return false;
+        }
     for (size_t k = 0; k < given->names.count; k++) {
         const lpmap_solver *solver = find_solver(given->names.items[k]);
         if (!solver)

@@ -11,12 +11,12 @@
 /* The library names an option by its field, in backquotes. Returns how much it took. */
 static size_t print_as_flag(const char *text) {
     static const char *const flags[][2] = {
-        {"`blur`", "--blur"},           {"`command_values`", "--exec-values"},
-        {"`decimals`", "--decimals"},   {"`drop_bound`", "--drop-bound"},
-        {"`format`", "--format"},       {"`label_count`", "--labels"},
-        {"`length`", "--length"},       {"`shift`", "--shift"},
-        {"`underflow`", "--underflow"}, {"`values`", "--values"},
-        {"`vipr_path`", "--vipr"}};
+        {"`blur`", "--blur"},         {"`command_values`", "--exec-values"},
+        {"`decimals`", "--decimals"}, {"`drop_bound`", "--drop-bound"},
+        {"`format`", "--format"},     {"`label_count`", "--labels"},
+        {"`length`", "--length"},     {"`require`", "--require"},
+        {"`shift`", "--shift"},       {"`underflow`", "--underflow"},
+        {"`values`", "--values"},     {"`vipr_path`", "--vipr"}};
     for (size_t k = 0; k < COUNT_OF(flags); k++)
         if (strncmp(text, flags[k][0], strlen(flags[k][0])) == 0) {
             fputs(flags[k][1], stderr);

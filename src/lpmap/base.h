@@ -67,9 +67,27 @@ typedef struct lpmap_monitor {
     void *context;
 } lpmap_monitor;
 
+/* A monitor that is read and stopped from outside: by another thread, or by the process that this
+ * one was forked from. It takes no lock, so the fields of one reading may be of two reports. */
+typedef struct lpmap_beacon lpmap_beacon;
+
+#define LPMAP_STAGE_SIZE 128
+
+lpmap_status lpmap_beacon_new(lpmap_beacon **beacon, lpmap_error *error);
+void lpmap_beacon_free(lpmap_beacon *beacon);
+lpmap_monitor lpmap_beacon_monitor(lpmap_beacon *beacon);
+void lpmap_beacon_stop(lpmap_beacon *beacon);
+
+/* The latest report. Its stage is copied into `stage`, and is empty before the first one. */
+lpmap_progress lpmap_beacon_read(const lpmap_beacon *beacon, char stage[LPMAP_STAGE_SIZE]);
+
 /* The fewest significant digits, from `least` on, with which %g prints two numbers differently.
  * `least` if they are equal. */
 int lpmap_digits_apart(double a, double b, int least);
+
+/* The index of `word`, in any letter case and with '_' for '-', in a list that ends with NULL; or
+ * -1. */
+int lpmap_find_word(const char *const *words, const char *word);
 
 /* The library's version, as "major.minor.patch". */
 const char *lpmap_version(void);

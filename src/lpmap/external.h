@@ -41,7 +41,25 @@ typedef struct lpmap_requirements {
     const lpmap_solver *no_worse_than;
 } lpmap_requirements;
 
-/* The solver to be judged. Exactly one of the first four fields is set. */
+/* Adds one, written as for the command line: "reaches-lp=1e-4", "no-worse-than=trws". */
+lpmap_status lpmap_parse_requirement(const char *text, lpmap_requirements *required,
+                                     lpmap_error *error);
+
+typedef struct lpmap_sink lpmap_sink;
+
+/* Takes the next whole lines of a trace. False means that the function should return now. */
+bool lpmap_put_trace(lpmap_sink *sink, const char *lines, size_t size);
+
+/* A solver of the calling program that keeps its own loop and writes a trace, as the binding of
+ * another language needs. */
+typedef struct lpmap_function {
+    /* Returns NULL, or why it failed, as a text that outlasts the call. The model lasts for the
+     * call alone. As for a command, it has no constant, which lpmap adds to every claim. */
+    const char *(*solve)(void *context, const lpmap_model *model, lpmap_sink *sink);
+    void *context;
+} lpmap_function;
+
+/* The solver to be judged: exactly one of the first four fields, or a function. */
 typedef struct lpmap_subject {
     const lpmap_solver *solver;
     const char *plugin; /* the path of a shared object, which runs in a child process */
@@ -52,6 +70,7 @@ typedef struct lpmap_subject {
     lpmap_values command_values; /* of the command's model file; LPMAP_VALUES_AUTO for costs */
     lpmap_traits traits;         /* beyond what the solver declares itself */
     lpmap_requirements required;
+    lpmap_function function;
 } lpmap_subject;
 
 #define LPMAP_DEFAULT_CHILD_SECONDS 60.0
@@ -64,8 +83,8 @@ typedef struct lpmap_subject {
  * A plug-in that cannot be loaded and a malformed saved trace are errors. A trace that says
  * `unsuited` leaves the verdict incomplete.
  *
- * A command and a trace ignore the options but for the time limit, the monitor and the watcher.
- * `save_trace`, unless NULL, is a file for what a solver, plug-in or command showed. */
+ * A command, a function and a trace ignore the options but for the time limit, the monitor and the
+ * watcher. `save_trace`, unless NULL, is a file for what a solver, plug-in or command showed. */
 lpmap_status lpmap_verify_subject(const lpmap_model *model, const lpmap_truth *truth,
                                   const lpmap_subject *subject, const lpmap_solve_options *options,
                                   const char *save_trace, lpmap_verdict *verdict,

@@ -16,6 +16,10 @@ typedef struct lpmap_model lpmap_model;
 /* ---- Building. A call that fails leaves the builder's model as it was. ---- */
 
 lpmap_status lpmap_builder_new(lpmap_builder **builder, lpmap_error *error);
+
+/* A builder that starts as the model, with its names and its upper bound. */
+lpmap_status lpmap_builder_from_model(const lpmap_model *model, lpmap_builder **builder,
+                                      lpmap_error *error);
 void lpmap_builder_free(lpmap_builder *builder);
 
 /* Adds `count` variables with `labels` labels each. Variables are numbered from 0 as they come. */
@@ -41,6 +45,23 @@ lpmap_status lpmap_builder_add_potts(lpmap_builder *builder, size_t rows, size_t
 lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scope, size_t table,
                                       lpmap_error *error);
 
+/* Tables of one shape, each over a scope of its own. */
+typedef struct lpmap_batch {
+    size_t count, arity;
+    const size_t *scopes; /* one after the other */
+    const size_t *shape;
+    const double *costs; /* likewise, or just one table if it `is_shared` */
+    bool is_shared;
+} lpmap_batch;
+
+/* As lpmap_builder_add_costs for each table. All are checked before any is added. */
+lpmap_status lpmap_builder_add_batches(lpmap_builder *builder, const lpmap_batch *batches,
+                                       size_t count, lpmap_error *error);
+
+/* Only energies under `bound` are solutions. Set it again after adding costs to a model from a
+ * file, whose bound takes every energy for a multiple of the file's unit. */
+void lpmap_builder_set_upper_bound(lpmap_builder *builder, double bound);
+
 /* Evidence: forbids every other label of the variable. */
 lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t label,
                                lpmap_error *error);
@@ -55,12 +76,19 @@ lpmap_status lpmap_builder_name_label(lpmap_builder *builder, size_t variable, s
 /* Makes the model and frees the builder, also on failure. */
 lpmap_status lpmap_builder_finish(lpmap_builder *builder, lpmap_model **model, lpmap_error *error);
 
+/* A grid with four neighbours, numbered row by row. `unary` has each variable's costs in turn.
+ * Every edge has the table `pairwise`, whose rows belong to the left or upper variable. */
+lpmap_status lpmap_make_grid(size_t rows, size_t columns, size_t labels, const double *unary,
+                             const double *pairwise, lpmap_model **model, lpmap_error *error);
+
 void lpmap_model_free(lpmap_model *model);
 
 /* ---- Variables and factors ---- */
 
 size_t lpmap_variable_count(const lpmap_model *model);
 size_t lpmap_label_count(const lpmap_model *model, size_t variable);
+
+/* Those of the later variables follow without a gap. */
 const double *lpmap_unary_costs(const lpmap_model *model, size_t variable);
 double lpmap_constant(const lpmap_model *model);
 
@@ -78,6 +106,11 @@ const size_t *lpmap_factor_scope(const lpmap_model *model, size_t factor);
 
 /* `labels` holds one label per variable of the scope. */
 double lpmap_factor_cost(const lpmap_model *model, size_t factor, const size_t *labels);
+
+/* The table as it is stored: the last variable picks the column, and the others the row, which
+ * starts `row_stride` doubles after the one before. Rows may overlap, and the stride be negative.
+ */
+const double *lpmap_factor_rows(const lpmap_model *model, size_t factor, ptrdiff_t *row_stride);
 
 /* The factor with this ascending scope, or LPMAP_NONE. Costs the least degree in the scope. */
 size_t lpmap_find_factor(const lpmap_model *model, size_t arity, const size_t *scope);

@@ -61,6 +61,9 @@ const lpmap_solver *lpmap_solver_at(size_t index);
 /* NULL if no built-in solver has that name. */
 const lpmap_solver *lpmap_solver_named(const char *name);
 
+/* The same for a name as users type it, in any letter case. A refusal lists the names. */
+lpmap_status lpmap_find_solver(const char *name, const lpmap_solver **solver, lpmap_error *error);
+
 /* The one that lpmap itself uses for a quick bound and labeling: TRW-S. */
 const lpmap_solver *lpmap_default_solver(void);
 

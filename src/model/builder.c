@@ -6,6 +6,7 @@
 #include "model/permutations.h"
 #include "model/upper_bound.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,6 +141,12 @@ void builder_set_upper_bound(lpmap_builder *builder, long double bound, double u
     builder->model->upper_bound = bound;
     builder->model->cost_unit = unit;
     builder->model->bound_margin = unit / 2;
+}
+
+void lpmap_builder_set_upper_bound(lpmap_builder *builder, double bound) {
+    builder_set_upper_bound(builder, isnan(bound) ? INFINITY : bound, 0);
+    if (isfinite(bound))
+        builder->model->bound_margin = 4 * DBL_EPSILON * fabs(bound);
 }
 
 void builder_note_rounding(lpmap_builder *builder) {

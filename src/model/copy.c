@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "model/builder.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct copier {
@@ -15,6 +16,8 @@ typedef struct copier {
 
 static const double *changed(const copier *job, size_t variable, const double *costs,
                              size_t count) {
+    if (!job->change)
+        return costs;
     job->change(job->context, variable, memcpy(job->costs, costs, count * sizeof *costs), count);
     return job->costs;
 }
@@ -57,5 +60,40 @@ lpmap_status copy_model(const lpmap_model *model, cost_changer *change, const vo
     const lpmap_status status =
         memory.failed ? FAIL_MEMORY(error) : build_model(fill, &job, copy, error);
     pool_free(&memory);
+    return status;
+}
+
+static lpmap_status copy_names(lpmap_builder *builder, const lpmap_model *model,
+                               lpmap_error *error) {
+    for (size_t i = 0; i < model->variable_count; i++) {
+        if (lpmap_variable_name(model, i))
+            TRY(lpmap_builder_name_variable(builder, i, lpmap_variable_name(model, i), error));
+        for (size_t a = 0; model->label_names.count > 0 && a < label_count(model, i); a++)
+            if (lpmap_label_name(model, i, a))
+                TRY(lpmap_builder_name_label(builder, i, a, lpmap_label_name(model, i, a), error));
+    }
+    return LPMAP_OK;
+}
+
+static lpmap_status fill_alike(lpmap_builder *builder, const lpmap_model *model,
+                               lpmap_error *error) {
+    copier job = {model, .table_numbers = allocate(model->table_count, sizeof *job.table_numbers)};
+    const lpmap_status status = job.table_numbers ? fill(builder, &job, error) : FAIL_MEMORY(error);
+    free(job.table_numbers);
+    TRY(status);
+    builder_set_upper_bound(builder, model->upper_bound, model->cost_unit);
+    if (model->was_rounded)
+        builder_note_rounding(builder);
+    return copy_names(builder, model, error);
+}
+
+lpmap_status lpmap_builder_from_model(const lpmap_model *model, lpmap_builder **builder,
+                                      lpmap_error *error) {
+    TRY(lpmap_builder_new(builder, error));
+    const lpmap_status status = fill_alike(*builder, model, error);
+    if (status != LPMAP_OK) {
+        lpmap_builder_free(*builder);
+        *builder = NULL;
+    }
     return status;
 }

@@ -220,3 +220,9 @@ bool is_cheaper(const lpmap_model *model, const size_t *a, double energy_of_a, c
     return memcmp(a, b, model->variable_count * sizeof *a) != 0 &&
            energy_difference(model, a, b, NULL) < 0;
 }
+
+const double *lpmap_factor_rows(const lpmap_model *model, size_t factor, ptrdiff_t *row_stride) {
+    const cost_table *table = factor_table(model, factor);
+    *row_stride = table->row_stride;
+    return table_row(table, 0);
+}

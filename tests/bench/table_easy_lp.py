@@ -7,9 +7,11 @@ from pathlib import Path
 from measure import heading, lpmap, row
 
 
-def write_logs(path: Path, labels: list[int], scopes: list[list[int]], sizes: Iterable[int]) -> None:
+def write_logs(
+    path: Path, labels: list[int], scopes: list[list[int]], sizes: Iterable[int]
+) -> None:
     draw = random.Random(1)
-    lines = [["MARKOV", len(labels)], labels, [len(scopes)]]
+    lines: list[Iterable[object]] = [["MARKOV", len(labels)], labels, [len(scopes)]]
     lines += [[len(scope), *scope] for scope in scopes]
     lines += [[size, *(round(-draw.random(), 6) for _ in range(size))] for size in sizes]
     path.write_text("".join(" ".join(map(str, line)) + "\n" for line in lines))

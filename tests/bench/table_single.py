@@ -52,7 +52,9 @@ def stereo(doubles: list[str], floats: list[str] | None, scratch: Path) -> None:
     for name, labels in PAIRS:
         model = scratch / f"{name}.wcsp"
         left, right = (SHARED / "instances" / "stereo" / f"{name}-im{side}.png" for side in "LR")
-        lpmap("generate", "stereo", "--left", left, "--right", right, "--labels", labels, "-o", model)
+        lpmap(
+            "generate", "stereo", "--left", left, "--right", right, "--labels", labels, "-o", model
+        )
         bound, seconds = peer_on_stereo(doubles, model)
         start = lpmap("solve", model, "--iterations", 1, "--json").json()["bound"]
         target = bound - 1e-5 * (bound - start)

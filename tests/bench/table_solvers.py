@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measure import heading, lpmap, peer, row, run
 
-FEW, MANY, REPEATS = 5, 55, 5
+FEW, MANY, REPEATS = 5, 75, 7
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ class Timing:
 
 
 def time_lpmap(path: Path, solver: str, *options: object) -> Timing:
-    command = ("solve", path, "--json", "--solver", solver, *options, "--iterations")
+    options = ("--solver", solver, "--no-local-search", *options)  # as the peers have none
+    command = ("solve", path, "--json", *options, "--iterations")
     runs = [[lpmap(*command, count) for count in (FEW, MANY)] for _ in range(REPEATS)]
     few, many = (min(pair[k].json()["seconds"] for pair in runs) for k in (0, 1))
     if runs[0][1].json()["iterations"] != MANY:

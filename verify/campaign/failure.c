@@ -5,6 +5,7 @@
 #include "model/model.h"
 #include "verify/campaign/replay.h"
 #include "verify/campaign/shrink.h"
+#include "verify/external/subject_run.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -103,7 +104,7 @@ static void discard_trace(lpmap_failure *failure) {
 
 static void save_trace(shrinker *state, lpmap_failure *failure) {
     const bool dies_with_trial =
-        state->job.options->subject.solver && state->violation.check == LPMAP_CHECK_RUNS;
+        runs_in_caller(&state->job.options->subject) && state->violation.check == LPMAP_CHECK_RUNS;
     state->job.save_trace = failure->trace;
     for (size_t tries = 0;
          tries < TRIES_FOR_A_TRACE && !dies_with_trial && !state->work->interrupted; tries++)

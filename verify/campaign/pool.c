@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "verify/campaign/trial.h"
 #include "verify/external/child.h"
+#include "verify/external/subject_run.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -77,6 +78,7 @@ static bool is_gone(const trial_slot *slot, int milliseconds) {
 
 static void collect(trial_pool *trials, trial_slot *slot) {
     const bool hangs = !is_gone(slot, 0);
+    kill(-slot->process, SIGKILL); /* whatever a solver has started there */
     if (hangs)
         kill(slot->process, SIGKILL);
     const int status = reap(slot->process);
@@ -99,7 +101,7 @@ static void collect(trial_pool *trials, trial_slot *slot) {
 /* Only a solver inside the child needs this; the child stops any other by itself. */
 static bool is_overdue(const trial_slot *slot) {
     const double began = slot->result->solver_began;
-    return began > 0 && slot->job.options->subject.solver &&
+    return began > 0 && runs_in_caller(&slot->job.options->subject) &&
            stage_seconds(&slot->job.clock) > began + 2 * slot->job.time_limit;
 }
 

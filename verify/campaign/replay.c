@@ -23,7 +23,8 @@ static void write_quantity(FILE *line, const char *name, const char *prefix, dou
 }
 
 bool is_private(const lpmap_subject *subject) {
-    return subject->solver && subject->solver != lpmap_solver_named(subject->solver->name);
+    return subject->function.solve ||
+           (subject->solver && subject->solver != lpmap_solver_named(subject->solver->name));
 }
 
 static void write_subject(FILE *line, const lpmap_subject *subject, const char *trace) {

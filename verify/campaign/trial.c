@@ -38,12 +38,13 @@ static bool goes_on(void *result, const lpmap_progress *progress) {
     return !((trial_result *)result)->stop;
 }
 
-/* A command is not asked to make sense of a variable with no live label. */
+/* A command or a function is not asked to make sense of a variable with no live label. */
 static bool may_be_offered(const lpmap_campaign_options *options, const lpmap_model *model) {
     const lpmap_summary summary = lpmap_summarize(model);
     const unsigned needed = (summary.forbidden_entries > 0 ? LPMAP_TWIST_FORBIDDEN : 0U) |
                             (summary.max_arity > 2 ? LPMAP_TWIST_HIGHER_ORDER : 0U);
-    return !(needed & ~options->with) && !(summary.infeasible && options->subject.command) &&
+    return !(needed & ~options->with) &&
+           !(summary.infeasible && (options->subject.command || options->subject.function.solve)) &&
            is_in_class(&options->within, model);
 }
 

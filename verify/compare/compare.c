@@ -13,6 +13,7 @@
 #include "verify/compare/results.h"
 #include "verify/compare/timed_run.h"
 #include "verify/external/child.h"
+#include "verify/external/subject_run.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -153,9 +154,10 @@ static void do_model(void *context, size_t model) {
 /* ---- All of them ---- */
 
 static lpmap_status check_subject(const lpmap_subject *subject, lpmap_error *error) {
-    if (subject->trace || !!subject->solver + !!subject->plugin + !!subject->command != 1)
-        return FAIL(error, LPMAP_ERROR_INPUT,
-                    "a subject of a comparison is one of a solver, a plug-in and a command");
+    if (subject->trace || !is_of_one_kind(subject))
+        return FAIL(
+            error, LPMAP_ERROR_INPUT,
+            "a subject of a comparison is one of a solver, a plug-in, a command and a function");
     if (subject->solver && (!subject->solver->name || !subject->solver->iterate))
         return FAIL(error, LPMAP_ERROR_INPUT, "a solver needs a name and an iterate function");
     return subject->plugin ? check_plugin(subject->plugin, error) : LPMAP_OK;

@@ -32,11 +32,9 @@ static void enter(arena *all, size_t k) {
     const entrant who = {all->options, all->model, &all->truth, subject, &all->contest->entries[k],
                          verdicts};
     lpmap_error cause;
-    announce(all, subject->solver   ? subject->solver->name
-                  : subject->plugin ? subject->plugin
-                                    : subject->command);
-    const lpmap_status status =
-        subject->command ? enter_command(&who, &cause) : enter_solver(&who, &cause);
+    announce(all, subject_title(subject));
+    const lpmap_status status = subject->solver || subject->plugin ? enter_solver(&who, &cause)
+                                                                   : enter_command(&who, &cause);
     if (status != LPMAP_OK)
         entry_object(who.entry,
                      status == LPMAP_ERROR_UNSUITED ? LPMAP_ENTRY_UNSUITED : LPMAP_ENTRY_ERROR,

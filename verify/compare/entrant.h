@@ -22,6 +22,8 @@ typedef struct entrant {
 
 /* A solver or a plug-in. */
 lpmap_status enter_solver(const entrant *who, lpmap_error *error);
+
+/* A command or a function. */
 lpmap_status enter_command(const entrant *who, lpmap_error *error);
 
 #endif

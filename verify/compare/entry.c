@@ -48,6 +48,14 @@ void entry_heed(lpmap_entry *entry, const lpmap_verdict *verdict) {
     }
 }
 
+const char *subject_title(const lpmap_subject *subject) {
+    if (subject->solver)
+        return subject->solver->name;
+    if (subject->plugin)
+        return subject->plugin;
+    return subject->command ? subject->command : "function";
+}
+
 lpmap_status contest_init(lpmap_contest *contest, const char *model, size_t entries,
                           lpmap_error *error) {
     *contest = (lpmap_contest){strdup(model), NULL, NAN,

@@ -59,12 +59,15 @@ static uint64_t with_command(uint64_t hash, const char *command) {
     return hash;
 }
 
+/* Code of the calling program may have changed in any way. */
+static uint64_t like_no_other(uint64_t hash) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return hash_bytes(hash, &now, sizeof now);
+}
+
 static uint64_t with_solver(uint64_t hash, const lpmap_solver *solver) {
-    if (solver_is_builtin(solver))
-        return with_text(hash, solver->name);
-    struct timespec unique;
-    clock_gettime(CLOCK_REALTIME, &unique);
-    return hash_bytes(hash, &unique, sizeof unique);
+    return solver_is_builtin(solver) ? with_text(hash, solver->name) : like_no_other(hash);
 }
 
 static uint64_t with_subject(uint64_t hash, const lpmap_subject *subject) {
@@ -76,6 +79,8 @@ static uint64_t with_subject(uint64_t hash, const lpmap_subject *subject) {
         hash = with_solver(hash, subject->required.no_worse_than);
     if (subject->solver)
         return with_solver(hash, subject->solver);
+    if (subject->function.solve)
+        return like_no_other(hash);
     return subject->plugin ? with_file(hash, subject->plugin)
                            : with_command(hash, subject->command);
 }

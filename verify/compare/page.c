@@ -59,10 +59,10 @@ static void write_introduction(FILE *file, const lpmap_compare_options *options,
         fprintf(file, " and, but for commands, %zu iterations", options->iterations);
     fprintf(
         file,
-        ", with %zu model(s) at a time. Built-in solvers and plug-ins had %zu thread(s) and %s "
-        "local search. They were timed unwatched, and then judged step by step in a second run "
-        "of up to %g s; &ldquo;checked&rdquo; counts its iterations. A command&rsquo;s trace was "
-        "judged whole, after its run.</p>\n",
+        ". Models at a time: %zu. Threads: %zu. Built-in solvers and plug-ins ran unwatched, with "
+        "%s local search, and were then judged step by step in a second run of up to %g s; "
+        "&ldquo;checked&rdquo; counts its iterations. A command&rsquo;s trace was judged whole, "
+        "after its run.</p>\n",
         options->jobs, options->threads, options->no_local_search ? "no" : "lpmap&rsquo;s",
         options->check_seconds);
 }
@@ -90,8 +90,9 @@ static const char *clock_of(record_sheet sheet, const lpmap_subject *subject) {
     if (sheet.by_records > 0)
         return sheet.by_clock > 0 ? "its own time records, where it has any"
                                   : "its own time records";
-    return subject->command ? "the wall clock, with its start-up and its printing"
-                            : "the wall clock";
+    return !subject->solver && !subject->plugin
+               ? "the wall clock, with its start-up and its printing"
+               : "the wall clock";
 }
 
 static void write_summary(FILE *file, const lpmap_compare_options *options,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "verify/compare/entry.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -76,9 +77,7 @@ static const char *own_name(const lpmap_subject *subject, const lpmap_comparison
     for (size_t m = 0; m < comparison->contest_count; m++)
         if (comparison->contests[m].entries[solver].name[0])
             return comparison->contests[m].entries[solver].name;
-    if (subject->solver)
-        return subject->solver->name;
-    return subject->plugin ? subject->plugin : subject->command;
+    return subject_title(subject);
 }
 
 static bool is_taken(char *const *names, size_t count, const char *name) {

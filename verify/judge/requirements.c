@@ -108,8 +108,8 @@ static lpmap_status require_as_good(const lpmap_truth *truth, const lpmap_subjec
                                    .kernels = given->kernels,
                                    .discard_phi = true,
                                    .monitor = given->monitor,
-                                   .no_local_search = given->no_local_search || subject->command ||
-                                                      subject->trace};
+                                   .no_local_search = given->no_local_search ||
+                                                      !(subject->solver || subject->plugin)};
     if (peer->refuses && peer->refuses(docket->model)) {
         docket->skipped[LPMAP_CHECK_NO_WORSE] = "the other solver does not take the model";
         return LPMAP_OK;
