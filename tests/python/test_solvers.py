@@ -52,7 +52,7 @@ def test_a_requirement_and_an_inconclusive_campaign_fail_the_assertion():
             mplp, 5, require=["reaches-lp=1e-12"], only="loose", shrink=False
         )
     with pytest.raises(AssertionError, match="INCONCLUSIVE(?s:.*)To decide"):
-        lpmap.testing.assert_sound(lambda model, run: (run.lower(-1e30), run.primal(0)), 3)
+        lpmap.testing.assert_sound(lambda model, run: (run.lower(-1e30), run.primal(1e30)), 3)
 
 
 def solved(run):

@@ -115,7 +115,7 @@ def as_seconds(value: object, what: str) -> float:
 
 def as_choice(word: object, kind: str, prefix: str, what: str) -> int:
     """The constant of a C enum: "spin-glass" for LPMAP_COSTS_SPIN_GLASS."""
-    constants = ffi.typeof(kind).relements
+    constants = [name for _, name in sorted(ffi.typeof(kind).elements.items())]
     names = {name.removeprefix(prefix).lower().replace("_", "-"): name for name in constants}
     name = names.get(str(word).lower().replace("_", "-"))
     if name is None:

@@ -84,16 +84,15 @@ class Campaign:
         return self.passed is True
 
     def __repr__(self) -> str:
-        counts = {
-            "cases": self.cases,
+        others = {
             "unsuited": self.unsuited,
             "inconclusive": self.inconclusive,
-            "stopped at the time limit": self.incomplete,
+            "stopped": self.incomplete,
         }
-        tally = ", ".join(
-            f"{count} {what}" for what, count in counts.items() if count or what == "cases"
-        )
-        lines = [f"{self.name or 'the solver'}: {VERDICT_WORDS[self.passed]} in {tally}"]
+        tally = "".join(f", {what} {count}" for what, count in others.items() if count)
+        lines = [
+            f"{self.name or 'the solver'}: {VERDICT_WORDS[self.passed]}; cases {self.cases}{tally}"
+        ]
         lines += map(repr, self.failures)
         lines += map(str, self.undecided) if self.passed is None else []
         lines += [f"Confirmed: {', '.join(self.confirmed)}."] if self.passed else []
