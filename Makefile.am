@@ -230,9 +230,9 @@ lpmap.1: $(srcdir)/docs/lpmap.1.in lpmap$(EXEEXT) Makefile
 
 dist_doc_DATA = \
     docs/campaign.md docs/certificates.md docs/certify.md docs/changelog.md docs/checks.md \
-    docs/commands.md docs/development.md docs/explain.md docs/explain.png docs/export.md \
-    docs/formats.md docs/guide.md docs/learning.md docs/library.md docs/lp.md docs/python.md \
-    docs/solvers.md docs/speed.md docs/traces.md
+    docs/commands.md docs/compare.md docs/compare.svg docs/development.md docs/explain.md \
+    docs/explain.png docs/export.md docs/formats.md docs/guide.md docs/learning.md docs/library.md \
+    docs/lp.md docs/python.md docs/solvers.md docs/speed.md docs/traces.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \
     docs/examples/CMakeLists.txt docs/examples/caught_bug.ipynb docs/examples/damped.cpp \

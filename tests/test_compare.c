@@ -178,6 +178,10 @@ TEST(a_command_is_timed_by_its_records_or_else_by_the_clock) {
     assert_string_equal(text_at(run, "stop"), "time-limit");
     assert_near(number_at(run, "bound"), 1, 0); /* its last line was cut off */
     assert_true(number_at(run, "seconds_to_lp") >= 0.2);
+    assert_status(runs_of(formatted("pair.LG %s --time-limit 0.3 --require reaches-lp -o e",
+                                    printing("bound 0\nstep\n", "; sleep 9")),
+                          3),
+                  0, "inconclusive", "requirement");
 }
 
 static int calls_so_far(void) {

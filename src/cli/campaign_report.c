@@ -182,7 +182,8 @@ static findings print_undecided_claims(const lpmap_campaign *campaign) {
 }
 
 /* For a campaign in which nothing failed. */
-static void print_conclusion(const lpmap_campaign *campaign) {
+static void print_conclusion(const lpmap_campaign_options *options,
+                             const lpmap_campaign *campaign) {
     const size_t judged = campaign->cases - campaign->unsuited;
     print_skipped_checks(campaign);
     const findings found = print_undecided_claims(campaign);
@@ -200,6 +201,8 @@ static void print_conclusion(const lpmap_campaign *campaign) {
         print_inconclusive(found, campaign->cut_short ? "the campaign was cut short" : extent);
     }
     print_caveat(campaign->name, campaign->caveat);
+    if (options->models && judged > 0 && campaign->unsuited > judged)
+        printf(" It took only %zu of the %zu models.", judged, campaign->cases);
 }
 
 void print_campaign(const lpmap_campaign_options *options, const lpmap_campaign *campaign) {
@@ -212,6 +215,6 @@ void print_campaign(const lpmap_campaign_options *options, const lpmap_campaign 
     if (campaign->failure_count > 0)
         print_failed();
     else
-        print_conclusion(campaign);
+        print_conclusion(options, campaign);
     putchar('\n');
 }

@@ -136,8 +136,10 @@ typedef struct lpmap_own_lp {
 /* Why a verdict says little, even if it is a pass. */
 typedef enum lpmap_caveat {
     LPMAP_CAVEAT_NONE,
-    LPMAP_CAVEAT_NO_CLAIM,     /* it shows labelings, perhaps with their energies, and no more */
-    LPMAP_CAVEAT_USELESS_BOUND /* its bound is no higher than D(0), although the LP is */
+    LPMAP_CAVEAT_NO_CLAIM,      /* it shows labelings, perhaps with their energies, and no more */
+    LPMAP_CAVEAT_USELESS_BOUND, /* its bound is no higher than D(0), although the LP is */
+    LPMAP_CAVEAT_WEAKER_LP, /* it claims the optimum of its own LP, which is under the local one */
+    LPMAP_CAVEAT_COUNT
 } lpmap_caveat;
 
 typedef struct lpmap_docket lpmap_docket;

@@ -84,7 +84,7 @@ def grids(package: Any, scratch: Path) -> None:
     )
     (scratch / "costs").write_bytes(unary.tobytes() + pairwise.tobytes())
     (scratch / "grid.c").write_text(f"enum {{ SIDE = {SIDE}, LABELS = {LABELS} }};" + IN_C)
-    (scratch / "liblpmap.so.1").symlink_to(Path(package.__file__).with_name("liblpmap.so"))
+    (scratch / "liblpmap.so.1").symlink_to(Path(str(package.__file__)).with_name("liblpmap.so"))
     linking = (scratch / "liblpmap.so.1", f"-Wl,-rpath,{scratch}", "-o", scratch / "grid")
     run(["cc", "-O2", f"-I{ROOT}/src", scratch / "grid.c", *linking])
 

@@ -187,7 +187,8 @@ def test_a_model_comes_back_digit_for_digit(rebuild):
 def test_names_and_the_upper_bound_stay_through_evidence_additions_and_pickling(tmp_path):
     (tmp_path / "a.cfn").write_text(
         '{"problem": {"name": "a", "mustbe": "<5"}, "variables": {"rain": ["no", "yes"], "w": 2},'
-        '"functions": {"f": {"scope": ["rain"], "costs": [0, 3]}, "g": {"scope": ["w"], "costs": [1, 4]}}}'
+        '"functions": {"f": {"scope": ["rain"], "costs": [0, 3]},'
+        '"g": {"scope": ["w"], "costs": [1, 4]}}}'
     )
     model = lpmap.read("a.cfn", evidence={"rain": "yes"})
     assert model.decode(lpmap.solve(model).labeling) == {"rain": "yes", "w": 0}

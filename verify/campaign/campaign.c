@@ -20,7 +20,7 @@ typedef struct campaigner {
     model_list models;
     lpmap_failure failures[LPMAP_CHECK_COUNT]; /* by check, until they are documented */
     case_draw failing_draws[LPMAP_CHECK_COUNT];
-    size_t caveats[LPMAP_CAVEAT_USELESS_BOUND + 1];
+    size_t caveats[LPMAP_CAVEAT_COUNT];
     standings table;
     /* Texts are those of the lowest case, not of the one that happened to end first. */
     size_t name_case, reason_cases[LPMAP_CHECK_COUNT];
@@ -191,7 +191,7 @@ lpmap_status lpmap_run_campaign(const lpmap_campaign_options *options, lpmap_cam
         .options = *options, .result = campaign, .work = stage_begin("cases", 0, options->monitor)};
     const lpmap_status status = conduct(&state, error);
     standings_finish(&state.table, !state.has_failed, campaign);
-    for (lpmap_caveat caveat = 0; caveat <= LPMAP_CAVEAT_USELESS_BOUND; caveat++)
+    for (lpmap_caveat caveat = 0; caveat < LPMAP_CAVEAT_COUNT; caveat++)
         if (2 * state.caveats[caveat] > campaign->cases - campaign->unsuited)
             campaign->caveat = caveat;
     campaign->seconds = stage_seconds(&state.work);

@@ -5,6 +5,7 @@
 #include "verify/compare/curve.h"
 #include "verify/compare/entry.h"
 #include "verify/external/subject_run.h"
+#include "verify/judge/requirements.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -110,6 +111,10 @@ static lpmap_status time_and_judge(const entrant *who, timekeeper *keeper, lpmap
         entry_object(entry, LPMAP_ENTRY_INCONCLUSIVE,
                      "it showed no bound and no labeling within the time limit. To decide, raise "
                      "the limit, or flush its output after each iteration");
+    if (keeper->recording.was_cut && requires_anything(&who->subject->required))
+        entry_object(
+            entry, LPMAP_ENTRY_INCONCLUSIVE,
+            "it was stopped, and a requirement is about its end. To decide, raise the time limit");
     return LPMAP_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "model/model.h"
 #include "verify/compare/entry.h"
 #include "verify/compare/timed_run.h"
+#include "verify/judge/requirements.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -51,9 +52,8 @@ static bool follow(void *context, const lpmap_record *record) {
 /* A requirement is about the run's end. A plug-in stops itself at half of its limit, and must not
  * seem to hang in an iteration that is only slow. */
 static double seconds_to_check(const entrant *who) {
-    const lpmap_requirements *required = &who->subject->required;
     const lpmap_curve_point *end = &who->entry->end;
-    if (required->reaches_lp > 0 || required->optimal || required->no_worse_than)
+    if (requires_anything(&who->subject->required))
         return 1e9;
     const double one_iteration = end->seconds / (double)max_size(end->iteration, 1);
     return who->subject->plugin ? 2 * fmax(who->options->check_seconds, 4 * one_iteration + 0.5)

@@ -73,6 +73,8 @@ const char *lpmap_caveat_text(lpmap_caveat caveat) {
         [LPMAP_CAVEAT_NONE] = "",
         [LPMAP_CAVEAT_NO_CLAIM] = "claims nothing: it shows only labelings, with no bound",
         [LPMAP_CAVEAT_USELESS_BOUND] =
-            "claims only a useless bound: it is no higher than D(0), which needs no solver"};
+            "claims only a useless bound: it is no higher than D(0), which needs no solver",
+        [LPMAP_CAVEAT_WEAKER_LP] =
+            "solves only the LP of the links that it showed, which is under the local LP"};
     return texts[caveat];
 }

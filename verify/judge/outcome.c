@@ -59,6 +59,10 @@ static lpmap_caveat find_caveat(const lpmap_judge *judge, const lpmap_verdict *v
         return LPMAP_CAVEAT_NONE;
     if (judge->claim_count == 0 && !judge->has_phi_record)
         return LPMAP_CAVEAT_NO_CLAIM;
+    if ((judge->nearness_count > 0 || judge->claims_converged) &&
+        own_lp(judge, verdict)->status == LPMAP_LP_OPTIMAL &&
+        own_lp(judge, verdict)->upper < judge->truth->lp.lower - tight_for_dual(judge->scale, 0))
+        return LPMAP_CAVEAT_WEAKER_LP;
     return has_bound && verdict->bound <= useless && judge->truth->lp.lower > useless &&
                    !judge->claims_bp_converged && !judge->docket->optimum.word
                ? LPMAP_CAVEAT_USELESS_BOUND

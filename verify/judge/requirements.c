@@ -33,6 +33,8 @@ static void require_lp(const lpmap_lp_solution *lp, double part, lpmap_verdict *
     const number_pair shown = apart(verdict->bound, lp->optimum, 12);
     if (state == LPMAP_CLAIM_CONFIRMED)
         rule_confirmed(&docket->ruled, what.check, "the bound ends at the local LP");
+    else if (!(verdict->bound > -INFINITY))
+        rule_missed(&docket->ruled, state, what, "the solver shows no bound");
     else
         rule_missed(&docket->ruled, state, what,
                     "the bound ends at %s and the local LP is %s, so %.3g of the way from D(0) is "
@@ -137,7 +139,7 @@ lpmap_status hold_to_requirements(const lpmap_truth *truth, const lpmap_subject 
     if ((unsigned)required->optimal > LPMAP_OPTIMAL_ON_TIGHT || !(required->reaches_lp >= 0))
         return FAIL(error, LPMAP_ERROR_INPUT, "a requirement is out of range");
     /* A run that did not end well has its verdict already. */
-    if ((required->reaches_lp == 0 && !required->optimal && !required->no_worse_than) ||
+    if (!requires_anything(required) ||
         verdict->claims[LPMAP_CHECK_RUNS].state != LPMAP_CLAIM_CONFIRMED)
         return LPMAP_OK;
     if (required->reaches_lp > 0)
