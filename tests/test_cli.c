@@ -27,7 +27,7 @@ TEST(every_command_has_help_and_the_same_options_in_its_section_of_the_manual) {
         assert_string_equal(
             shell("sed -n '/^.SS %s /,/^.S[SH] /p' manual | %s", name, OPTIONS_IN).out, in_help);
     }
-    assert_int_equal(count, 14);
+    assert_int_equal(count, 15);
     assert_contains(shell("lpmap --version").out, lpmap_version());
 }
 

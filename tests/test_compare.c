@@ -188,7 +188,10 @@ static int calls_so_far(void) {
     return atoi(shell("wc -l < calls").out);
 }
 
-#define FIVE "lpmap compare five --exec 'sh solver.sh {}' --json"
+#define FIVE "\"$LPMAP\" compare five --exec 'sh solver.sh {}' --json"
+
+/* The third call of the solver interrupts it. */
+#define INTERRUPTED_FIVE "sh -c 'echo $$ > stall; exec \"$@\"' sh " FIVE
 
 static void make_five_models(void) {
     shell("rm -rf five calls; mkdir five; for s in 1 2 3 4 5; do "
@@ -200,9 +203,7 @@ static void make_five_models(void) {
 
 TEST(it_resumes_and_never_takes_stale_results) {
     make_five_models();
-    const json_t *stopped = json_of(
-        shell("sh -c 'echo $$ > stall; exec \"$LPMAP\" \"$@\"' sh%s -o f", FIVE + strlen("lpmap")),
-        3);
+    const json_t *stopped = json_of(shell(INTERRUPTED_FIVE " -o f"), 3);
     assert_near(number_at(stopped, "missing"), 3, 0);
     assert_contains(file_text("f/index.html"), "Incomplete");
     assert_near(number_at(json_of(shell(FIVE " -o f"), 0), "reused"), 2, 0);
@@ -222,12 +223,10 @@ TEST(it_resumes_and_never_takes_stale_results) {
         assert_int_equal(calls_so_far() - before, rows[k].calls);
     }
     const char *finished = file_text("f/runs.csv");
-    assert_int_equal(
-        shell("rm calls; sh -c 'echo $$ > stall; exec \"$LPMAP\" \"$@\"' sh%s -o f --time-limit 8; "
-              "status=$?; rm stall; exit $status",
-              FIVE + strlen("lpmap"))
-            .code,
-        3);
+    assert_int_equal(shell("rm calls; " INTERRUPTED_FIVE
+                           " -o f --time-limit 8; status=$?; rm stall; exit $status")
+                         .code,
+                     3);
     assert_string_equal(file_text("f/runs.csv"), finished);
 }
 

@@ -94,10 +94,11 @@ TEST(the_solver_s_own_lp_is_reported_and_exported) {
     need_program("glpsol");
     const char *const options[] = {"", "--dual"};
     for (size_t k = 0; k < COUNT_OF(options); k++)
-        assert_contains(shell("lpmap export %s -o own.lp %s && glpsol --lp own.lp -o /dev/stdout",
-                              on(TRIANGLE, CYCLE), options[k])
-                            .out,
-                        k ? "= 1 (MAXimum)" : "= 1 (MINimum)");
+        assert_contains(
+            shell("lpmap export %s -o own.lp %s && glpsol --lp own.lp -o answer && cat answer",
+                  on(TRIANGLE, CYCLE), options[k])
+                .out,
+            k ? "= 1 (MAXimum)" : "= 1 (MINimum)");
 }
 
 TEST(a_part_that_is_too_wide_is_undecided) {

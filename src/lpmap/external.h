@@ -96,7 +96,7 @@ typedef struct lpmap_verify_options {
     /* Its time limit is for all subjects together. The two monitors are called from several
      * threads, one at a time. There must be no watcher. */
     lpmap_solve_options solving;
-    size_t jobs; /* subjects at a time; 0 for one on each processor */
+    size_t jobs; /* at a time, unless one is a plug-in or a command; 0 for one a processor */
 } lpmap_verify_options;
 
 /* Finds the truth, and judges the subjects side by side. The verdicts do not depend on `jobs`,

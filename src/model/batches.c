@@ -76,9 +76,10 @@ static lpmap_status fill_grid(lpmap_builder *builder, void *context, lpmap_error
     TRY(lpmap_builder_add_variables(builder, count, labels, error));
     TRY(lpmap_builder_add_table(builder, 2, (size_t[]){labels, labels}, grid->pairwise, &table,
                                 error));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, column = 0; i < count; i++) {
         TRY(lpmap_builder_add_costs(builder, 1, &i, grid->unary + i * labels, error));
-        if (i % grid->columns + 1 < grid->columns)
+        column = column + 1 < grid->columns ? column + 1 : 0; /* of the next variable */
+        if (column > 0)
             TRY(lpmap_builder_add_factor(builder, (size_t[]){i, i + 1}, table, error));
         if (i + grid->columns < count)
             TRY(lpmap_builder_add_factor(builder, (size_t[]){i, i + grid->columns}, table, error));

@@ -95,10 +95,7 @@ typedef struct table_cursor {
 
 static inline table_cursor *table_begin(table_cursor *at, const lpmap_model *model,
                                         lpmap_scope over) {
-    at->index = 0;
-    at->size = table_size_over(model, over);
-    for (size_t k = 0; k < over.arity; k++)
-        at->labels[k] = 0;
+    *at = (table_cursor){.size = table_size_over(model, over)};
     return at;
 }
 

@@ -72,7 +72,7 @@ static void copy_table(floats *self, const cost_table *table, table_use use, flo
 static void copy_tables(floats *self, pool *memory) {
     const lpmap_model *model = self->model;
     table_use *uses;
-    if (!POOL_ARRAY(memory, uses, model->table_count))
+    if (!self->layout.links || !POOL_ARRAY(memory, uses, model->table_count))
         return;
     for (size_t f = 0; f < model->factor_count; f++)
         uses[model->factors[f].table].count++;
@@ -110,7 +110,9 @@ static void copy_unary(floats *self, pool *memory) {
     float *unary = pool_allocate_vectors(
         memory, total_labels(model) + (lanes - 1) * model->variable_count, sizeof *unary);
     self->pass.unary = unary;
-    for (size_t place = 0, next = 0; unary && place < model->variable_count; place++) {
+    if (!unary || !self->layout.variables)
+        return;
+    for (size_t place = 0, next = 0; place < model->variable_count; place++) {
         const size_t i = self->layout.variables[place];
         self->layout.nodes[place].first_label = (uint32_t)next;
         sum_add(&self->set_aside,

@@ -102,7 +102,9 @@ void cover_with_forests(lpmap_run *run, forest_cover *cover) {
     POOL_ARRAY(memory, self.members, model->factor_count);
     POOL_ARRAY(memory, self.forest_of, model->factor_count);
     POOL_ARRAY(memory, self.reached_by, model->variable_count);
-    for (size_t f = 0; f < model->factor_count && !memory->failed; f++)
+    if (memory->failed || !self.components)
+        return;
+    for (size_t f = 0; f < model->factor_count; f++)
         self.waiting[f] = f;
     while (self.waiting_count > 0 && !memory->failed)
         plant_forest(&self);

@@ -96,7 +96,8 @@ def grids(package: Any, scratch: Path) -> None:
 
     heading("Model.grid and solve, seconds", "iterations", "C", "Python", "ratio")
     for iterations in (1, 100):
-        in_c, in_python = map(min, zip(*(race(iterations) for _ in range(REPEATS)), strict=True))
+        races = [race(iterations) for _ in range(REPEATS)]
+        in_c, in_python = (min(times[k] for times in races) for k in (0, 1))
         row(iterations, in_c, in_python, f"{in_python / in_c:.2f}")
 
 

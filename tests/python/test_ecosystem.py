@@ -3,6 +3,7 @@ import doctest
 import importlib.metadata
 import itertools
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,7 +21,9 @@ def test_the_page_of_docs(root):
     assert (result.failed, result.attempted > 10) == (0, True)
 
 
-def test_the_notebook_catches_its_bug(root):
+def test_the_notebook_catches_its_bug(root, monkeypatch):
+    # The kernel may be the system's Python, and not that of this environment.
+    monkeypatch.setenv("PYTHONPATH", str(Path(lpmap.__file__).parents[1]))
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     pytest.importorskip("matplotlib")
     notebook = nbformat.read(root / "docs/examples/caught_bug.ipynb", 4)

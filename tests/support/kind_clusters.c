@@ -120,7 +120,7 @@ static void find_message(const region_graph *graph, const region *holder, size_t
                          double *message) {
     const region *term = holder->below[k];
     const size_t columns = lpmap_label_count(graph->model, term->variables[term->arity - 1]);
-    for (size_t entry = 0; entry < term->size; entry++)
+    for (size_t entry = 0; entry < MOST_MESSAGE; entry++)
         message[entry] = INFINITY;
     for (size_t entry = 0; entry < holder->size; entry++) {
         size_t below = entry_below(graph, holder, k, entry);
@@ -132,7 +132,7 @@ static void find_message(const region_graph *graph, const region *holder, size_t
 
 static void mplp_step(const region_graph *graph, region *holder) {
     const double share = errs(graph->run, HALVES_OF_A_TRIPLET) ? 0.5 : 1 / (double)holder->arity;
-    double amounts[3][MOST_MESSAGE];
+    double amounts[3][MOST_MESSAGE] = {0};
     for (size_t k = 0; k < holder->arity; k++) {
         for (size_t entry = 0; entry < holder->below[k]->size; entry++)
             amounts[k][entry] = -holder->below[k]->costs[entry];

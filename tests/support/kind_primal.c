@@ -67,7 +67,7 @@ static size_t cheapest_entry(const iterate *mu, size_t edge) {
 }
 
 static void mix(iterate *mu) {
-    size_t labeling[MOST_NODES];
+    size_t labeling[MOST_NODES] = {0};
     double costs[MOST_LABELS];
     for (size_t i = 0; i < lpmap_variable_count(mu->model); i++)
         labeling[i] = expect_costs(mu, i, costs);
@@ -84,7 +84,7 @@ static void mix(iterate *mu) {
 
 static void update_mean_field(iterate *mu) {
     for (size_t i = 0; i < lpmap_variable_count(mu->model); i++) {
-        double costs[MOST_LABELS], total = 0;
+        double costs[MOST_LABELS] = {0}, total = 0;
         const size_t best = expect_costs(mu, i, costs), labels = lpmap_label_count(mu->model, i);
         for (size_t a = 0; a < labels; a++)
             total += mu->nodes[i][a] = exp(4 * (costs[best] - costs[a]));

@@ -1,8 +1,9 @@
 /* Runs the models that have no results yet, and reports on all that have. */
+#include <lpmap/campaign.h>
+
 #include "base/memory.h"
 #include "base/stage.h"
 #include "base/temporary.h"
-#include "base/workers.h"
 #include "io/model_list.h"
 #include "io/output.h"
 #include "verify/compare/contest.h"
@@ -17,7 +18,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,9 +33,7 @@ typedef struct organiser {
     model_list models;
     uint64_t settings, *fingerprints; /* a model's is 0 until it is needed */
     stage work;
-    atomic_size_t done, reused;
-    atomic_bool is_interrupted, has_failed;
-    lpmap_error failure; /* the first */
+    size_t reused;
 } organiser;
 
 static bool is_in_shard(const lpmap_compare_options *options, size_t model) {
@@ -62,6 +60,8 @@ typedef struct assignment {
     organiser *all;
     size_t model;
     char scratch[PATH_MAX]; /* goes when the child does, however that ends */
+    child process;
+    char note[NOTE_SIZE + 1];
 } assignment;
 
 static bool pass_note(void *context, const lpmap_progress *progress) {
@@ -93,38 +93,31 @@ static int work_in_child(void *context) {
     return make_results(job, NULL, NULL) == LPMAP_OK ? 0 : 1;
 }
 
-/* Returns whether to go on. */
-static bool report(organiser *all, size_t model, const char *note, size_t done) {
+static void report(organiser *all, size_t model, const char *note) {
     const char *path = all->models.paths[model], *slash = strrchr(path, '/');
     char text[256];
     snprintf(text, sizeof text, "%.100s (%zu of %zu), %s", slash ? slash + 1 : path, model + 1,
              all->models.count, note);
-    stage now = all->work;
-    now.progress.stage = text;
-    now.progress.iteration = done;
-    if (!stage_continues(&now))
-        all->is_interrupted = true;
-    return !all->is_interrupted && !all->has_failed;
+    all->work.progress.stage = text;
+    stage_continues(&all->work);
+    all->work.progress.stage = "";
 }
 
-static lpmap_status run_model(organiser *all, size_t model, lpmap_error *error) {
-    assignment job = {all, model, ""};
-    child process;
+static lpmap_status begin_model(organiser *all, size_t model, assignment *job, lpmap_error *error) {
+    *job = (assignment){all, model, .note = "starting"};
     results_path(all, model); /* so that the child and this process agree on it */
-    TRY(make_temporary_folder(job.scratch, error));
-    TRY(child_start(&process, work_in_child, &job, job.scratch, error));
-    char note[NOTE_SIZE + 1] = "starting";
-    for (size_t size; report(all, model, note, all->done);)
-        if (!child_read(&process, note, NOTE_SIZE, &size) && child_has_ended(&process))
-            break;
-    child_stop(&process);
-    if (!process.has_ended)
-        return LPMAP_OK;
+    TRY(make_temporary_folder(job->scratch, error));
+    return child_start(&job->process, work_in_child, job, job->scratch, error);
+}
+
+static lpmap_status end_model(assignment *job, lpmap_error *error) {
     char ending[128];
-    describe_ending(process.wait_status, ending, sizeof ending);
-    if (process.wait_status != 0)
-        TRY(make_results(&job, ending, error));
-    report(all, model, "done", ++all->done);
+    child_stop(&job->process);
+    describe_ending(job->process.wait_status, ending, sizeof ending);
+    if (job->process.wait_status != 0)
+        TRY(make_results(job, ending, error));
+    job->all->work.progress.iteration++;
+    report(job->all, job->model, "done");
     return LPMAP_OK;
 }
 
@@ -140,15 +133,58 @@ static bool is_done(organiser *all, size_t model) {
     return !has_error;
 }
 
-static void do_model(void *context, size_t model) {
-    organiser *all = context;
-    lpmap_error cause;
-    if (!is_in_shard(&all->options, model) || !report(all, model, "waiting", all->done))
-        return;
-    if (is_done(all, model))
-        all->reused++;
-    else if (run_model(all, model, &cause) != LPMAP_OK && !atomic_exchange(&all->has_failed, true))
-        all->failure = cause;
+/* This process has one thread, since a child would inherit the locks that others hold. */
+typedef struct workshop {
+    assignment *jobs;
+    size_t busy, next_model;
+} workshop;
+
+static lpmap_status fill_places(organiser *all, workshop *shop, lpmap_error *error) {
+    while (shop->busy < all->options.jobs && shop->next_model < all->models.count &&
+           !all->work.interrupted) {
+        const size_t model = shop->next_model;
+        shop->next_model += all->options.shard_count;
+        report(all, model, "starting");
+        if (is_done(all, model)) {
+            all->reused++;
+            continue;
+        }
+        TRY(begin_model(all, model, &shop->jobs[shop->busy], error));
+        shop->busy++;
+    }
+    return LPMAP_OK;
+}
+
+static lpmap_status look_after(workshop *shop, lpmap_error *error) {
+    enum { WAIT_MILLISECONDS = 50 };
+    const int patience = (int)max_size(1, WAIT_MILLISECONDS / shop->busy);
+    report(shop->jobs[0].all, shop->jobs[0].model, shop->jobs[0].note);
+    for (size_t k = shop->busy, size; k-- > 0;) {
+        assignment *job = &shop->jobs[k];
+        if (!child_stirs(&job->process, patience) ||
+            child_read(&job->process, job->note, NOTE_SIZE, &size) ||
+            !child_has_ended(&job->process))
+            continue;
+        const lpmap_status status = end_model(job, error);
+        *job = shop->jobs[--shop->busy];
+        TRY(status);
+    }
+    return LPMAP_OK;
+}
+
+static lpmap_status run_models(organiser *all, lpmap_error *error) {
+    workshop shop = {allocate(all->options.jobs, sizeof *shop.jobs),
+                     .next_model = all->options.shard};
+    lpmap_status status = shop.jobs ? fill_places(all, &shop, error) : FAIL_MEMORY(error);
+    while (status == LPMAP_OK && shop.busy > 0 && !all->work.interrupted) {
+        status = look_after(&shop, error);
+        if (status == LPMAP_OK)
+            status = fill_places(all, &shop, error);
+    }
+    while (shop.busy > 0)
+        child_stop(&shop.jobs[--shop.busy].process);
+    free(shop.jobs);
+    return status;
 }
 
 /* ---- All of them ---- */
@@ -181,7 +217,7 @@ static lpmap_status fill_in_defaults(lpmap_compare_options *options, lpmap_error
     options->lp_seconds = or_default(options->lp_seconds, DEFAULT_SECONDS);
     options->check_seconds = or_default(options->check_seconds, DEFAULT_CHECK_SECONDS);
     options->proof_seconds = or_default(options->proof_seconds, LPMAP_DEFAULT_PROOF_SECONDS);
-    options->jobs = max_size(options->jobs, 1);
+    options->jobs = min_size(max_size(options->jobs, 1), LPMAP_MAX_JOBS);
     options->threads = max_size(options->threads, 1);
     options->reading =
         (lpmap_read_options){.values = options->reading.values, .format = options->reading.format};
@@ -209,13 +245,13 @@ static lpmap_status gather(organiser *all, lpmap_comparison *comparison, lpmap_e
         (lpmap_comparison){.solver_count = all->options.subject_count,
                            .contests = allocate(all->models.count, sizeof *comparison->contests),
                            .reused = all->reused,
-                           .interrupted = all->is_interrupted};
+                           .interrupted = all->work.interrupted};
     if (!comparison->contests)
         return FAIL_MEMORY(error);
     for (size_t model = 0; model < all->models.count; model++)
         if (load(all, model, &comparison->contests[comparison->contest_count]))
             comparison->contest_count++;
-        else if (is_in_shard(&all->options, model) && !all->is_interrupted)
+        else if (is_in_shard(&all->options, model) && !all->work.interrupted)
             return FAIL(error, LPMAP_ERROR_SYSTEM, "%s: cannot read the results of %s",
                         results_path(all, model).text, all->models.paths[model]);
     comparison->missing = all->models.count - comparison->contest_count;
@@ -238,15 +274,12 @@ static lpmap_status report_on_all(organiser *all, lpmap_comparison *comparison,
 lpmap_status lpmap_compare(const lpmap_compare_options *options, lpmap_comparison *comparison,
                            lpmap_error *error) {
     *comparison = (lpmap_comparison){0};
-    pthread_mutex_t reporting = PTHREAD_MUTEX_INITIALIZER;
-    shared_monitor monitor = {&reporting, options->monitor};
-    organiser all = {.options = *options, .work = stage_begin("", 0, share_monitor(&monitor))};
+    organiser all = {.options = *options, .work = stage_begin("", 0, options->monitor)};
     lpmap_status status = prepare(&all, error);
-    if (status == LPMAP_OK) {
-        do_tasks(all.models.count, all.options.jobs, do_model, &all);
-        status = all.has_failed ? FAIL(error, all.failure.status, "%s", all.failure.message)
-                                : report_on_all(&all, comparison, error);
-    }
+    if (status == LPMAP_OK)
+        status = run_models(&all, error);
+    if (status == LPMAP_OK)
+        status = report_on_all(&all, comparison, error);
     model_list_free(&all.models);
     free(all.fingerprints);
     if (status != LPMAP_OK)

@@ -148,7 +148,7 @@ void judge_see_local_optimum(lpmap_judge *judge);
 
 /* bounds.c */
 void judge_see_bound(lpmap_judge *judge, double claim);
-void judge_see_lower(lpmap_judge *judge, double claim);
+void judge_see_lower(lpmap_judge *judge, double value);
 void judge_settle_claim(lpmap_judge *judge);
 
 /* Whether D is above the sum of every term's greatest finite cost. */

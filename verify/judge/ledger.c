@@ -283,7 +283,7 @@ static bool make_room(ledger *book, size_t leaves) {
     index_set_init(&grown.stale, &grown.memory, leaves);
     index_set_init(&grown.touched, &grown.memory, leaves);
     book->memory = grown.memory;
-    if (grown.memory.failed)
+    if (grown.memory.failed || !grown.accounts)
         return false;
     for (size_t k = 1; k < leaves; k++)
         grown.tree[k].stale = true;
@@ -302,6 +302,8 @@ static bool make_room(ledger *book, size_t leaves) {
 }
 
 static bool open_entries(ledger *book, size_t term) {
+    if (!book->accounts || book->accounts[term].entries)
+        return book->accounts != NULL;
     const size_t size = book->graph->regions[term].size;
     entry_account *entries = POOL_ARRAY(&book->memory, book->accounts[term].entries, size);
     for (size_t entry = 0; entries && entry < size; entry++)
@@ -318,8 +320,7 @@ bool ledger_open_link(ledger *book, const lpmap_relaxation *graph, struct part_p
         return false;
     book->graph = graph;
     book->plans = plans;
-    return term_is_node(book->model, link->term) || book->accounts[link->term].entries ||
-           open_entries(book, link->term);
+    return term_is_node(book->model, link->term) || open_entries(book, link->term);
 }
 
 static void replace_on_entry(entry_account *account, double before, double after) {

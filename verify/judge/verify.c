@@ -37,7 +37,7 @@ static const char *difference_between(const lpmap_model *model, const lpmap_solu
                                      model->variable_count * sizeof *watched->labeling) != 0))
         return "labeling";
     for (size_t k = 0; k < model->phi_size; k++)
-        if (watched->phi[k] != unwatched->phi[k])
+        if (!unwatched->phi || watched->phi[k] != unwatched->phi[k])
             return "phi";
     return NULL;
 }
