@@ -10,10 +10,11 @@ STRICT_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wpedantic -Wconversion -Wshado
 CORE_LIBS = $(GLPK_LIBS) $(UNISTRING_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
-    src/lpmap/base.h src/lpmap/campaign.h src/lpmap/certify.h src/lpmap/compare.h src/lpmap/dual.h \
-    src/lpmap/explain.h src/lpmap/export.h src/lpmap/external.h src/lpmap/generate.h \
-    src/lpmap/image.h src/lpmap/io.h src/lpmap/learn.h src/lpmap/lp.h src/lpmap/lpmap.h \
-    src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
+    src/lpmap/automata.h src/lpmap/base.h src/lpmap/campaign.h src/lpmap/certify.h \
+    src/lpmap/compare.h src/lpmap/dual.h src/lpmap/explain.h src/lpmap/export.h \
+    src/lpmap/external.h src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h src/lpmap/learn.h \
+    src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h \
+    src/lpmap/steps.h src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -32,24 +33,28 @@ libcore_la_SOURCES = \
     src/model/contenders.h src/model/copy.c src/model/copy.h src/model/domains.c \
     src/model/domains.h src/model/dual.c src/model/entries.c src/model/entries.h \
     src/model/entry_lists.c src/model/entry_lists.h src/model/enumerate.c src/model/enumerate.h \
-    src/model/grey.h src/model/grid.c src/model/links.c src/model/model.c src/model/model.h \
+    src/model/functions.c src/model/functions.h src/model/grey.h src/model/grid.c \
+    src/model/layers.c src/model/layers.h src/model/links.c src/model/model.c src/model/model.h \
     src/model/names.c src/model/names.h src/model/permutations.c src/model/permutations.h \
-    src/model/regions.c src/model/regions.h src/model/scale.c src/model/scopes.c \
-    src/model/scopes.h src/model/slack.c src/model/slack.h src/model/structure.c src/model/table.c \
-    src/model/table.h src/model/term_links.h src/model/term_names.c src/model/upper_bound.c \
-    src/model/upper_bound.h \
+    src/model/regions.c src/model/regions.h src/model/rules.c src/model/scale.c src/model/scopes.c \
+    src/model/scopes.h src/model/slack.c src/model/slack.h src/model/states.c \
+    src/model/structure.c src/model/table.c src/model/table.h src/model/term_links.h \
+    src/model/term_names.c src/model/upper_bound.c src/model/upper_bound.h \
+    src/io/ad3_read.c src/io/assignments.c src/io/assignments.h src/io/bif_read.c \
     src/io/cfn_functions.c src/io/cfn_read.c src/io/cfn_reader.h src/io/cfn_sharing.c \
     src/io/cfn_sharing.h src/io/cfn_write.c src/io/compression.c src/io/compression.h \
-    src/io/decimal.c src/io/decimal.h src/io/destination.c src/io/destination.h \
+    src/io/dd_read.c src/io/decimal.c src/io/decimal.h src/io/destination.c src/io/destination.h \
     src/io/dictionary.c src/io/dictionary.h src/io/edge_list.c src/io/evidence.c src/io/fg_read.c \
-    src/io/fidelity.c src/io/fidelity.h src/io/files.c src/io/formats.h src/io/gunzip.c \
-    src/io/gunzip.h src/io/labeling.c src/io/logarithm.c src/io/logarithm.h src/io/markup.c \
-    src/io/markup.h src/io/model_list.c src/io/model_list.h src/io/opengm.c \
-    src/io/opengm_functions.c src/io/opengm_functions.h src/io/opengm_process.c \
-    src/io/opengm_process.h src/io/output.c src/io/output.h src/io/png.c src/io/png.h \
+    src/io/fidelity.c src/io/fidelity.h src/io/files.c src/io/formats.h src/io/globals.c \
+    src/io/globals.h src/io/gunzip.c src/io/gunzip.h src/io/labeling.c src/io/logarithm.c \
+    src/io/logarithm.h src/io/markup.c src/io/markup.h src/io/maxcut_read.c src/io/model_list.c \
+    src/io/model_list.h src/io/opengm.c src/io/opengm_functions.c src/io/opengm_functions.h \
+    src/io/opengm_process.c src/io/opengm_process.h src/io/output.c src/io/output.h \
+    src/io/parameters.c src/io/parameters.h src/io/png.c src/io/png.h src/io/qpbo_read.c \
     src/io/reading.c src/io/reading.h src/io/scanner.c src/io/scanner.h src/io/source.c \
-    src/io/source.h src/io/sparse.c src/io/sparse.h src/io/uai_read.c src/io/uai_write.c \
-    src/io/units.c src/io/units.h src/io/wcsp_read.c src/io/wcsp_write.c \
+    src/io/source.h src/io/sparse.c src/io/sparse.h src/io/uai_dialects.c src/io/uai_dialects.h \
+    src/io/uai_read.c src/io/uai_write.c src/io/units.c src/io/units.h src/io/wcnf_read.c \
+    src/io/wcsp_read.c src/io/wcsp_write.c src/io/weighted_edges.c src/io/weighted_edges.h \
     src/generate/case_plan.c src/generate/case_plan.h src/generate/cases.c src/generate/cases.h \
     src/generate/classes.c src/generate/classes.h src/generate/costs.c src/generate/families.h \
     src/generate/generate.c src/generate/graphs.c src/generate/images.c src/generate/special.c \

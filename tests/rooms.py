@@ -24,7 +24,7 @@ USES: dict[str, list[str]] = {
 # The room whose functions an installed header declares.
 OWNERS = {
     "src/base": "base",
-    "src/model": "model dual image",
+    "src/model": "model automata dual image",
     "src/io": "io",
     "src/generate": "generate",
     "src/solvers": "solver steps",

@@ -19,11 +19,14 @@ static lpmap_export_notes exported(const lpmap_model *model, const char *path,
 /* INFINITY if the primal is infeasible, or the dual unbounded. */
 typedef double peer(const char *path, lpmap_export_problem problem);
 
+static double sign_in(const char *path, lpmap_export_problem problem) {
+    return problem == LPMAP_EXPORT_DUAL && strstr(path, ".mps") ? -1 : 1;
+}
+
 static double glpsol_optimum(const char *path, lpmap_export_problem problem) {
     const bool dual = problem == LPMAP_EXPORT_DUAL;
     const char *reader = strstr(path, ".lp")    ? "--lp"
                          : strstr(path, ".mod") ? "--math"
-                         : dual                 ? "--max --freemps"
                                                 : "--freemps";
     const outcome run = shell("glpsol %s %s %s -w answer", reader, path,
                               problem == LPMAP_EXPORT_INTEGER ? "" : "--nopresol");
@@ -33,18 +36,17 @@ static double glpsol_optimum(const char *path, lpmap_export_problem problem) {
         return INFINITY;
     assert_contains(run.out, "OPTIMAL");
     const char *status = strstr(file_text("answer"), "\ns ") + 1;
-    return strtod(memrchr(status, ' ', strcspn(status, "\n")), NULL);
+    return sign_in(path, problem) * strtod(memrchr(status, ' ', strcspn(status, "\n")), NULL);
 }
 
 static double cbc_optimum(const char *path, lpmap_export_problem problem) {
     const bool dual = problem == LPMAP_EXPORT_DUAL;
-    const outcome run = shell("rm -f answer; cbc %s %s -solve -solution answer", path,
-                              dual && strstr(path, ".mps") ? "-max" : "");
+    const outcome run = shell("rm -f answer; cbc %s -solve -solution answer", path);
     if (run.code != 0 || strstr(run.out, "###") || strstr(run.out, "not valid"))
         fail_msg("%s", run.out);
     const char *answer = file_text("answer"), *const solved = "Optimal - objective value";
     if (strncmp(answer, solved, strlen(solved)) == 0)
-        return strtod(answer + strlen(solved), NULL);
+        return sign_in(path, problem) * strtod(answer + strlen(solved), NULL);
     assert_contains(answer, dual ? "nbounded" : "nfeasible");
     return INFINITY;
 }
@@ -214,7 +216,7 @@ TEST(the_command_reports_and_refuses) {
     put_file("m.LG", "MARKOV 2 2 2 1  2 0 1  4 0 1 2 3");
     const outcome dual = shell("lpmap export m.LG -o D.MPS --dual --json");
     json_t *report = json_of(dual, 0);
-    assert_contains(dual.err, "--max");
+    assert_contains(dual.err, "negated");
     assert_string_equal(text_at(report, "format"), "mps");
     assert_near(number_at(report, "rows"), 8, 0);
     assert_near(number_at(report, "columns"), 6, 0);

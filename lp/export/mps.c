@@ -16,7 +16,7 @@ static void write_rows(FILE *file, const program *lp) {
 static void write_cost(FILE *file, const program *lp, const line *variable, const char *row) {
     write_name(file, " ", lp, variable);
     fprintf(file, " %s", row);
-    write_number(file, " ", variable->value);
+    write_number(file, " ", is_dual(lp) ? 0.0 - variable->value : variable->value);
     fputc('\n', file);
 }
 
@@ -71,8 +71,8 @@ void write_mps(FILE *file, const program *lp) {
     write_heading(file, "*", lp);
     write_key(file, "*", lp);
     if (is_dual(lp))
-        fputs("* MAXIMISE this, which MPS cannot say: glpsol --freemps FILE --max, or clp FILE "
-              "-max -solve\n",
+        fputs("* NEGATED: the dual maximises, which MPS cannot say to every solver. This file\n"
+              "* minimises minus its objective, so the optimum here is minus the LP's.\n",
               file);
     fputs("NAME lpmap FREE\n", file); /* the last word keeps Clp from looking for fixed columns */
     write_rows(file, lp);

@@ -46,6 +46,8 @@ static exit_code certify(const model_input *input, lpmap_certify_options *option
                                             : complain("%s: %s", input->path, error.message);
     options->path = settle_output(&proof, !result.written_beside);
     options->vipr_path = settle_output(&vipr, result.stop == LPMAP_CERTIFY_FINISHED);
+    if (result.verdict.status == LPMAP_PROOF_INFEASIBLE)
+        doubt_infeasible(input);
     exit_code code = verdict_exit_code(&result.verdict);
     if (input->json)
         code = print_model_json(input, json_result(input->model, options->path, &result), code);

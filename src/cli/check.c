@@ -10,6 +10,8 @@ static exit_code check(const model_input *input, const char *certificate, const 
              : lpmap_check_certificate(input->model, decimals, certificate, &verdict, &error);
     if (status != LPMAP_OK)
         return complain_of(&error);
+    if (verdict.status == LPMAP_PROOF_INFEASIBLE)
+        doubt_infeasible(input);
     exit_code code = verdict_exit_code(&verdict);
     if (input->json) {
         code = print_model_json(input, json_proof_verdict(input->model, &verdict), code);

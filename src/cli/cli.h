@@ -19,8 +19,9 @@ typedef struct model_input {
     const char **certificate; /* likewise: gets a second operand, unless it is NULL */
     const char *path;
     const char *evidence;
-    int values; /* an index into `value_names`, or -1 */
-    int format; /* an index into `format_names`, or -1 */
+    int values;  /* an index into `value_names`, or -1 */
+    int format;  /* an index into `format_names`, or -1 */
+    int dialect; /* an index into the dialects after LPMAP_DIALECT_AUTO, or -1 */
     bool json;
     lpmap_model *model;
     lpmap_read_notes notes;
@@ -32,6 +33,7 @@ bool open_model(const command *self, char **arguments, const option *own, model_
 
 option format_option(int *choice);
 option values_option(int *choice);
+option dialect_option(int *choice);
 
 /* Frees the model, and returns `code`. */
 exit_code close_model(model_input *input, exit_code code);
@@ -46,6 +48,9 @@ const char *values_name(lpmap_values values);
 
 /* Each in the order of its enum. */
 extern const char *const graph_names[], *const cost_names[];
+
+/* For a command that has found the model infeasible: says if that may come from a wrong reading. */
+void doubt_infeasible(const model_input *input);
 
 const char *why_infeasible(const lpmap_model *model);
 
@@ -86,6 +91,13 @@ void print_indented(const char *lines);
 /* The labels, each after a space; and the same as a field. */
 void print_labels(const lpmap_model *model, const size_t *labeling);
 void print_labeling(const lpmap_model *model, const size_t *labeling);
+
+/* What it pays to the named functions: as fields, and as an array to be freed, or NULL. */
+void print_payments(const lpmap_model *model, const size_t *labeling);
+double *function_costs(const lpmap_model *model, const size_t *labeling);
+
+/* For a file that maximises: the value in its own sense, as a field such as "cut". */
+void print_objective(const lpmap_model *model, double energy);
 
 /* " node 1, edge 1-2 and 7 more": at most `most` of the `count` terms are read. */
 void print_terms(const lpmap_model *model, const size_t *terms, size_t count, size_t most);

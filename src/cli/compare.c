@@ -54,7 +54,7 @@ static exit_code run_on(const command *self, char **arguments, operand_list *mod
     subject_options given;
     lpmap_compare_options options = {0};
     const char *shard = "0/1";
-    int format = -1, values = -1;
+    int format = -1, values = -1, dialect = -1;
     bool json = false;
     init_subject_options(&given);
     const option own[] = {
@@ -79,6 +79,7 @@ static exit_code run_on(const command *self, char **arguments, operand_list *mod
         {"fresh", NULL, "run a model even if DIR has its results", .flag = &options.fresh},
         format_option(&format),
         values_option(&values),
+        dialect_option(&dialect),
         {"output", "DIR", "for the tables, the plots and each model's results", 'o',
          .output = &options.folder, .may_be_folder = true},
         {"json", NULL, "print one JSON object", .flag = &json},
@@ -89,7 +90,8 @@ static exit_code run_on(const command *self, char **arguments, operand_list *mod
     options.models = models->items;
     options.model_count = models->count;
     options.reading = (lpmap_read_options){.values = values_at(values),
-                                           .format = (lpmap_format)(LPMAP_FORMAT_UAI + format)};
+                                           .format = (lpmap_format)(LPMAP_FORMAT_UAI + format),
+                                           .dialect = (lpmap_dialect)(LPMAP_DIALECT_UAI + dialect)};
     return parse_shard(shard, &options.shard, &options.shard_count) ? compare(&given, options, json)
                                                                     : EXIT_BAD_INPUT;
 }

@@ -13,11 +13,9 @@ static exit_code report(const model_input *input, const char *path,
     static const char *const readers[] = {"glpsol --lp", "glpsol --freemps", "glpsol --math",
                                           "pdflatex"};
     const size_t format = notes->format - LPMAP_EXPORT_LP;
-    const bool needs_max =
-        notes->format == LPMAP_EXPORT_MPS && options->problem == LPMAP_EXPORT_DUAL;
-    if (needs_max)
-        complain("note: MPS cannot say that the dual is a maximisation, so pass --max to glpsol, "
-                 "or -max to clp");
+    if (notes->format == LPMAP_EXPORT_MPS && options->problem == LPMAP_EXPORT_DUAL)
+        complain("note: MPS cannot say that the dual is a maximisation, so its objective is "
+                 "negated, and its optimum is minus the LP's");
     if (input->json)
         return print_json(
             JSON_OBJECT({"path", json_text(path)}, {"format", json_text(export_formats[format])},
@@ -26,9 +24,8 @@ static exit_code report(const model_input *input, const char *path,
                         {"rows", json_size(notes->rows)}, {"columns", json_size(notes->columns)}),
             EXIT_DONE);
     if (!is_standard_output(path))
-        printf("wrote %s: %zu row%s and %zu column%s, for %s%s\n", path, notes->rows,
-               plural(notes->rows), notes->columns, plural(notes->columns), readers[format],
-               needs_max ? " --max" : "");
+        printf("wrote %s: %zu row%s and %zu column%s, for %s\n", path, notes->rows,
+               plural(notes->rows), notes->columns, plural(notes->columns), readers[format]);
     return EXIT_DONE;
 }
 
@@ -123,6 +120,6 @@ static exit_code run(const command *self, char **arguments) {
 
 const command export_command = {
     "export", "MODEL -o FILE", "Write the LP, its dual or the integer program for another solver",
-    "The dual is a maximisation. MPS cannot say so: pass --max to glpsol, or -max to clp.\n"
+    "The dual is a maximisation. MPS cannot say so, and there it is negated.\n"
     "LaTeX shows the primal and the dual of a tiny model side by side.",
     .run = run};

@@ -5,7 +5,8 @@
 static json_t *as_json(const model_input *input, const lpmap_summary *summary) {
     return JSON_OBJECT(
         {"values", json_text(values_name(input->notes.values))},
-        {"variables", json_size(summary->variables)},
+        {"variables", json_size(lpmap_own_variable_count(input->model))},
+        {"added_variables", json_size(summary->variables - lpmap_own_variable_count(input->model))},
         {"observed", json_size(input->notes.observed)}, {"factors", json_size(summary->factors)},
         {"tables", json_size(summary->tables)}, {"min_labels", json_size(summary->min_labels)},
         {"max_labels", json_size(summary->max_labels)},

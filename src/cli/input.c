@@ -9,7 +9,8 @@
 const char *const value_names[] = {"prob", "log", "cost", NULL};
 
 /* In the order of lpmap_format, after LPMAP_FORMAT_AUTO. */
-const char *const format_names[] = {"uai", "lg", "wcsp", "cfn", "fg", "hdf5", NULL};
+const char *const format_names[] = {"uai",  "lg",     "wcsp", "cfn", "fg",  "hdf5", "wcnf",
+                                    "qpbo", "maxcut", "bif",  "dd",  "ad3", NULL};
 
 lpmap_values values_at(int choice) {
     return (lpmap_values)(LPMAP_VALUES_PROB + choice);
@@ -27,21 +28,43 @@ option format_option(int *choice) {
 }
 
 option values_option(int *choice) {
-    option row = {"values", NULL, "what a UAI file's entries are (default: log for .LG, else prob)",
+    option row = {"values", NULL,
+                  "what a UAI or OpenGM file's entries are (default: by its suffix)",
                   .choices = value_names};
     row.choice = choice;
     return row;
 }
 
+option dialect_option(int *choice) {
+    static const char *const dialects[] = {"uai", "agrum", "pgmpy", NULL};
+    option row = {"dialect", NULL, "whose order a UAI file's tables are in", .choices = dialects};
+    row.choice = choice;
+    return row;
+}
+
+static void hint_at_zeros(const model_input *input) {
+    if (input->notes.zeros_forbid)
+        complain("note: the file's zeros were read as probabilities, which forbid their entries; "
+                 "if they "
+                 "are costs or logs, pass --values cost or --values log");
+}
+
+/* Where propagation shows it, that has been said on reading. */
+void doubt_infeasible(const model_input *input) {
+    if (!lpmap_model_conflict(input->model))
+        hint_at_zeros(input);
+}
+
 bool open_model(const command *self, char **arguments, const option *own, model_input *input,
                 exit_code *code) {
     const char **second = input->certificate;
-    input->values = input->format = -1;
+    input->values = input->format = input->dialect = -1;
     const option shared[] = {{.more = own},
                              {"evidence", "FILE", "fix the variables that an evidence file lists",
                               .text = &input->evidence},
                              format_option(&input->format),
                              values_option(&input->values),
+                             dialect_option(&input->dialect),
                              {"json", NULL, "print one JSON object", .flag = &input->json},
                              {0}};
     const char *operands[2];
@@ -57,7 +80,9 @@ bool open_model(const command *self, char **arguments, const option *own, model_
     const lpmap_read_options options = {.values = values_at(input->values),
                                         .evidence = input->evidence,
                                         .format = (lpmap_format)(LPMAP_FORMAT_UAI + input->format),
-                                        .whole_units = input->for_proof};
+                                        .whole_units = input->for_proof,
+                                        .dialect =
+                                            (lpmap_dialect)(LPMAP_DIALECT_UAI + input->dialect)};
     lpmap_error error;
     if (lpmap_read_model(input->path, &options, &input->model, &input->notes, &error) != LPMAP_OK) {
         *code = complain_of(&error);
@@ -65,6 +90,11 @@ bool open_model(const command *self, char **arguments, const option *own, model_
     }
     if (input->notes.warning[0])
         complain("warning: %s", input->notes.warning);
+    if (input->notes.evidence_beside[0])
+        complain("note: %s lies beside the model, but is used only with --evidence",
+                 input->notes.evidence_beside);
+    if (lpmap_model_conflict(input->model))
+        hint_at_zeros(input);
     return true;
 }
 
@@ -102,7 +132,10 @@ void print_model_heading(const model_input *input, const lpmap_summary *summary)
                 strcmp(input->path, "-") ? input->path : "standard input",
                 readings[input->notes.values],
                 input->notes.negated ? " (negated, since the file maximises)" : "");
-    printf("%-10s %zu variable%s", "", summary->variables, plural(summary->variables));
+    const size_t own = lpmap_own_variable_count(input->model);
+    printf("%-10s %zu variable%s", "", own, plural(own));
+    if (own < summary->variables)
+        printf(" (and %zu added for constraints)", summary->variables - own);
     if (input->evidence)
         printf(" (%zu observed)", input->notes.observed);
     if (summary->min_labels < summary->max_labels)

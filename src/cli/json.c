@@ -1,7 +1,7 @@
 #include "cli/json.h"
 
 json_t *json_labeling(const lpmap_model *model, const size_t *labeling) {
-    return json_sizes(labeling, lpmap_variable_count(model));
+    return json_sizes(labeling, lpmap_own_variable_count(model));
 }
 
 json_t *json_lp(const lpmap_model *model, const lpmap_lp_solution *lp) {

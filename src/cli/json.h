@@ -12,6 +12,11 @@ json_t *json_lp(const lpmap_model *model, const lpmap_lp_solution *lp);
 /* null unless propagation shows the model to be infeasible. */
 json_t *json_conflict(const lpmap_model *model);
 
+/* Adds the energy in the file's own sense, and what the labeling (may be NULL) pays to each
+ * function. */
+json_t *json_with_answer(json_t *object, const lpmap_model *model, double energy,
+                         const size_t *labeling);
+
 /* Prints and frees the object, and returns `code` if that worked. */
 exit_code print_json(json_t *object, exit_code code);
 

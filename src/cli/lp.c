@@ -4,7 +4,7 @@
 
 static json_t *node_marginals(const lpmap_model *model, const lpmap_lp_solution *lp) {
     json_t *nodes = json_array();
-    for (size_t i = 0, next = 0; i < lpmap_variable_count(model); i++) {
+    for (size_t i = 0, next = 0; i < lpmap_own_variable_count(model); i++) {
         json_t *weights = json_array();
         for (size_t a = 0; a < lpmap_label_count(model, i); a++) {
             const bool listed =
@@ -18,7 +18,7 @@ static json_t *node_marginals(const lpmap_model *model, const lpmap_lp_solution 
 
 static size_t count_fractional(const lpmap_model *model, const lpmap_lp_solution *lp) {
     size_t count = 0, last = LPMAP_NONE;
-    for (size_t k = 1; k < lp->mu_count && lp->mu[k].term < lpmap_variable_count(model); k++)
+    for (size_t k = 1; k < lp->mu_count && lp->mu[k].term < lpmap_own_variable_count(model); k++)
         if (lp->mu[k].term == lp->mu[k - 1].term && lp->mu[k].term != last) {
             last = lp->mu[k].term;
             count++;
@@ -28,6 +28,8 @@ static size_t count_fractional(const lpmap_model *model, const lpmap_lp_solution
 
 static void print_optimum(const lpmap_model *model, const lpmap_lp_solution *lp) {
     print_field("optimum", "%.12g", lp->optimum);
+    if (lpmap_maximized(model))
+        print_field(lpmap_maximized(model), "at most %.12g", lpmap_objective(model, lp->optimum));
     if (lp->exact)
         print_field("checked", "mu is feasible, and in exact arithmetic the duals leave no gap");
     else
@@ -40,7 +42,7 @@ static void print_optimum(const lpmap_model *model, const lpmap_lp_solution *lp)
         print_labeling(model, lp->labeling);
     } else {
         print_field("mu", "fractional at %zu of %zu variables", count_fractional(model, lp),
-                    lpmap_variable_count(model));
+                    lpmap_own_variable_count(model));
     }
 }
 
@@ -71,10 +73,15 @@ static exit_code solve(const model_input *input, const char *polytope, bool with
     if (lpmap_solve_lp(input->model, options, &lp, &error) != LPMAP_OK)
         return complain("%s: %s", input->path, error.message);
     end_progress();
+    if (lp.status == LPMAP_LP_INFEASIBLE)
+        doubt_infeasible(input);
     exit_code code = lp.status == LPMAP_LP_LIMIT ? EXIT_LIMIT : EXIT_DONE;
     if (input->json) {
         json_t *object = json_with_key(json_lp(input->model, &lp), "values",
                                        json_string(values_name(input->notes.values)));
+        object =
+            json_with_answer(object, input->model, lp.status == LPMAP_LP_LIMIT ? NAN : lp.optimum,
+                             lp.integral ? lp.labeling : NULL);
         if (with_marginals)
             object = json_with_key(object, "marginals",
                                    lp.mu ? node_marginals(input->model, &lp) : json_null());

@@ -87,6 +87,8 @@ static json_t *solver(const lpmap_model *model, const lpmap_verdict *verdict) {
         {"outcome", json_text(lpmap_outcome_name(verdict->outcome))},
         {"bound", json_number(verdict->bound)},
         {"energy", json_number(energy_or_infinity(model, verdict->energy))},
+        {"objective",
+         json_number(lpmap_objective(model, energy_or_infinity(model, verdict->energy)))},
         {"labeling", json_labeling(model, verdict->labeling)}, {"claims", claims(verdict)},
         {"violations", violations(model, verdict)}, {"skipped", skip_reasons(verdict)},
         {"epsilon", json_number(verdict->epsilon)},
@@ -122,11 +124,12 @@ json_t *report_as_json(const verify_report *report) {
     json_t *answers = json_array();
     for (size_t k = 0; k < report->answer_count; k++)
         answers = json_with_item(answers, json_answer(report, &report->answers[k]));
-    return JSON_OBJECT({"passed", json_passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT)},
-                       {"skipped", skipped_by_any(report)},
-                       {"lp", json_lp(model, &report->truth.lp)},
-                       {"map", json_number(has_none ? INFINITY : report->truth.map)},
-                       {"map_source", json_text(report->truth.map_source)}, {"solvers", solvers},
-                       {"labelings", answers}, {"kernels", json_text(report->kernels)},
-                       {"values", json_text(values_name(report->input->notes.values))});
+    return JSON_OBJECT(
+        {"passed", json_passed(code == EXIT_CHECK_FAILED, code != EXIT_LIMIT)},
+        {"skipped", skipped_by_any(report)}, {"lp", json_lp(model, &report->truth.lp)},
+        {"map", json_number(has_none ? INFINITY : report->truth.map)},
+        {"objective", json_number(lpmap_objective(model, has_none ? INFINITY : report->truth.map))},
+        {"map_source", json_text(report->truth.map_source)}, {"solvers", solvers},
+        {"labelings", answers}, {"kernels", json_text(report->kernels)},
+        {"values", json_text(values_name(report->input->notes.values))});
 }

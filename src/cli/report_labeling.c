@@ -45,6 +45,8 @@ void print_answer(const verify_report *report, const judged_answer *answer, int 
     putchar('\n');
     print_field("labeling", "%s", answer->path);
     print_field("energy", "%.*g", digits, found->energy);
+    print_objective(report->input->model, found->energy);
+    print_payments(report->input->model, answer->labeling);
     if (found->quality == LPMAP_QUALITY_FORBIDDEN) {
         print_forbidden(report->input->model, answer);
         return;
@@ -78,13 +80,14 @@ json_t *json_answer(const verify_report *report, const judged_answer *answer) {
     const lpmap_model *model = report->input->model;
     const lpmap_assessment *found = &answer->assessment;
     const size_t *better = found->excess > 0 ? report->truth.best_labeling : NULL;
-    return JSON_OBJECT({"name", json_text(answer->path)},
-                       {"passed", json_passed(found->quality == LPMAP_QUALITY_FORBIDDEN,
-                                              report->truth.lp.status != LPMAP_LP_LIMIT)},
-                       {"outcome", json_text(lpmap_quality_name(found->quality))},
-                       {"energy", json_number(found->energy)},
-                       {"labeling", json_labeling(model, answer->labeling)},
-                       {"gap", json_gap(model, NULL, &found->gap)},
-                       {"excess", json_number(found->excess)},
-                       {"better", json_labeling(model, better)});
+    json_t *object = JSON_OBJECT({"name", json_text(answer->path)},
+                                 {"passed", json_passed(found->quality == LPMAP_QUALITY_FORBIDDEN,
+                                                        report->truth.lp.status != LPMAP_LP_LIMIT)},
+                                 {"outcome", json_text(lpmap_quality_name(found->quality))},
+                                 {"energy", json_number(found->energy)},
+                                 {"labeling", json_labeling(model, answer->labeling)},
+                                 {"gap", json_gap(model, NULL, &found->gap)},
+                                 {"excess", json_number(found->excess)},
+                                 {"better", json_labeling(model, better)});
+    return json_with_answer(object, model, found->energy, answer->labeling);
 }

@@ -62,6 +62,8 @@ static void print_truth(const lpmap_model *model, const lpmap_truth *truth, int 
     if (truth->map_known)
         print_field("MAP", "%.*g, %s", digits, energy_or_infinity(model, truth->map),
                     map_witness(truth->map_source));
+    if (truth->map_known)
+        print_objective(model, energy_or_infinity(model, truth->map));
 }
 
 static const char *result_word(const lpmap_verdict *verdict) {

@@ -53,7 +53,7 @@ static void warn_of_changes(const lpmap_write_notes *notes) {
         complain("note: the upper bound is left out, so the file may be feasible where the model "
                  "is not");
     if (notes->names_lost > 0)
-        complain("warning: the format cannot hold %zu name%s of variables and labels",
+        complain("warning: the format cannot hold %zu name%s of variables, labels and functions",
                  notes->names_lost, plural(notes->names_lost));
 }
 
@@ -77,6 +77,9 @@ exit_code save_model(const model_output *output, const lpmap_model *model, bool 
         return complain_of(&error);
     }
     warn_of_changes(&notes);
+    if (lpmap_own_variable_count(model) < lpmap_variable_count(model))
+        complain("note: the variables from %zu on are added ones, which stand for constraints",
+                 lpmap_own_variable_count(model));
     const size_t variables = lpmap_variable_count(model), factors = lpmap_factor_count(model);
     if (json)
         return print_json(

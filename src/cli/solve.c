@@ -38,6 +38,7 @@ static void print_text(const model_input *input, const lpmap_solver *solver,
     const int digits = is_closed ? 12 : lpmap_digits_apart(solution->bound, solution->energy, 12);
     print_field("bound", "%.*g", digits, solution->bound);
     print_field("energy", "%.*g", digits, solution->energy);
+    print_objective(input->model, solution->energy);
     if (isfinite(solution->bound))
         print_field("gap", "%.3g", is_closed ? 0 : solution->energy - solution->bound);
     if (solution->stop == LPMAP_STOP_INFEASIBLE)
@@ -130,6 +131,8 @@ static exit_code save_phi(const lpmap_model *model, const lpmap_solution *soluti
 static exit_code report(const model_input *input, const lpmap_solver *solver, solve_files files,
                         const lpmap_solution *solution) {
     exit_code code = is_finished(solution) ? EXIT_DONE : EXIT_LIMIT;
+    if (solution->stop == LPMAP_STOP_INFEASIBLE)
+        doubt_infeasible(input);
     if (files.labeling)
         code = save(lpmap_write_labeling, input->model, solution, files.labeling, code);
     if (files.png)
@@ -137,7 +140,10 @@ static exit_code report(const model_input *input, const lpmap_solver *solver, so
     if (files.phi)
         code = save_phi(input->model, solution, files.phi, code);
     if (input->json)
-        return print_model_json(input, as_json(input, solver, solution), code);
+        return print_model_json(input,
+                                json_with_answer(as_json(input, solver, solution), input->model,
+                                                 solution->energy, solution->labeling),
+                                code);
     if (!is_standard_output(files.trace) && !is_standard_output(files.labeling) &&
         !is_standard_output(files.phi))
         print_text(input, solver, solution);

@@ -1,22 +1,25 @@
 /* Output for people. */
 #include "cli/cli.h"
 
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 /* The library names an option by its field, in backquotes. Returns how much it took. */
 static size_t print_as_flag(const char *text) {
     static const char *const flags[][2] = {
-        {"`blur`", "--blur"},         {"`command_values`", "--exec-values"},
-        {"`decimals`", "--decimals"}, {"`drop_bound`", "--drop-bound"},
-        {"`format`", "--format"},     {"`label_count`", "--labels"},
-        {"`length`", "--length"},     {"`require`", "--require"},
-        {"`shift`", "--shift"},       {"`underflow`", "--underflow"},
-        {"`values`", "--values"},     {"`vipr_path`", "--vipr"}};
+        {"`blur`", "--blur"},           {"`command_values`", "--exec-values"},
+        {"`decimals`", "--decimals"},   {"`drop_bound`", "--drop-bound"},
+        {"`dialect`", "--dialect"},     {"`format`", "--format"},
+        {"`label_count`", "--labels"},  {"`length`", "--length"},
+        {"`require`", "--require"},     {"`shift`", "--shift"},
+        {"`underflow`", "--underflow"}, {"`values`", "--values"},
+        {"`vipr_path`", "--vipr"}};
     for (size_t k = 0; k < COUNT_OF(flags); k++)
         if (strncmp(text, flags[k][0], strlen(flags[k][0])) == 0) {
             fputs(flags[k][1], stderr);
@@ -93,7 +96,7 @@ static void print_name(const char *name, size_t number) {
 
 void print_labels(const lpmap_model *model, const size_t *labeling) {
     enum { SHOWN = 1000 };
-    const size_t count = lpmap_variable_count(model);
+    const size_t count = lpmap_own_variable_count(model);
     const bool named = has_names(model);
     for (size_t i = 0; i < count && i < SHOWN; i++) {
         putchar(' ');
@@ -111,6 +114,36 @@ void print_labeling(const lpmap_model *model, const size_t *labeling) {
     printf("%-10s", "labeling");
     print_labels(model, labeling);
     putchar('\n');
+    print_payments(model, labeling);
+}
+
+double *function_costs(const lpmap_model *model, const size_t *labeling) {
+    double *costs = calloc(lpmap_function_count(model) + 1, sizeof *costs);
+    if (costs)
+        lpmap_function_costs(model, labeling, costs);
+    return costs;
+}
+
+void print_payments(const lpmap_model *model, const size_t *labeling) {
+    enum { SHOWN = 20 };
+    double *costs = function_costs(model, labeling);
+    size_t count = 0;
+    for (size_t k = 0; costs && k < lpmap_function_count(model); k++)
+        count += costs[k] == INFINITY;
+    const bool is_forbidden = count > 0; /* then what forbids it must not be crowded out */
+    count = 0;
+    for (size_t k = 0; costs && k < lpmap_function_count(model); k++)
+        if ((is_forbidden ? isinf(costs[k]) : costs[k] != 0) && count++ < SHOWN)
+            print_field(count == 1 ? "pays" : "", "%.12g to %s", costs[k],
+                        lpmap_function_name(model, k));
+    if (count > SHOWN)
+        print_field("", "and to %zu more, which --json lists", count - SHOWN);
+    free(costs);
+}
+
+void print_objective(const lpmap_model *model, double energy) {
+    if (lpmap_maximized(model) && isfinite(energy))
+        print_field(lpmap_maximized(model), "%.15g", lpmap_objective(model, energy));
 }
 
 void print_terms(const lpmap_model *model, const size_t *terms, size_t count, size_t most) {
@@ -131,8 +164,11 @@ void print_conflict(const lpmap_model *model) {
         print_field("conflict", "a factor over no variables forbids every labeling");
         return;
     }
-    printf("%-10s variable ", "conflict");
-    print_name(lpmap_variable_name(model, conflict->variable), conflict->variable);
+    const bool is_own = conflict->variable < lpmap_own_variable_count(model);
+    printf("%-10s %s", "conflict",
+           is_own ? "variable " : lpmap_name_term(model, conflict->variable).text);
+    if (is_own)
+        print_name(lpmap_variable_name(model, conflict->variable), conflict->variable);
     fputs(" runs out of labels, through", stdout);
     print_terms(model, conflict->terms, conflict->direct_count, SHOWN);
     if (conflict->term_count > conflict->direct_count) {

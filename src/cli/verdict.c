@@ -39,6 +39,7 @@ void print_proof_verdict(const lpmap_model *model, const lpmap_proof_verdict *ve
         print_field("energy", "%.15g", verdict->upper);
     else if (verdict->status == LPMAP_PROOF_BOUNDED)
         print_bounds(verdict);
+    print_objective(model, verdict->upper);
     if (verdict->labeling)
         print_labeling(model, verdict->labeling);
 }
@@ -49,12 +50,13 @@ json_t *json_proof_verdict(const lpmap_model *model, const lpmap_proof_verdict *
                                 : JSON_OBJECT({"lower", json_text(verdict->exact_lower)},
                                               {"upper", json_text(verdict->exact_upper)},
                                               {"gap", json_text(verdict->exact_gap)});
-    return JSON_OBJECT({"status", json_text(lpmap_proof_status_name(verdict->status))},
-                       {"lower", json_number(verdict->lower)},
-                       {"upper", json_number(verdict->upper)}, {"gap", json_number(verdict->gap)},
-                       {"exact", exact}, {"labeling", json_labeling(model, verdict->labeling)},
-                       {"moves", json_size(verdict->moves)},
-                       {"branches", json_size(verdict->branches)},
-                       {"line", verdict->line ? json_size(verdict->line) : json_null()},
-                       {"reason", is_rejected ? json_text(verdict->reason) : json_null()});
+    json_t *object = JSON_OBJECT(
+        {"status", json_text(lpmap_proof_status_name(verdict->status))},
+        {"lower", json_number(verdict->lower)}, {"upper", json_number(verdict->upper)},
+        {"gap", json_number(verdict->gap)}, {"exact", exact},
+        {"labeling", json_labeling(model, verdict->labeling)}, {"moves", json_size(verdict->moves)},
+        {"branches", json_size(verdict->branches)},
+        {"line", verdict->line ? json_size(verdict->line) : json_null()},
+        {"reason", is_rejected ? json_text(verdict->reason) : json_null()});
+    return json_with_answer(object, model, verdict->upper, verdict->labeling);
 }

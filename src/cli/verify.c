@@ -92,6 +92,8 @@ static lpmap_status judge_all(verify_request *request, verify_report *report, lp
     if (status == LPMAP_OK)
         status = pool_evidence(request, report, error);
     end_progress();
+    if (status == LPMAP_OK && lpmap_has_no_solution(report->input->model, &report->truth))
+        doubt_infeasible(report->input);
     return status;
 }
 

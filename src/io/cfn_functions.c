@@ -34,7 +34,8 @@ static lpmap_status apply_precision(cfn_reader *reader, double *value) {
         return LPMAP_OK;
     }
     const bool too_fine = number.exponent < -decimals;
-    if (too_fine && reader->notes->whole_units)
+    reader->into->needs_doubles = too_fine && reader->notes->whole_units;
+    if (reader->into->needs_doubles)
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                          "the cost %s has more decimals than the %ld of mustbe; write more there",
                          token_shown(text).text, decimals);
@@ -49,7 +50,8 @@ static lpmap_status apply_precision(cfn_reader *reader, double *value) {
                : LPMAP_OK;
 }
 
-static lpmap_status token_cost(cfn_reader *reader, double *cost) {
+static lpmap_status token_cost(void *context, double *cost) {
+    cfn_reader *reader = context;
     double value;
     TRY(token_entry(reader->text, &value));
     if (isfinite(value))
@@ -84,12 +86,20 @@ static lpmap_status look_up(cfn_reader *reader, size_t group, size_t count, size
     return LPMAP_OK;
 }
 
-/* Counts on past the limit, since a global function is to be refused by its name. */
+static lpmap_status token_variable(void *context, size_t *variable) {
+    cfn_reader *reader = context;
+    return look_up(reader, VARIABLES, own_variable_count(builder_model(reader->builder)), variable);
+}
+
+/* Counts on past the limit of a table, which a global function does not have. */
 static lpmap_status read_variables_of(cfn_reader *reader, read_scope *scope) {
     TRY(cfn_enter(reader, "scope", "the scope, which comes first in a function"));
     for (scope->arity = 0; !closes(reader->text); scope->arity++) {
-        TRY(look_up(reader, VARIABLES, builder_model(reader->builder)->variable_count,
-                    &scope->variables[min_size(scope->arity, LPMAP_MAX_ARITY - 1)]));
+        if (!RESERVE(reader->variables, reader->variable_capacity, scope->arity + 1))
+            return SCAN_FAIL(reader->text, LPMAP_ERROR_MEMORY, "out of memory");
+        TRY(token_variable(reader, &reader->variables[scope->arity]));
+        scope->variables[min_size(scope->arity, LPMAP_MAX_ARITY - 1)] =
+            reader->variables[scope->arity];
         TRY(cfn_advance(reader));
     }
     return LPMAP_OK;
@@ -160,19 +170,38 @@ static lpmap_status read_sparse(cfn_reader *reader, const read_scope *scope) {
     return add_sparse(reader, scope, default_cost);
 }
 
-static lpmap_status refuse_global(scanner *text, const char *name) {
-    return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
-                     "the global function '%s' is not supported; only tables are", name);
+static lpmap_status advance(void *reader) {
+    return cfn_advance(reader);
+}
+
+/* From the token after a global function's keyword to the function's closing bracket. */
+static lpmap_status read_parameters(cfn_reader *reader, const char *keyword, size_t arity) {
+    scanner *text = reader->text;
+    const double unit = reader->notes->whole_units ? pow(10, (double)reader->notes->decimals) : 1;
+    const parameter_source from = {
+        text,       reader->builder, reader, advance,
+        token_cost, token_variable,  true,   reader->notes->negated ? -unit : unit};
+    sharing_skip(&reader->shared);
+    TRY(cfn_skip_tag(reader, "params"));
+    TRY(require(text, opens(text), "the function's parameters"));
+    TRY(read_global(&from, keyword, (lpmap_scope){arity, reader->variables}));
+    reader->function_count += arity * arity; /* no cost of it can count more often */
+    TRY(cfn_advance(reader));
+    TRY(require(text, closes(text), "the end of the function's parameters"));
+    return cfn_advance(reader);
 }
 
 /* Without tags, only the parameters that follow tell a global function from a table's name.
  * Ends one token further than the others. */
 static lpmap_status read_borrower(cfn_reader *reader, read_scope *scope) {
     scanner *text = reader->text;
-    const shown_token name = token_shown(text);
-    TRY(sharing_borrow(&reader->shared, scope, text));
+    char name[sizeof text->token];
+    memcpy(name, text->token, strlen(text->token) + 1);
     TRY(cfn_advance(reader));
-    return opens(text) ? refuse_global(text, name.text) : check_scope(text, reader->builder, scope);
+    if (opens(text))
+        return read_parameters(reader, name, scope->arity);
+    TRY(check_scope(text, reader->builder, scope));
+    return sharing_borrow(&reader->shared, scope, name, text);
 }
 
 /* Ends on the function's closing bracket. */
@@ -180,7 +209,10 @@ static lpmap_status read_costs(cfn_reader *reader, read_scope *scope) {
     scanner *text = reader->text;
     if (token_is(text, "type") || token_is(text, "type:")) {
         TRY(cfn_advance(reader));
-        return refuse_global(text, token_shown(text).text);
+        TRY(check_global(text, text->token));
+        const shown_token keyword = token_shown(text);
+        TRY(cfn_advance(reader));
+        return read_parameters(reader, keyword.text, scope->arity);
     }
     const bool has_default = token_is(text, "defaultcost") || token_is(text, "inf") ||
                              (!token_is(text, "costs") && !opens(text) && !cfn_is_name(text));
@@ -197,6 +229,9 @@ static lpmap_status read_costs(cfn_reader *reader, read_scope *scope) {
 static lpmap_status read_function(cfn_reader *reader) {
     scanner *text = reader->text;
     read_scope scope;
+    const bool is_named = !opens(text) && !is_made_up(text->token);
+    TRY(scan_locate(text, lpmap_builder_begin_function(
+                              reader->builder, is_named ? text->token : NULL, text->error)));
     if (!opens(text)) {
         TRY(sharing_name(&reader->shared, text->token, text));
         TRY(cfn_advance(reader));

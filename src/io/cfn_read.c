@@ -6,9 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NESTING = 4 }; /* the file, its functions, one function, its costs */
+enum {
+    MAX_NESTING = 6
+}; /* the file, its functions, one of them, its parameters, a list, a tuple */
 
-const token_syntax cfn_syntax = {.separators = ",:", .symbols = "{}[]", .quotes = true};
+const token_syntax cfn_syntax = {
+    .separators = ",:", .symbols = "{}[]", .quotes = true, .slashes = true};
 
 /* ---- Tokens ---- */
 
@@ -52,7 +55,8 @@ static lpmap_status read_bound(cfn_reader *reader) {
     decimal number;
     double bound;
     TRY(require(text, is_bound(text), "mustbe's bound, such as <100.00"));
-    notes->negated = text->token[0] == '>';
+    if (text->token[0] == '>')
+        note_maximized(reader->into, "objective");
     const size_t start = 1 + strspn(text->token + 1, " ");
     memmove(text->token, text->token + start, strlen(text->token + start) + 1);
     if (!text->token[0])
@@ -65,8 +69,10 @@ static lpmap_status read_bound(cfn_reader *reader) {
         notes->decimals = (size_t)number.written_decimals;
         const long double units = decimal_in_units(&number, number.written_decimals);
         reader->has_forbidding_cost = !notes->negated && units <= CFN_FORBIDDEN_UNITS;
-        if (notes->whole_units)
+        if (notes->whole_units) {
             reader->bound = units;
+            builder_annotations(reader->builder)->decimals = notes->decimals;
+        }
     }
     if (notes->negated)
         reader->bound = -reader->bound;
@@ -193,13 +199,14 @@ static lpmap_status read_network(cfn_reader *reader) {
 }
 
 static lpmap_status read_cfn(scanner *text, void *context) {
-    const reading *into = context;
-    cfn_reader reader = {.text = text, .builder = into->builder, .notes = into->notes, .depth = 1};
+    reading *into = context;
+    cfn_reader reader = {text, into->builder, into->notes, into, .depth = 1};
     reader.shared.builder = into->builder;
     const lpmap_status status = read_network(&reader);
     dictionary_free(&reader.names);
     free(reader.listed.entries);
     free(reader.costs);
+    free(reader.variables);
     sharing_free(&reader.shared);
     return status;
 }

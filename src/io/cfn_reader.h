@@ -4,6 +4,7 @@
 #define IO_CFN_READER_H
 
 #include "io/cfn_sharing.h"
+#include "io/globals.h"
 #include "io/sparse.h"
 
 /* Groups of names. The labels of variable i are group i. */
@@ -13,6 +14,7 @@ typedef struct cfn_reader {
     scanner *text;
     lpmap_builder *builder;
     lpmap_read_notes *notes;
+    reading *into;
     int depth;
     bool has_forbidding_cost; /* see CFN_FORBIDDEN_UNITS */
     long double bound;        /* on the scale of the costs */
@@ -24,24 +26,12 @@ typedef struct cfn_reader {
     double least_cost; /* or 0 */
     dictionary names;
     entry_list listed;
+    size_t *variables; /* of the current function, however many */
+    size_t variable_capacity;
     double *costs;
     size_t costs_capacity;
     cfn_sharing shared;
 } cfn_reader;
-
-static inline bool opens(const scanner *text) {
-    return !text->quoted && (text->token[0] == '{' || text->token[0] == '[');
-}
-
-static inline bool closes(const scanner *text) {
-    return !text->quoted && (text->token[0] == '}' || text->token[0] == ']');
-}
-
-static inline lpmap_status require(scanner *text, bool found, const char *what) {
-    return found ? LPMAP_OK
-                 : SCAN_FAIL(text, LPMAP_ERROR_INPUT, "expected %s, not '%s'", what,
-                             token_shown(text).text);
-}
 
 bool cfn_is_name(scanner *text);
 lpmap_status cfn_advance(cfn_reader *reader);

@@ -13,8 +13,8 @@
 /* A borrower, or a further unary function of a variable, whose costs must stay those of its first
  * one while that may still be borrowed. */
 struct late_function {
-    size_t line;
-    uint32_t source; /* a lender's word, or a table */
+    uint32_t line, name; /* one more than the number of its named function; 0 for none */
+    uint32_t source;     /* a lender's word, or a table */
     uint16_t arity;
     bool borrows;
 };
@@ -54,8 +54,9 @@ static lpmap_status put_off(cfn_sharing *shared, const read_scope *scope, size_t
     if (!RESERVE(shared->late, shared->late_capacity, shared->late_count + 1) ||
         !RESERVE(shared->scopes, shared->scopes_capacity, shared->scopes_size + scope->arity + 1))
         return out_of_memory(text);
-    shared->late[shared->late_count++] =
-        (struct late_function){text->line, (uint32_t)source, (uint16_t)scope->arity, borrows};
+    shared->late[shared->late_count++] = (struct late_function){
+        (uint32_t)text->line, (uint32_t)(builder_function(shared->builder) + 1), (uint32_t)source,
+        (uint16_t)scope->arity, borrows};
     for (size_t k = 0; k < min_size(scope->arity, LPMAP_MAX_ARITY); k++)
         shared->scopes[shared->scopes_size++] = (uint32_t)scope->variables[k];
     return LPMAP_OK;
@@ -88,11 +89,15 @@ lpmap_status sharing_add_unary(cfn_sharing *shared, const read_scope *scope, con
     return put_off(shared, scope, table, false, text);
 }
 
-lpmap_status sharing_borrow(cfn_sharing *shared, const read_scope *scope, scanner *text) {
+void sharing_skip(cfn_sharing *shared) {
+    enrol(shared, NO_TABLE);
+}
+
+lpmap_status sharing_borrow(cfn_sharing *shared, const read_scope *scope, const char *name,
+                            scanner *text) {
     size_t lender;
     enrol(shared, NO_TABLE);
-    TRY(scan_locate(text,
-                    dictionary_enter(&shared->lenders, 0, text->token, &lender, text->error)));
+    TRY(scan_locate(text, dictionary_enter(&shared->lenders, 0, name, &lender, text->error)));
     return put_off(shared, scope, lender, true, text);
 }
 
@@ -148,6 +153,7 @@ static lpmap_status add_late(cfn_sharing *shared, bool borrowers, scanner *text)
         for (size_t position = 0; position < function->arity; position++)
             scope[position] = shared->scopes[first + position];
         text->line = function->line;
+        builder_resume_function(shared->builder, (size_t)function->name - 1);
         if (borrowers)
             TRY(scan_locate(text, find_borrowed(shared, function, &table, text->error)));
         TRY(scan_locate(text,
@@ -159,5 +165,7 @@ static lpmap_status add_late(cfn_sharing *shared, bool borrowers, scanner *text)
 lpmap_status sharing_finish(cfn_sharing *shared, scanner *text) {
     TRY(scan_locate(text, find_lenders(shared, text->error)));
     TRY(add_late(shared, false, text));
-    return add_late(shared, true, text);
+    TRY(add_late(shared, true, text));
+    builder_resume_function(shared->builder, LPMAP_NONE);
+    return LPMAP_OK;
 }

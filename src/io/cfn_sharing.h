@@ -31,8 +31,12 @@ lpmap_status sharing_add_table(cfn_sharing *shared, const read_scope *scope, siz
 lpmap_status sharing_add_unary(cfn_sharing *shared, const read_scope *scope, const double *costs,
                                scanner *text);
 
-/* One that takes the table of the function whose name is the current token. */
-lpmap_status sharing_borrow(cfn_sharing *shared, const read_scope *scope, scanner *text);
+/* One that takes the table of the function with this name. */
+lpmap_status sharing_borrow(cfn_sharing *shared, const read_scope *scope, const char *name,
+                            scanner *text);
+
+/* One that has no table to lend. */
+void sharing_skip(cfn_sharing *shared);
 
 /* Adds the functions that had to wait. */
 lpmap_status sharing_finish(cfn_sharing *shared, scanner *text);

@@ -1,7 +1,7 @@
 /* Evidence: a count and that many pairs of variable and label, perhaps after a sample count of 1.
- * Only the number of tokens tells the two forms apart. */
-#include "io/formats.h"
-#include "model/builder.h"
+ * Only the number of tokens tells the two forms apart. A third is "smoke=yes". */
+#include "io/assignments.h"
+#include "io/reading.h"
 
 #include <stdlib.h>
 
@@ -61,9 +61,36 @@ static lpmap_status observe(scanner *text, evidence *file, const reading *into,
     return LPMAP_OK;
 }
 
+/* A count of samples, and that many lines with a count and its pairs. They could pass for pairs. */
+static bool has_several_samples(const evidence *file) {
+    const located_number *numbers = file->numbers;
+    size_t samples = 0, at = 1;
+    bool is_one_a_line = file->count == 1 + 2 * numbers[0].value;
+    for (size_t k = 1; k < file->count; k++)
+        is_one_a_line &= numbers[k].line != numbers[k - 1].line;
+    for (; at < file->count; samples++) {
+        if (numbers[at].line == numbers[at - 1].line ||
+            numbers[at].value > (file->count - at - 1) / 2)
+            return false;
+        at += 1 + 2 * numbers[at].value;
+    }
+    return samples > 1 && samples == numbers[0].value && !is_one_a_line;
+}
+
 static lpmap_status apply(scanner *text, evidence *file, const reading *into) {
     if (file->count == 0)
-        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the file is empty; a lone 0 is no evidence");
+        return LPMAP_OK;
+    text->line = file->numbers[0].line;
+    if (has_several_samples(file))
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                         "the file holds %zu samples, but may hold only one",
+                         file->numbers[0].value);
+    if (file->numbers[0].value == 0 && file->count > 1) { /* as merlin writes */
+        warn(text, into->notes,
+             "the count is 0, so there is no evidence, and the %zu numbers after it are ignored",
+             file->count - 1);
+        return LPMAP_OK;
+    }
     const size_t start = file->count % 2 == 0 && file->numbers[0].value == 1;
     const size_t stated = file->numbers[start].value, following = file->count - start - 1;
     text->line = file->numbers[start].line;
@@ -77,7 +104,7 @@ static lpmap_status apply(scanner *text, evidence *file, const reading *into) {
     return LPMAP_OK;
 }
 
-lpmap_status parse_evidence(scanner *text, void *context) {
+static lpmap_status parse_evidence(scanner *text, void *context) {
     const reading *into = context;
     evidence file = {0};
     file.observed = allocate(builder_model(into->builder)->variable_count, sizeof *file.observed);
@@ -88,5 +115,37 @@ lpmap_status parse_evidence(scanner *text, void *context) {
         status = apply(text, &file, into);
     free(file.numbers);
     free(file.observed);
+    return status;
+}
+
+static lpmap_status observe_by_name(const held_text *text, const reading *into, size_t *labels,
+                                    lpmap_error *error) {
+    const lpmap_model *model = builder_model(into->builder);
+    TRY(read_assignments(text, model, labels, error));
+    for (size_t i = 0; i < own_variable_count(model); i++)
+        if (labels[i] != LPMAP_NONE) {
+            TRY(lpmap_builder_fix(into->builder, i, labels[i], error));
+            into->notes->observed++;
+        }
+    return LPMAP_OK;
+}
+
+static lpmap_status read_held(held_text *text, reading into, lpmap_error *error) {
+    if (!starts_with_assignment(text))
+        return scan_held(text, (token_syntax){.separators = ",;", .comment_line = 'c'},
+                         parse_evidence, &into, error);
+    size_t *labels = allocate(builder_model(into.builder)->variable_count, sizeof *labels);
+    const lpmap_status status =
+        labels ? observe_by_name(text, &into, labels, error) : FAIL_MEMORY(error);
+    free(labels);
+    return status;
+}
+
+lpmap_status read_evidence(const char *path, const reading *into, lpmap_error *error) {
+    held_text text;
+    lpmap_status status = hold_text(path, &text, error);
+    if (status == LPMAP_OK)
+        status = read_held(&text, *into, error);
+    free(text.bytes);
     return status;
 }

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct file_format {
     const char *suffix, *other_suffix;
@@ -17,24 +18,37 @@ typedef struct file_format {
     file_writer *write; /* NULL for a format that is only read */
 } file_format;
 
-static const token_syntax plain = {0};
+static const token_syntax plain = {0}, with_c_lines = {.comment_line = 'c'},
+                          edge_lines = {.separators = ",;", .comment = "#%", .comment_line = 'c'};
 
 static const file_format formats[] = {
-    [LPMAP_FORMAT_UAI] = {".uai", NULL, LPMAP_VALUES_PROB, false, parse_uai, &plain,
+    [LPMAP_FORMAT_UAI] = {".uai", NULL, LPMAP_VALUES_PROB, false, parse_uai, &with_c_lines,
                           write_uai_file},
-    [LPMAP_FORMAT_LG] = {".lg", NULL, LPMAP_VALUES_LOG, false, parse_uai, &plain, write_uai_file},
+    [LPMAP_FORMAT_LG] = {".lg", NULL, LPMAP_VALUES_LOG, false, parse_uai, &with_c_lines,
+                         write_uai_file},
     [LPMAP_FORMAT_WCSP] = {".wcsp", NULL, LPMAP_VALUES_COST, true, parse_wcsp, &plain, write_wcsp},
     [LPMAP_FORMAT_CFN] = {".cfn", NULL, LPMAP_VALUES_COST, true, parse_cfn, &cfn_syntax, write_cfn},
     [LPMAP_FORMAT_FG] = {".fg", NULL, LPMAP_VALUES_PROB, false, parse_fg, &plain, NULL},
-    [LPMAP_FORMAT_HDF5] = {".h5", ".hdf5", LPMAP_VALUES_COST, false, NULL, NULL, NULL}};
+    [LPMAP_FORMAT_HDF5] = {".h5", ".hdf5", LPMAP_VALUES_COST, false, NULL, NULL, NULL},
+    [LPMAP_FORMAT_WCNF] = {".wcnf", ".cnf", LPMAP_VALUES_COST, true, parse_wcnf, &with_c_lines,
+                           NULL},
+    [LPMAP_FORMAT_QPBO] = {".qpbo", ".sparse", LPMAP_VALUES_COST, false, parse_qpbo, &edge_lines,
+                           NULL},
+    [LPMAP_FORMAT_MAXCUT] = {".mc", ".maxcut", LPMAP_VALUES_COST, false, parse_maxcut, &edge_lines,
+                             NULL},
+    [LPMAP_FORMAT_BIF] = {".bif", NULL, LPMAP_VALUES_PROB, false, parse_bif, &bif_syntax, NULL},
+    [LPMAP_FORMAT_DD] = {".dd", NULL, LPMAP_VALUES_COST, false, parse_dd, &with_c_lines, NULL},
+    [LPMAP_FORMAT_AD3] = {".ad3", NULL, LPMAP_VALUES_LOG, false, parse_ad3, &plain, NULL}};
+
+enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
 lpmap_format lpmap_format_of_name(const char *path) {
     const size_t length = length_without_compression(path);
-    for (int k = LPMAP_FORMAT_UAI; k <= LPMAP_FORMAT_HDF5; k++)
+    for (int k = LPMAP_FORMAT_UAI; k < FORMAT_COUNT; k++)
         if (ends_with(path, length, formats[k].suffix) ||
             (formats[k].other_suffix && ends_with(path, length, formats[k].other_suffix)))
             return (lpmap_format)k;
-    return LPMAP_FORMAT_AUTO;
+    return ends_with(path, length, ".gm") ? LPMAP_FORMAT_HDF5 : LPMAP_FORMAT_AUTO;
 }
 
 /* What the entries of a file in the UAI layout are taken for, if nothing else says. */
@@ -45,7 +59,7 @@ static lpmap_values values_of_name(const char *path) {
 }
 
 static lpmap_status check_choices(lpmap_format format, lpmap_values values, lpmap_error *error) {
-    if ((unsigned)format > LPMAP_FORMAT_HDF5 || (unsigned)values > LPMAP_VALUES_COST)
+    if ((unsigned)format >= FORMAT_COUNT || (unsigned)values > LPMAP_VALUES_COST)
         return FAIL(error, LPMAP_ERROR_INPUT, "there is no format %d with values %d", (int)format,
                     (int)values);
     return LPMAP_OK;
@@ -57,19 +71,18 @@ static bool has_uai_layout(lpmap_format format) {
 
 typedef struct read_job {
     const char *path, *evidence;
-    bool values_are_given;
-    lpmap_read_notes *notes;
+    lpmap_read_notes notes;
+    reading into;
 } read_job;
 
 static lpmap_status read_files(lpmap_builder *builder, void *context, lpmap_error *error) {
-    const read_job *job = context;
-    const file_format *format = &formats[job->notes->format];
-    reading into = {builder, job->notes, job->values_are_given};
-    TRY(format->parse ? scan_file(job->path, *format->syntax, format->parse, &into, error)
-                      : read_opengm(job->path, &into, error));
-    return job->evidence ? scan_file(job->evidence, (token_syntax){.separators = ",;"},
-                                     parse_evidence, &into, error)
-                         : LPMAP_OK;
+    read_job *job = context;
+    const file_format *format = &formats[job->notes.format];
+    job->into.builder = builder;
+    TRY(format->parse ? scan_file(job->path, *format->syntax, format->parse, &job->into, error)
+                      : read_opengm(job->path, &job->into, error));
+    job->into.is_recognised = true;
+    return job->evidence ? read_evidence(job->evidence, &job->into, error) : LPMAP_OK;
 }
 
 /* What is known before the file is opened. */
@@ -85,7 +98,7 @@ static void choose_reading(const char *path, const lpmap_read_options *options,
                            .whole_units = options->whole_units && formats[format].has_whole_units};
     if (!options->values && format == LPMAP_FORMAT_UAI && lpmap_format_of_name(path) == format)
         notes->values = values_of_name(path);
-    else if (options->values && has_uai_layout(format))
+    else if (options->values && (has_uai_layout(format) || format == LPMAP_FORMAT_HDF5))
         notes->values = options->values;
     else if (options->values && options->values != notes->values)
         snprintf(notes->warning, sizeof notes->warning,
@@ -93,18 +106,76 @@ static void choose_reading(const char *path, const lpmap_read_options *options,
                  input_name(path));
 }
 
+static lpmap_status read_as(const char *path, const lpmap_read_options *options, read_job *job,
+                            lpmap_model **model, lpmap_error *error) {
+    *job = (read_job){path, options->evidence,
+                      .into = {.notes = &job->notes,
+                               .values_are_given = options->values != LPMAP_VALUES_AUTO,
+                               .dialect = options->dialect}};
+    choose_reading(path, options, &job->notes);
+    return build_model(read_files, job, model, error);
+}
+
+static bool is_regular_file(const char *path) {
+    struct stat file;
+    return strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+           file.st_size > 0;
+}
+
+/* AD3 shares libDAI's suffix. No file with a factor can be read as both. */
+static lpmap_status read_as_ad3(const char *path, lpmap_read_options options, read_job *job,
+                                lpmap_model **model, lpmap_error *error) {
+    lpmap_error cause;
+    options.format = LPMAP_FORMAT_AD3;
+    const lpmap_status status = read_as(path, &options, job, model, &cause);
+    if (status == LPMAP_OK)
+        return status;
+    return job->into.is_recognised || status == LPMAP_ERROR_MEMORY
+               ? FAIL(error, status, "%s", cause.message)
+               : LPMAP_ERROR_INPUT;
+}
+
+static lpmap_status read_in_any_way(const char *path, lpmap_read_options options, read_job *job,
+                                    lpmap_model **model, lpmap_error *error) {
+    const lpmap_status status = read_as(path, &options, job, model, error);
+    if (status != LPMAP_ERROR_INPUT || job->into.is_recognised || !is_regular_file(path))
+        return status;
+    if (job->notes.format == LPMAP_FORMAT_FG && !options.format)
+        return read_as_ad3(path, options, job, model, error);
+    if (!job->into.needs_doubles)
+        return status;
+    options.whole_units = false;
+    TRY(read_as(path, &options, job, model, error));
+    job->notes.decimals = 0;
+    return LPMAP_OK;
+}
+
+/* toulbar2 would load "a.uai.evid" unasked. */
+static void look_for_evidence(const char *path, lpmap_read_notes *notes) {
+    const size_t plain_length = length_without_compression(path);
+    const char *slash = strrchr(path, '/'), *dot = memrchr(path, '.', plain_length);
+    const size_t lengths[] = {strlen(path), plain_length,
+                              dot && (!slash || dot > slash) ? (size_t)(dot - path) : plain_length};
+    for (size_t k = 0; k < sizeof lengths / sizeof *lengths && !notes->evidence_beside[0]; k++) {
+        lpmap_path beside;
+        snprintf(beside.text, sizeof beside.text, "%.*s.evid", (int)lengths[k], path);
+        if (is_regular_file(beside.text))
+            snprintf(notes->evidence_beside, sizeof notes->evidence_beside, "%.255s",
+                     beside.text + (slash ? slash + 1 - path : 0));
+    }
+}
+
 lpmap_status lpmap_read_model(const char *path, const lpmap_read_options *options,
                               lpmap_model **model, lpmap_read_notes *notes, lpmap_error *error) {
     const lpmap_read_options chosen = options ? *options : (lpmap_read_options){0};
-    lpmap_read_notes found;
+    read_job job;
     *model = NULL;
     TRY(check_choices(chosen.format, chosen.values, error));
-    choose_reading(path, &chosen, &found);
-    TRY(build_model(read_files,
-                    &(read_job){path, chosen.evidence, chosen.values != LPMAP_VALUES_AUTO, &found},
-                    model, error));
+    TRY(read_in_any_way(path, chosen, &job, model, error));
+    if (!chosen.evidence && is_regular_file(path))
+        look_for_evidence(path, &job.notes);
     if (notes)
-        *notes = found;
+        *notes = job.notes;
     return LPMAP_OK;
 }
 
@@ -165,7 +236,8 @@ lpmap_status lpmap_write_model_as(const lpmap_model *model, const char *path,
                                   lpmap_error *error) {
     lpmap_write_notes found = {.scale = 1,
                                .names_lost = count_names(&model->variable_names) +
-                                             count_names(&model->label_names)};
+                                             count_names(&model->label_names) +
+                                             model->functions.count};
     writing job = {model,
                    strcmp(path, "-") == 0 ? "standard output" : path,
                    options ? *options : (lpmap_write_options){0},

@@ -7,12 +7,16 @@
 #include "io/scanner.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* What a reader fills. The notes' `values` and `whole_units` are set before it starts. */
 typedef struct reading {
     lpmap_builder *builder;
     lpmap_read_notes *notes;
     bool values_are_given; /* by the user, and not by the file's name */
+    lpmap_dialect dialect;
+    bool needs_doubles; /* set by a reader that has failed for the sake of whole units alone */
+    bool is_recognised; /* set by one that has seen its format's sure sign */
 } reading;
 
 /* Text parsers whose context is a `reading`. */
@@ -20,13 +24,25 @@ lpmap_status parse_uai(scanner *text, void *context);
 lpmap_status parse_wcsp(scanner *text, void *context);
 lpmap_status parse_cfn(scanner *text, void *context); /* needs `cfn_syntax` */
 lpmap_status parse_fg(scanner *text, void *context);
-lpmap_status parse_evidence(scanner *text, void *context);
+lpmap_status parse_wcnf(scanner *text, void *context);
+lpmap_status parse_qpbo(scanner *text, void *context);
+lpmap_status parse_maxcut(scanner *text, void *context);
+lpmap_status parse_bif(scanner *text, void *context); /* needs `bif_syntax` */
+lpmap_status parse_dd(scanner *text, void *context);
+lpmap_status parse_ad3(scanner *text, void *context);
 
-extern const token_syntax cfn_syntax;
+lpmap_status read_evidence(const char *path, const reading *into, lpmap_error *error);
+
+extern const token_syntax cfn_syntax, bif_syntax;
 
 /* toulbar2 1.1 cannot read "inf", so a .cfn file also forbids with this many units of its last
  * decimal, provided that its bound is no greater. */
 #define CFN_FORBIDDEN_UNITS INT64_C(100000000000000000)
+
+/* lpmap's own names in a .cfn file for functions that had none are "_0", "_1" and so on. */
+static inline bool is_made_up(const char *name) {
+    return name[0] == '_' && !name[1 + strspn(name + 1, "0123456789")];
+}
 
 lpmap_status read_opengm(const char *path, reading *into, lpmap_error *error);
 

@@ -1,12 +1,12 @@
 /* Labelings: a UAI result (.MPE), or the labels alone (.sol). The content tells them apart. */
 #include <lpmap/io.h>
 
+#include "io/assignments.h"
 #include "io/compression.h"
 #include "io/output.h"
-#include "io/scanner.h"
-#include "model/model.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct labeling_file {
@@ -67,7 +67,7 @@ static lpmap_status drop_variable(scanner *text, const lpmap_model *model, size_
     *equals = '\0';
     if (!names_variable(model, variable, text->token))
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
-                         "'%s' is not variable %zu; list the variables in the model's order",
+                         "'%s' is not variable %zu; name every variable, or keep the model's order",
                          token_shown(text).text, variable);
     memmove(text->token, equals + 1, strlen(equals + 1) + 1);
     return LPMAP_OK;
@@ -116,7 +116,7 @@ static lpmap_status token_label(scanner *text, const lpmap_model *model, size_t 
 
 /* From the current token to the one after the last label. `last_line` gets that label's line. */
 static lpmap_status read_labels(scanner *text, labeling_file *file, size_t *last_line) {
-    const size_t count = file->model->variable_count;
+    const size_t count = own_variable_count(file->model);
     for (size_t i = 0; i < count; i++) {
         if (at_solution_end(text))
             return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
@@ -133,12 +133,12 @@ static lpmap_status read_labels(scanner *text, labeling_file *file, size_t *last
 static lpmap_status refuse_surplus(scanner *text, const labeling_file *file) {
     return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
                      "there are more labels than the model's %zu variables",
-                     file->model->variable_count);
+                     own_variable_count(file->model));
 }
 
 /* One solution in any layout, or several of one line each. */
 static lpmap_status read_sol(scanner *text, labeling_file *file) {
-    if (!text->token[0] && file->model->variable_count > 0)
+    if (!text->token[0] && own_variable_count(file->model) > 0)
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the file is empty");
     do {
         const size_t first_line = text->line;
@@ -154,7 +154,7 @@ static lpmap_status read_sol(scanner *text, labeling_file *file) {
 
 /* The number of variables and their labels, in the older form after a sample count of 1. */
 static lpmap_status read_mpe_solution(scanner *text, labeling_file *file) {
-    const size_t count = file->model->variable_count;
+    const size_t count = own_variable_count(file->model);
     size_t stated, last_line;
     TRY(scan_size(text, "the number of variables", &stated));
     if (stated == 1 && count != 1)
@@ -174,7 +174,7 @@ static lpmap_status parse_labeling(scanner *text, void *context) {
     TRY(scan_next(text));
     const bool has_header = token_is(text, "mpe") || token_is(text, "map");
     size_t named = LPMAP_NONE;
-    if (has_header && file->model->variable_count > 0)
+    if (has_header && own_variable_count(file->model) > 0)
         TRY(find_named_label(text, file->model, 0, &named));
     if (!has_header || named != LPMAP_NONE)
         return read_sol(text, file);
@@ -183,14 +183,37 @@ static lpmap_status parse_labeling(scanner *text, void *context) {
     return LPMAP_OK;
 }
 
+static lpmap_status read_in_any_order(const held_text *text, labeling_file *file,
+                                      lpmap_error *error) {
+    TRY(read_assignments(text, file->model, file->labels, error));
+    for (size_t i = 0; i < own_variable_count(file->model); i++)
+        if (file->labels[i] == LPMAP_NONE)
+            return FAIL(error, LPMAP_ERROR_INPUT, "%s: %s has no label", text->name,
+                        shown_variable(file->model, i).text);
+    file->solutions = 1;
+    return LPMAP_OK;
+}
+
+static lpmap_status read_held(held_text *text, labeling_file *file, lpmap_error *error) {
+    const lpmap_status status =
+        scan_held(text, (token_syntax){.separators = ",;[]"}, parse_labeling, file, error);
+    return status == LPMAP_ERROR_INPUT && starts_with_assignment(text)
+               ? read_in_any_order(text, file, error)
+               : status;
+}
+
 lpmap_status lpmap_read_labeling(const lpmap_model *model, const char *path, size_t *labeling,
                                  size_t *solutions, lpmap_error *error) {
-    labeling_file file = {.model = model};
-    file.labels = labeling;
-    TRY(scan_file(path, (token_syntax){.separators = ",;[]"}, parse_labeling, &file, error));
+    labeling_file file = {.model = model, .labels = labeling};
+    held_text text;
+    lpmap_status status = hold_text(path, &text, error);
+    if (status == LPMAP_OK)
+        status = read_held(&text, &file, error);
+    free(text.bytes);
+    TRY(status);
     if (solutions)
         *solutions = file.solutions;
-    return LPMAP_OK;
+    return lpmap_complete_labeling(model, labeling, error);
 }
 
 typedef struct labeling_layout {
@@ -213,7 +236,7 @@ static lpmap_status write_labels(FILE *file, void *context, lpmap_error *error) 
 lpmap_status lpmap_write_labeling(const lpmap_model *model, const size_t *labeling,
                                   const char *path, lpmap_error *error) {
     TRY(check_labeling_range(model, labeling, error));
-    labeling_layout layout = {labeling, model->variable_count,
+    labeling_layout layout = {labeling, own_variable_count(model),
                               ends_with(path, length_without_compression(path), ".mpe")};
     return write_file(path, write_labels, &layout, error);
 }

@@ -3,6 +3,7 @@
 
 #ifdef HAVE_HDF5
 
+#include "io/logarithm.h"
 #include "io/opengm_functions.h"
 #include "io/opengm_process.h"
 #include "model/builder.h"
@@ -17,17 +18,18 @@ typedef struct cursor {
     size_t count, taken;
 } cursor;
 
-typedef struct function_list {
+typedef struct typed_functions {
     size_t type, count;
     opengm_function *functions;
-} function_list;
+} typed_functions;
 
 typedef struct opengm_file {
     hdf5_process hdf5;
     lpmap_builder *builder;
+    lpmap_values values;
     pool memory;
     size_t variables, factors, list_count;
-    function_list *lists; /* in the order of the header */
+    typed_functions *lists; /* in the order of the header */
 } opengm_file;
 
 /* OpenGM leaves out a dataset that would be empty, so one that is not `needed` may be absent. */
@@ -85,7 +87,7 @@ static lpmap_status read_header(opengm_file *file, lpmap_error *error) {
         return FAIL_MEMORY(error);
     for (size_t k = 0; k < file->list_count; k++) {
         TRY(take_counts(&header, 2, pair, error));
-        file->lists[k] = (function_list){.type = pair[0], .count = pair[1]};
+        file->lists[k] = (typed_functions){.type = pair[0], .count = pair[1]};
         if (pair[1] > 0) /* a program lists every type that it could have used */
             TRY(opengm_check_type(pair[0], error));
     }
@@ -120,8 +122,8 @@ static lpmap_status take_function(cursor *indices, cursor *values, size_t *shape
     return LPMAP_OK;
 }
 
-static lpmap_status read_functions(opengm_file *file, function_list *list, lpmap_error *error) {
-    for (const function_list *earlier = file->lists; earlier < list; earlier++)
+static lpmap_status read_functions(opengm_file *file, typed_functions *list, lpmap_error *error) {
+    for (const typed_functions *earlier = file->lists; earlier < list; earlier++)
         if (earlier->count > 0 && earlier->type == list->type)
             return FAIL(error, LPMAP_ERROR_INPUT, "the header lists function type %zu twice",
                         list->type);
@@ -153,7 +155,7 @@ static lpmap_status take_factor(const opengm_file *file, cursor *data, opengm_fu
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "function type %zu is out of range: the header lists %zu, counted from 0",
                     position, file->list_count);
-    const function_list *list = &file->lists[position];
+    const typed_functions *list = &file->lists[position];
     if (index >= list->count)
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "function %zu is out of range: type %zu has %zu, counted from 0", index,
@@ -179,7 +181,7 @@ static lpmap_status pass_over_factors(opengm_file *file, cursor data, bool build
         size_t scope[LPMAP_MAX_ARITY];
         lpmap_status status = take_factor(file, &data, &function, scope, error);
         if (status == LPMAP_OK && build)
-            status = opengm_add_factor(file->builder, function, scope, error);
+            status = opengm_add_factor(file->builder, file->values, function, scope, error);
         if (status != LPMAP_OK) {
             error_prefix(error, "factor %zu: ", k);
             return status;
@@ -202,13 +204,14 @@ static lpmap_status read_group(opengm_file *file, lpmap_error *error) {
 }
 
 lpmap_status read_opengm(const char *path, reading *into, lpmap_error *error) {
-    opengm_file file = {.builder = into->builder};
+    opengm_file file = {.builder = into->builder, .values = into->notes->values};
     TRY(hdf5_process_start(&file.hdf5, path, error));
     const lpmap_status status = read_group(&file, error);
     hdf5_process_stop(&file.hdf5);
     if (status != LPMAP_OK)
         error_prefix(error, "%s: ", path);
     pool_free(&file.memory);
+    forget_logarithms();
     return status;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/logarithm.h"
 #include "model/table.h"
 
 #include <math.h>
@@ -82,12 +83,28 @@ static void fill_differences(const opengm_function *function, double *costs) {
                                                     : difference_cost(function, (double)(a + b));
 }
 
-static lpmap_status store(lpmap_builder *builder, opengm_function *function, lpmap_error *error) {
+static lpmap_status make_costs(lpmap_values values, double *entries, size_t count,
+                               lpmap_error *error) {
+    for (size_t k = 0; values != LPMAP_VALUES_COST && k < count; k++) {
+        const double value = entries[k];
+        if (values == LPMAP_VALUES_PROB && !(value >= 0 && isfinite(value)))
+            return FAIL(error, LPMAP_ERROR_INPUT, "%g is not a probability", value);
+        entries[k] = values == LPMAP_VALUES_LOG ? 0.0 - value
+                     : value == 0               ? INFINITY
+                                                : minus_log(value);
+    }
+    return LPMAP_OK;
+}
+
+static lpmap_status store(lpmap_builder *builder, lpmap_values values, opengm_function *function,
+                          lpmap_error *error) {
     const bool potts = function->type == OPENGM_POTTS || function->type == OPENGM_POTTS_N;
-    if (potts && function->arity == 2)
-        return lpmap_builder_add_potts(builder, function->shape[0], function->shape[1],
-                                       function->values[0], function->values[1], &function->table,
-                                       error);
+    if (potts && function->arity == 2) {
+        double both[] = {function->values[0], function->values[1]};
+        TRY(make_costs(values, both, 2, error));
+        return lpmap_builder_add_potts(builder, function->shape[0], function->shape[1], both[0],
+                                       both[1], &function->table, error);
+    }
     size_t size;
     TRY(table_check_shape(function->arity, function->shape, &size, error));
     double *costs = allocate(size, sizeof *costs);
@@ -99,19 +116,24 @@ static lpmap_status store(lpmap_builder *builder, opengm_function *function, lpm
         fill_potts(function, size, costs);
     else
         fill_differences(function, costs);
-    const lpmap_status status = lpmap_builder_add_table(builder, function->arity, function->shape,
-                                                        costs, &function->table, error);
+    lpmap_status status = make_costs(values, costs, size, error);
+    if (status == LPMAP_OK)
+        status = lpmap_builder_add_table(builder, function->arity, function->shape, costs,
+                                         &function->table, error);
     free(costs);
     return status;
 }
 
-lpmap_status opengm_add_factor(lpmap_builder *builder, opengm_function *function,
-                               const size_t *scope, lpmap_error *error) {
-    if (function->type == OPENGM_CONSTANT)
-        return lpmap_builder_add_costs(builder, 0, scope, function->values, error);
-    if (function->type == OPENGM_EXPLICIT && function->arity < 2)
+lpmap_status opengm_add_factor(lpmap_builder *builder, lpmap_values values,
+                               opengm_function *function, const size_t *scope, lpmap_error *error) {
+    if (function->type == OPENGM_CONSTANT) {
+        double constant = function->values[0];
+        TRY(make_costs(values, &constant, 1, error));
+        return lpmap_builder_add_costs(builder, 0, scope, &constant, error);
+    }
+    if (function->type == OPENGM_EXPLICIT && function->arity < 2 && values == LPMAP_VALUES_COST)
         return lpmap_builder_add_costs(builder, function->arity, scope, function->values, error);
     if (function->table == LPMAP_NONE)
-        TRY(store(builder, function, error));
+        TRY(store(builder, values, function, error));
     return lpmap_builder_add_factor(builder, scope, function->table, error);
 }

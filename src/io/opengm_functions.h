@@ -2,7 +2,7 @@
 #ifndef IO_OPENGM_FUNCTIONS_H
 #define IO_OPENGM_FUNCTIONS_H
 
-#include <lpmap/model.h>
+#include <lpmap/io.h>
 
 typedef enum opengm_type {
     OPENGM_EXPLICIT = 16000,
@@ -34,7 +34,7 @@ lpmap_status opengm_count_values(const opengm_function *function, size_t *count,
                                  lpmap_error *error);
 
 /* `scope` has the function's shape. */
-lpmap_status opengm_add_factor(lpmap_builder *builder, opengm_function *function,
-                               const size_t *scope, lpmap_error *error);
+lpmap_status opengm_add_factor(lpmap_builder *builder, lpmap_values values,
+                               opengm_function *function, const size_t *scope, lpmap_error *error);
 
 #endif

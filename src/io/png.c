@@ -8,6 +8,7 @@
 #include "io/source.h"
 #include "model/grey.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <png.h>
 #include <stdlib.h>
@@ -36,6 +37,8 @@ typedef struct decoder {
     png_info *info;
     lpmap_status status;
     lpmap_error *error;
+    bool is_mask;
+    uint16_t *samples; /* of a mask: red, green, blue and opacity, with all their bits */
 } decoder;
 
 static void on_error(png_struct *png, const char *message) {
@@ -71,7 +74,30 @@ static lpmap_status check_size(const decoder *from, size_t rows, size_t columns)
     return LPMAP_OK;
 }
 
-static lpmap_status read_pixels(const decoder *from, lpmap_image *image) {
+/* The brightest colour, or the opacity. */
+static uint16_t level_of(const uint16_t *pixel, bool by_opacity) {
+    const uint16_t *best = pixel + (by_opacity ? 3 : 0);
+    for (size_t k = 1; !by_opacity && k < 3; k++)
+        best = be16toh(pixel[k]) > be16toh(*best) ? pixel + k : best;
+    return be16toh(*best);
+}
+
+static void find_object(const uint16_t *samples, lpmap_image *mask) {
+    const size_t count = mask->rows * mask->columns;
+    bool varies[2] = {false, false};
+    size_t highest[2] = {0, 0};
+    for (size_t k = 0; k < 2 * count; k++) {
+        const uint16_t level = level_of(samples + 4 * (k / 2), k % 2);
+        varies[k % 2] |= level != level_of(samples, k % 2);
+        highest[k % 2] = max_size(highest[k % 2], level);
+    }
+    const bool by_opacity = !varies[0] && (varies[1] || highest[1] == 0);
+    for (size_t k = 0; k < count; k++)
+        mask->pixels[k].red =
+            2 * (size_t)level_of(samples + 4 * k, by_opacity) > highest[by_opacity];
+}
+
+static lpmap_status read_pixels(decoder *from, lpmap_image *image) {
     png_struct *png = from->png;
     png_init_io(png, from->file);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* check_size gives the numbers */
@@ -84,15 +110,28 @@ static lpmap_status read_pixels(const decoder *from, lpmap_image *image) {
     if (!image->pixels)
         return FAIL_MEMORY(from->error);
     png_set_expand(png);
-    png_set_scale_16(png);
-    png_set_strip_alpha(png);
+    if (from->is_mask) {
+        from->samples = allocate(4 * image->rows * image->columns, sizeof *from->samples);
+        if (!from->samples)
+            return FAIL_MEMORY(from->error);
+        png_set_expand_16(png);
+        png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
+    } else {
+        png_set_scale_16(png);
+        png_set_strip_alpha(png);
+    }
     png_set_gray_to_rgb(png);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, from->info);
     for (int pass = 0; pass < passes; pass++)
         for (size_t row = 0; row < image->rows; row++)
-            png_read_row(png, (png_byte *)(image->pixels + row * image->columns), NULL);
+            png_read_row(png,
+                         from->is_mask ? (png_byte *)(from->samples + 4 * row * image->columns)
+                                       : (png_byte *)(image->pixels + row * image->columns),
+                         NULL);
     png_read_end(png, NULL);
+    if (from->is_mask)
+        find_object(from->samples, image);
     return LPMAP_OK;
 }
 
@@ -103,21 +142,31 @@ static lpmap_status decode(decoder *from, lpmap_image *image) {
     return read_pixels(from, image);
 }
 
-lpmap_status lpmap_read_png(const char *path, lpmap_image *image, lpmap_error *error) {
+static lpmap_status read_png(const char *path, bool is_mask, lpmap_image *image,
+                             lpmap_error *error) {
     *image = (lpmap_image){0};
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (!file)
         return FAIL_SYSTEM(error, errno, path, "cannot open");
-    decoder from = {.file = file, .name = input_name(path), .error = error};
+    decoder from = {.file = file, .name = input_name(path), .error = error, .is_mask = is_mask};
     from.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &from, on_error, on_warning);
     from.info = png_create_info_struct(from.png);
     const lpmap_status status = from.info ? decode(&from, image) : FAIL_MEMORY(error);
     png_destroy_read_struct(&from.png, &from.info, NULL);
+    free(from.samples);
     if (file != stdin)
         fclose(file);
     if (status != LPMAP_OK)
         lpmap_image_free(image);
     return status;
+}
+
+lpmap_status lpmap_read_png(const char *path, lpmap_image *image, lpmap_error *error) {
+    return read_png(path, false, image, error);
+}
+
+lpmap_status read_png_mask(const char *path, lpmap_image *mask, lpmap_error *error) {
+    return read_png(path, true, mask, error);
 }
 
 void lpmap_image_free(lpmap_image *image) {

@@ -1,10 +1,13 @@
 #include "io/reading.h"
 
+#include <lpmap/automata.h>
+
 #include "io/logarithm.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 void warn(const scanner *text, lpmap_read_notes *notes, const char *format, ...) {
@@ -64,6 +67,81 @@ lpmap_status token_count(scanner *text, const char *what, size_t limit, size_t *
 lpmap_status scan_count(scanner *text, const char *what, size_t limit, size_t *count) {
     TRY(scan_expect(text, what));
     return token_count(text, what, limit, count);
+}
+
+lpmap_status token_integer(scanner *text, const char *what, int64_t *value) {
+    char *end;
+    *value = strtoll(text->token, &end, 10);
+    if (*end || end == text->token)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "%s must be a whole number, not '%s'", what,
+                         token_shown(text).text);
+    if (*value > LPMAP_MAX_SUM || *value < -LPMAP_MAX_SUM)
+        return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "'%s' is too large for %s",
+                         token_shown(text).text, what);
+    return LPMAP_OK;
+}
+
+lpmap_status line_token(scanner *text, const char *what) {
+    if (!scan_at_line_end(text))
+        return scan_next(text);
+    TRY(text->read_status);
+    return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the line ends where %s should be", what);
+}
+
+lpmap_status line_integer(scanner *text, const char *what, int64_t *value) {
+    TRY(line_token(text, what));
+    return token_integer(text, what, value);
+}
+
+lpmap_status line_index(scanner *text, const char *what, size_t count, size_t *index) {
+    TRY(line_token(text, what));
+    TRY(token_size(text, what, index));
+    if (*index >= count)
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                         "%zu is out of range for %s: there are %zu, counted from 0", *index, what,
+                         count);
+    return LPMAP_OK;
+}
+
+lpmap_status line_cost(scanner *text, const char *what, double *value) {
+    TRY(line_token(text, what));
+    TRY(token_number(text, what, value));
+    return isnan(*value) ? SCAN_FAIL(text, LPMAP_ERROR_INPUT, "%s is NaN", what) : LPMAP_OK;
+}
+
+lpmap_status line_ends(scanner *text) {
+    if (scan_at_line_end(text))
+        return text->read_status;
+    TRY(scan_next(text));
+    return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "'%s' is one word too many for this line",
+                     token_shown(text).text);
+}
+
+lpmap_status expect_file_end(scanner *text, size_t count, const char *entries) {
+    TRY(scan_next(text));
+    if (text->token[0])
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                         "the header promises %zu %s, but the file goes on with '%s'", count,
+                         entries, token_shown(text).text);
+    return LPMAP_OK;
+}
+
+void note_maximized(const reading *into, const char *what) {
+    into->notes->negated = true;
+    builder_annotations(into->builder)->maximized = what;
+}
+
+lpmap_status take_whole_cost(scanner *text, const reading *into, size_t whole, double *cost) {
+    *cost = (double)whole;
+    if (*cost < LPMAP_MAX_WHOLE)
+        return LPMAP_OK;
+    if (into->notes->whole_units)
+        return refuse_whole_units(text);
+    if (!strstr(into->notes->warning, "from 2^53 up"))
+        warn(text, into->notes, "costs from 2^53 up, such as %zu, are rounded", whole);
+    if ((long double)whole != *cost)
+        builder_note_rounding(into->builder);
+    return LPMAP_OK;
 }
 
 lpmap_status token_entry(scanner *text, double *value) {

@@ -16,6 +16,25 @@ void warn(const scanner *text, lpmap_read_notes *notes, const char *format, ...)
 lpmap_status token_count(scanner *text, const char *what, size_t limit, size_t *count);
 lpmap_status scan_count(scanner *text, const char *what, size_t limit, size_t *count);
 
+/* A whole number with any sign, up to LPMAP_MAX_SUM in magnitude. */
+lpmap_status token_integer(scanner *text, const char *what, int64_t *value);
+
+/* These read the next token of the current line. */
+lpmap_status line_token(scanner *text, const char *what);
+lpmap_status line_integer(scanner *text, const char *what, int64_t *value);
+lpmap_status line_index(scanner *text, const char *what, size_t count, size_t *index);
+lpmap_status line_cost(scanner *text, const char *what, double *value);
+lpmap_status line_ends(scanner *text);
+
+/* For a format in which anything after the last entry would be another entry. */
+lpmap_status expect_file_end(scanner *text, size_t count, const char *entries);
+
+/* Marks the model, whose costs the reader negates. `what` is a static word, such as "cut". */
+void note_maximized(const reading *into, const char *what);
+
+/* The current token, a whole cost that may be past a double's digits. */
+lpmap_status take_whole_cost(scanner *text, const reading *into, size_t whole, double *cost);
+
 /* The current token as a table's entry: a number, and not NaN. */
 lpmap_status token_entry(scanner *text, double *value);
 

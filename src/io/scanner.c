@@ -35,7 +35,8 @@ bool scan_at_line_end(scanner *text) {
     size_t length = 0; /* of the comment */
     for (int byte = peek(text); !ends_line(byte); byte = peek(text)) {
         text->after_return = false;
-        if (length > 0 || text->kinds[byte] == BYTE_COMMENT) {
+        if (length > 0 || text->kinds[byte] == BYTE_COMMENT ||
+            (text->comment_line && !text->line_has_token && (byte | 0x20) == text->comment_line)) {
             if (length + 1 < sizeof text->comment) {
                 text->comment[length++] = (char)byte;
                 text->comment[length] = '\0';
@@ -48,12 +49,41 @@ bool scan_at_line_end(scanner *text) {
     return true;
 }
 
+/* Takes a byte that has been peeked at, and that may end a line. */
+static char pass_byte(scanner *text) {
+    const char byte = text->buffer[text->position++];
+    text->next_line += byte == '\r' || (byte == '\n' && !text->after_return);
+    text->after_return = byte == '\r';
+    return byte;
+}
+
 static void skip_to_token(scanner *text) {
     while (scan_at_line_end(text) && peek(text) != EOF) {
-        const bool is_return = text->buffer[text->position++] == '\r';
-        text->next_line += is_return || !text->after_return;
-        text->after_return = is_return;
+        pass_byte(text);
+        text->line_has_token = false;
     }
+    text->line_has_token = true;
+}
+
+void scan_past(scanner *text, char last) {
+    while (peek(text) != EOF && !(last == '\n' && ends_line(peek(text))))
+        if (pass_byte(text) == last)
+            return;
+}
+
+/* After a slash. Returns whether that began a comment. */
+static bool skip_slashed_comment(scanner *text) {
+    const int second = peek(text);
+    if (second == '/')
+        scan_past(text, '\n');
+    if (second != '*')
+        return second == '/';
+    text->position++;
+    do
+        scan_past(text, '*');
+    while (peek(text) != EOF && peek(text) != '/');
+    text->position += peek(text) != EOF;
+    return true;
 }
 
 void scan_rest_of_word(scanner *text) {
@@ -129,8 +159,18 @@ static lpmap_status scan_quoted(scanner *text) {
 }
 
 static inline lpmap_status take_plain_bytes(scanner *text, size_t length) {
-    for (int byte = peek(text); byte != EOF && text->kinds[byte] == BYTE_PLAIN; byte = peek(text))
-        TRY(take(text, &length));
+    for (bool goes_on = true; goes_on;) {
+        for (int byte = peek(text); byte != EOF && text->kinds[byte] == BYTE_PLAIN;
+             byte = peek(text))
+            TRY(take(text, &length));
+        goes_on = peek(text) == '/' && text->kinds['/'] == BYTE_SLASH;
+        if (goes_on)
+            TRY(take(text, &length));
+        if (goes_on && skip_slashed_comment(text)) {
+            length--;
+            goes_on = false;
+        }
+    }
     text->token[length] = '\0';
     return text->read_status;
 }
@@ -145,7 +185,7 @@ lpmap_status scan_extend_token(scanner *text) {
     return take_plain_bytes(text, length);
 }
 
-lpmap_status scan_next(scanner *text) {
+static inline lpmap_status scan_token_or_comment(scanner *text) {
     skip_to_token(text);
     if (peek(text) != EOF)
         text->line = text->next_line;
@@ -158,6 +198,13 @@ lpmap_status scan_next(scanner *text) {
     text->token[0] = text->buffer[text->position++];
     text->token[1] = '\0';
     return text->read_status;
+}
+
+lpmap_status scan_next(scanner *text) {
+    do
+        TRY(scan_token_or_comment(text));
+    while (!text->token[0] && peek(text) != EOF);
+    return LPMAP_OK;
 }
 
 lpmap_status scan_rest_of_line(scanner *text, char *words, size_t size) {
@@ -272,6 +319,8 @@ lpmap_status scan_stream(const char *name, byte_reader *read, void *reader_conte
     set_kind(text, syntax.separators, BYTE_SEPARATOR);
     set_kind(text, syntax.symbols, BYTE_SYMBOL);
     set_kind(text, syntax.quotes ? "\"" : NULL, BYTE_QUOTE);
+    set_kind(text, syntax.slashes ? "/" : NULL, BYTE_SLASH);
+    text->comment_line = syntax.comment_line;
     skip_byte_order_mark(text);
     const lpmap_status status = parse(text, context);
     freelocale(text->c_locale);

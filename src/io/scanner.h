@@ -17,6 +17,8 @@ typedef struct token_syntax {
     bool quotes;              /* a JSON string is one token */
     const char *plain_quotes; /* each encloses a token, in which a backslash protects a character */
     const char *comment;      /* starts one, in place of '#' */
+    char comment_line;        /* a line that starts with this lower-case letter is a comment */
+    bool slashes;             /* comments as in C++ */
 } token_syntax;
 
 typedef enum byte_kind {
@@ -25,7 +27,8 @@ typedef enum byte_kind {
     BYTE_SYMBOL,
     BYTE_COMMENT,
     BYTE_QUOTE,
-    BYTE_PLAIN_QUOTE
+    BYTE_PLAIN_QUOTE,
+    BYTE_SLASH
 } byte_kind;
 
 typedef struct scanner {
@@ -33,7 +36,7 @@ typedef struct scanner {
     size_t line;                       /* of the token; at the end, of the last one */
     bool quoted;                       /* the token stood in quotes, which only "" keeps */
     size_t bytes_read;                 /* a buffer ahead of the token at most */
-    char comment[64];                  /* the start of the last one */
+    char comment[512];                 /* the start of the last one */
     const char *name;
     lpmap_error *error;
     locale_t c_locale;
@@ -42,7 +45,8 @@ typedef struct scanner {
     void *context;
     lpmap_status read_status;
     size_t next_line;
-    bool after_return;
+    bool after_return, line_has_token;
+    char comment_line;
     byte_kind kinds[256];
     size_t position, size;
     char buffer[1 << 16];
@@ -72,6 +76,9 @@ void scan_rest_of_word(scanner *text);
 
 /* Whether this separator follows the current token, blanks aside. */
 bool scan_comes_next(scanner *text, char separator);
+
+/* Drops bytes up to the next `last` and that one too, or with '\n' up to the end of the line. */
+void scan_past(scanner *text, char last);
 
 /* Whether the current line has no further token. */
 bool scan_at_line_end(scanner *text);

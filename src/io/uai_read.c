@@ -1,6 +1,6 @@
 /* The UAI layout: a header, label counts, scopes, then tables. Arrays grow as tokens arrive, so a
  * header that promises more than the file holds allocates nothing. */
-#include "io/reading.h"
+#include "io/uai_dialects.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +15,8 @@ typedef struct uai_reader {
     size_t scopes_size, scopes_capacity;
     double *costs;
     size_t costs_capacity;
+    dialect_signs signs;
+    bool has_zero;
 } uai_reader;
 
 static lpmap_status check_header(scanner *text) {
@@ -49,8 +51,9 @@ static lpmap_status read_uai_scope(uai_reader *reader) {
     record[0] = arity;
     for (size_t k = 1; k <= arity; k++)
         TRY(scan_size(text, "a variable of a scope", &record[k]));
-    return scan_locate(
-        text, builder_check_scope(reader->builder, arity, record + 1, shape, &size, text->error));
+    TRY(scan_locate(
+        text, builder_check_scope(reader->builder, arity, record + 1, shape, &size, text->error)));
+    return note_scope(&reader->signs, text, builder_model(reader->builder), arity, record + 1);
 }
 
 static lpmap_status read_cost(uai_reader *reader, double *cost) {
@@ -58,6 +61,7 @@ static lpmap_status read_cost(uai_reader *reader, double *cost) {
     double value;
     TRY(scan_expect(text, "a table entry"));
     TRY(token_entry(text, &value));
+    reader->has_zero |= value == 0;
     if (reader->values == LPMAP_VALUES_PROB)
         return cost_of_probability(text, value,
                                    "; for logs or costs, pass `values` log or `values` cost", cost);
@@ -85,26 +89,32 @@ static lpmap_status read_potts(uai_reader *reader, size_t arity, const size_t *s
 }
 
 static lpmap_status read_table(uai_reader *reader, size_t factor, size_t arity,
-                               const size_t *scope) {
+                               const size_t *variables) {
     scanner *text = reader->text;
-    size_t shape[LPMAP_MAX_ARITY], size, stated;
-    TRY(builder_check_scope(reader->builder, arity, scope, shape, &size, text->error));
+    read_scope scope;
+    size_t agrum_order[LPMAP_MAX_ARITY], stated;
+    scope.arity = arity;
+    memcpy(scope.variables, variables, arity * sizeof *variables);
+    TRY(check_scope(text, reader->builder, &scope));
     TRY(scan_expect(text, "a table's entry count"));
     if (token_is(text, "-1"))
-        return read_potts(reader, arity, scope, shape);
+        return read_potts(reader, arity, variables, scope.shape);
     TRY(token_size(text, "a table's entry count", &stated));
-    if (stated != size)
+    if (stated != scope.size)
         return SCAN_FAIL(
             text, LPMAP_ERROR_INPUT,
             "the table of factor %zu has an entry count of %zu, but its scope needs %zu", factor,
-            stated, size);
-    for (size_t k = 0; k < size; k++) {
+            stated, scope.size);
+    const bool has_agrum_order = find_agrum_order(&reader->signs, text, &scope, agrum_order);
+    for (size_t k = 0; k < scope.size; k++) {
         if (!RESERVE(reader->costs, reader->costs_capacity, k + 1))
             return FAIL_MEMORY(text->error);
         TRY(read_cost(reader, &reader->costs[k]));
     }
-    return scan_locate(
-        text, lpmap_builder_add_costs(reader->builder, arity, scope, reader->costs, text->error));
+    TRY(fit_scope(&reader->signs, text, factor, has_agrum_order ? agrum_order : NULL, reader->costs,
+                  &scope));
+    return scan_locate(text, lpmap_builder_add_costs(reader->builder, arity, scope.variables,
+                                                     reader->costs, text->error));
 }
 
 static lpmap_status read_factors(uai_reader *reader) {
@@ -121,11 +131,16 @@ static lpmap_status read_uai(scanner *text, void *context) {
     const reading *into = context;
     uai_reader reader = {.text = text, .builder = into->builder, .values = into->notes->values};
     TRY(check_header(text));
+    reader.signs = (dialect_signs){.given = into->dialect, .is_bayes = token_is(text, "bayes")};
+    reader.signs.pgmpy.is_ruled_out = reader.values == LPMAP_VALUES_COST;
     TRY(read_variables(&reader));
     const lpmap_status status = read_factors(&reader);
     free(reader.scopes);
     free(reader.costs);
-    return status;
+    free(reader.signs.is_child);
+    into->notes->zeros_forbid =
+        reader.has_zero && reader.values == LPMAP_VALUES_PROB && !into->values_are_given;
+    return status == LPMAP_OK ? check_dialect(&reader.signs, text) : status;
 }
 
 const char *remark_on_values(lpmap_values values) {

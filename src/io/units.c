@@ -48,17 +48,22 @@ static void include_costs(precision *found, const double *costs, size_t count) {
     }
 }
 
-static precision precision_of(const lpmap_model *model) {
+static precision precision_of(const lpmap_model *model, bool with_functions) {
     precision found = {.typical_cost = model->typical_cost, .scale = 1};
     include_costs(&found, &model->constant, 1);
     include_costs(&found, model->unary, total_labels(model));
     for (size_t t = 0; t < model->table_count; t++)
         include_costs(&found, model->tables[t]->values, model->tables[t]->value_count);
+    for (size_t k = 0; with_functions && k < model->functions.piece_count; k++) {
+        const cost_table *table = model->functions.pieces[k].table;
+        if (k == 0 || table != model->functions.pieces[k - 1].table)
+            include_costs(&found, table->values, table->value_count);
+    }
     return found;
 }
 
 static lpmap_status choose_decimals(const writing *job, int *decimals, lpmap_error *error) {
-    const precision needed = precision_of(job->model);
+    const precision needed = precision_of(job->model, job->options.format == LPMAP_FORMAT_CFN);
     const bool suffice = needed.decimals <= LPMAP_MAX_DECIMALS;
     *decimals = job->options.round ? (int)job->options.decimals : needed.decimals;
     job->notes->rounded = *decimals < needed.decimals;
@@ -84,7 +89,7 @@ static lpmap_status choose_decimals(const writing *job, int *decimals, lpmap_err
 
 /* ---- Measuring tables ---- */
 
-static int64_t units_of(const model_units *units, double cost) {
+int64_t units_of(const model_units *units, double cost) {
     INVARIANT(isinf(cost) || fabsl(cost * units->scale) < 2 * LPMAP_MAX_WHOLE);
     return isinf(cost) ? FORBIDDEN_UNITS : llrintl(cost * units->scale);
 }

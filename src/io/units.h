@@ -33,6 +33,7 @@ typedef lpmap_status units_writer(FILE *file, const model_units *units, const wr
 lpmap_status write_in_units(FILE *file, const writing *job, units_writer *write,
                             lpmap_error *error);
 
+int64_t units_of(const model_units *units, double cost);
 int64_t entry_units(const model_units *units, size_t term, size_t entry);
 table_units term_units(const model_units *units, size_t term);
 

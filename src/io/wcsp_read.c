@@ -1,6 +1,8 @@
 /* toulbar2's .wcsp: a header, label counts, then functions as a default cost and tuples. */
+#include "io/globals.h"
 #include "io/sparse.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +20,9 @@ typedef struct wcsp_reader {
     entry_list tuples;
     shared_table *shared;
     size_t shared_count, shared_capacity;
-    bool warned_of_rounding;
+    const reading *into;
+    size_t *variables; /* of the current function, however many */
+    size_t variable_capacity;
 } wcsp_reader;
 
 /* A minus sign marks a count that has a second meaning. */
@@ -48,31 +52,37 @@ static lpmap_status read_variables(wcsp_reader *reader, size_t count) {
 }
 
 /* Compared with the bound as an integer, since both may be past a double's digits. */
-static lpmap_status token_cost(wcsp_reader *reader, double *cost) {
+static lpmap_status token_cost(void *context, double *cost) {
+    const wcsp_reader *reader = context;
     size_t whole;
     TRY(token_size(reader->text, "a cost", &whole));
-    *cost = whole >= reader->upper_bound ? INFINITY : (double)whole;
-    if (isinf(*cost) || *cost < LPMAP_MAX_WHOLE)
-        return LPMAP_OK;
-    if (reader->notes->whole_units)
-        return refuse_whole_units(reader->text);
-    if (!reader->warned_of_rounding)
-        warn(reader->text, reader->notes, "costs from 2^53 up, such as %zu, are rounded", whole);
-    reader->warned_of_rounding = true;
-    if ((long double)whole != *cost)
-        builder_note_rounding(reader->builder);
-    return LPMAP_OK;
+    *cost = INFINITY;
+    return whole >= reader->upper_bound ? LPMAP_OK
+                                        : take_whole_cost(reader->text, reader->into, whole, cost);
 }
 
-static lpmap_status read_default_cost(wcsp_reader *reader, double *cost) {
+static lpmap_status advance(void *reader) {
+    return scan_expect(((wcsp_reader *)reader)->text, "a global function's parameter");
+}
+
+static lpmap_status token_variable(void *reader, size_t *variable) {
+    return token_size(((wcsp_reader *)reader)->text, "a variable", variable);
+}
+
+/* It is named by its keyword and its place among the file's functions. */
+static lpmap_status read_global_function(wcsp_reader *reader, size_t number, size_t arity) {
     scanner *text = reader->text;
-    TRY(scan_expect(text, "a default cost"));
-    if (!token_is(text, "-1"))
-        return token_cost(reader, cost);
+    const parameter_source from = {text,       reader->builder, reader, advance,
+                                   token_cost, token_variable,  false,  1};
     TRY(scan_expect(text, "a global function's keyword"));
-    return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
-                     "the global function '%s' is not supported; only tables are",
-                     token_shown(text).text);
+    TRY(check_global(text, text->token));
+    const shown_token keyword = token_shown(text);
+    char name[96];
+    snprintf(name, sizeof name, "%s_%zu",
+             isalpha((unsigned char)keyword.text[0]) ? keyword.text : "comparison", number);
+    TRY(scan_locate(text, lpmap_builder_begin_function(reader->builder, name, text->error)));
+    TRY(read_global(&from, keyword.text, (lpmap_scope){arity, reader->variables}));
+    return lpmap_builder_begin_function(reader->builder, NULL, text->error);
 }
 
 static lpmap_status read_tuple(wcsp_reader *reader, const read_scope *scope) {
@@ -126,17 +136,31 @@ static lpmap_status reuse_table(wcsp_reader *reader, size_t number, shared_table
     return LPMAP_OK;
 }
 
-static lpmap_status read_function(wcsp_reader *reader) {
+static lpmap_status read_variables_of(wcsp_reader *reader, read_scope *scope, bool *defines) {
+    scanner *text = reader->text;
+    TRY(scan_marked(text, "a function's number of variables", LPMAP_MAX_VARIABLES, &scope->arity,
+                    defines));
+    for (size_t k = 0; k < scope->arity; k++) {
+        if (!RESERVE(reader->variables, reader->variable_capacity, k + 1))
+            return SCAN_FAIL(text, LPMAP_ERROR_MEMORY, "out of memory");
+        TRY(scan_size(text, "a variable of a scope", &reader->variables[k]));
+        if (k < LPMAP_MAX_ARITY)
+            scope->variables[k] = reader->variables[k];
+    }
+    return LPMAP_OK;
+}
+
+static lpmap_status read_function(wcsp_reader *reader, size_t number) {
     scanner *text = reader->text;
     read_scope scope;
     bool defines, reuses;
     size_t count;
-    TRY(scan_marked(text, "a function's number of variables", LPMAP_MAX_ARITY, &scope.arity,
-                    &defines));
-    for (size_t k = 0; k < scope.arity; k++)
-        TRY(scan_size(text, "a variable of a scope", &scope.variables[k]));
+    TRY(read_variables_of(reader, &scope, &defines));
+    TRY(scan_expect(text, "a default cost"));
+    if (token_is(text, "-1") && !defines)
+        return read_global_function(reader, number, scope.arity);
     shared_table used = {.arity = scope.arity};
-    TRY(read_default_cost(reader, &used.default_cost)); /* first, as a global has no size limit */
+    TRY(token_cost(reader, &used.default_cost));
     TRY(check_scope(text, reader->builder, &scope));
     TRY(scan_marked(text, "the number of tuples", SIZE_MAX, &count, &reuses));
     if (scope.arity == 1 && !defines && !reuses) {
@@ -167,16 +191,18 @@ static lpmap_status read_problem(wcsp_reader *reader) {
     builder_set_upper_bound(reader->builder, (long double)reader->upper_bound, 1);
     TRY(read_variables(reader, variables));
     for (size_t f = 0; f < functions; f++)
-        TRY(read_function(reader));
+        TRY(read_function(reader, f));
     return LPMAP_OK;
 }
 
 static lpmap_status read_wcsp(scanner *text, void *context) {
     const reading *into = context;
-    wcsp_reader reader = {.text = text, .builder = into->builder, .notes = into->notes};
+    wcsp_reader reader = {
+        .text = text, .builder = into->builder, .notes = into->notes, .into = into};
     const lpmap_status status = read_problem(&reader);
     free(reader.tuples.entries);
     free(reader.shared);
+    free(reader.variables);
     return status;
 }
 

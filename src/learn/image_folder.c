@@ -2,6 +2,7 @@
 #include <lpmap/image.h>
 
 #include "io/compression.h"
+#include "io/png.h"
 #include "learn/data.h"
 
 #include <dirent.h>
@@ -66,11 +67,11 @@ static lpmap_status check_partners(const listing *images, const listing *masks,
 }
 
 /* The first image sets the size. */
-static lpmap_status read_picture(const listing *files, size_t k, lpmap_data_shape *shape,
-                                 lpmap_image *image, lpmap_error *error) {
+static lpmap_status read_picture(const listing *files, size_t k, bool is_mask,
+                                 lpmap_data_shape *shape, lpmap_image *image, lpmap_error *error) {
     char path[PATH_MAX + NAME_MAX + 2];
     snprintf(path, sizeof path, "%s/%s", files->folder, files->entries[k]->d_name);
-    TRY(lpmap_read_png(path, image, error));
+    TRY(is_mask ? read_png_mask(path, image, error) : lpmap_read_png(path, image, error));
     if (image->rows * image->columns > LPMAP_MAX_FEATURES)
         return FAIL(error, LPMAP_ERROR_LIMIT, "%s: %zu pixels are past the limit of %zu", path,
                     image->rows * image->columns, LPMAP_MAX_FEATURES);
@@ -84,22 +85,15 @@ static lpmap_status read_picture(const listing *files, size_t k, lpmap_data_shap
     return LPMAP_OK;
 }
 
-static size_t brightness(lpmap_pixel pixel) {
-    return max_size(pixel.red, max_size(pixel.green, pixel.blue));
-}
-
-/* The object is what is over half as bright as the mask's brightest pixel, be that 255 or 1. */
 static lpmap_status add_example(const lpmap_image *image, const lpmap_image *mask,
                                 lpmap_dataset *data, lpmap_error *error) {
     const size_t pixels = image->rows * image->columns;
     TRY(dataset_begin_example(data, 0, error));
     TRY(dataset_extend(data, pixels, pixels * COLOURS, error));
-    size_t *labels = data->labels + data->label_total - pixels, brightest = 0;
+    size_t *labels = data->labels + data->label_total - pixels;
     float *features = data->features + data->feature_total - pixels * COLOURS;
-    for (size_t k = 0; k < pixels; k++)
-        brightest = max_size(brightest, brightness(mask->pixels[k]));
     for (size_t k = 0; k < pixels; k++) {
-        labels[k] = 2 * brightness(mask->pixels[k]) > brightest;
+        labels[k] = mask->pixels[k].red;
         *features++ = image->pixels[k].red;
         *features++ = image->pixels[k].green;
         *features++ = image->pixels[k].blue;
@@ -115,9 +109,9 @@ static lpmap_status read_pairs(const char *path, listing *images, listing *masks
     lpmap_status status = LPMAP_OK;
     for (size_t k = 0; k < images->count && status == LPMAP_OK; k++) {
         lpmap_image image = {0}, mask = {0};
-        status = read_picture(images, k, &data->shape, &image, error);
+        status = read_picture(images, k, false, &data->shape, &image, error);
         if (status == LPMAP_OK)
-            status = read_picture(masks, k, &data->shape, &mask, error);
+            status = read_picture(masks, k, true, &data->shape, &mask, error);
         if (status == LPMAP_OK)
             status = add_example(&image, &mask, data, error);
         lpmap_image_free(&image);

@@ -15,11 +15,25 @@ typedef enum lpmap_format {
     LPMAP_FORMAT_LG, /* the UAI layout, with logs */
     LPMAP_FORMAT_WCSP,
     LPMAP_FORMAT_CFN,
-    LPMAP_FORMAT_FG,  /* read only */
-    LPMAP_FORMAT_HDF5 /* read only */
+    LPMAP_FORMAT_FG, /* this one and the rest are read only */
+    LPMAP_FORMAT_HDF5,
+    LPMAP_FORMAT_WCNF, /* and .cnf */
+    LPMAP_FORMAT_QPBO,
+    LPMAP_FORMAT_MAXCUT,
+    LPMAP_FORMAT_BIF,
+    LPMAP_FORMAT_DD,
+    LPMAP_FORMAT_AD3
 } lpmap_format;
 
-/* What the entries of a UAI file are. The layout does not say. */
+/* The order of a UAI file's tables. */
+typedef enum lpmap_dialect {
+    LPMAP_DIALECT_AUTO, /* the standard's, but a file with the signs of another order is refused */
+    LPMAP_DIALECT_UAI,
+    LPMAP_DIALECT_AGRUM,
+    LPMAP_DIALECT_PGMPY
+} lpmap_dialect;
+
+/* What the entries of a UAI or OpenGM file are. The layout does not say. */
 typedef enum lpmap_values {
     LPMAP_VALUES_AUTO, /* logs for the suffix .LG, else probabilities */
     LPMAP_VALUES_PROB, /* cost = -ln v */
@@ -33,8 +47,10 @@ typedef struct lpmap_read_options {
     const char *evidence; /* the path of an evidence file */
     lpmap_format format;
     /* Makes the costs of a .wcsp or .cfn file exact: each is the file's times 10^decimals, a whole
-     * number. One that is not whole, or not under LPMAP_MAX_WHOLE, is refused. */
+     * number. One that is not under LPMAP_MAX_WHOLE is refused. If one is not whole, the file is
+     * read in doubles after all, and the notes have no `decimals`. */
     bool whole_units;
+    lpmap_dialect dialect;
 } lpmap_read_options;
 
 typedef struct lpmap_read_notes {
@@ -42,10 +58,12 @@ typedef struct lpmap_read_notes {
     size_t observed;                  /* variables fixed by the evidence */
     char warning[LPMAP_MESSAGE_SIZE]; /* empty if there is none */
     lpmap_format format;
-    bool negated;       /* the file maximises, so costs and energies are minus its own */
-    double upper_bound; /* as lpmap_upper_bound gives it */
-    size_t decimals;    /* the precision that a .cfn file states; else 0 */
-    bool whole_units;   /* asked for, and the format has them: the scale is 10^decimals */
+    bool negated;              /* the file maximises, so costs and energies are minus its own */
+    double upper_bound;        /* as lpmap_upper_bound gives it */
+    size_t decimals;           /* the precision that a .cfn file states; else 0 */
+    bool whole_units;          /* asked for, and the format has them: the scale is 10^decimals */
+    bool zeros_forbid;         /* it has zeros, which were taken for probabilities by default */
+    char evidence_beside[256]; /* the name of an evidence file that was not asked for, or empty */
 } lpmap_read_notes;
 
 /* Reads a model, plain or compressed with gzip, xz or bzip2. `options` and `notes` may be NULL. */
@@ -104,18 +122,21 @@ lpmap_status lpmap_write_model(const lpmap_model *model, const char *path, lpmap
                                lpmap_error *error);
 
 /* Reads a labeling of the model, from a UAI result (.MPE) or from the labels alone (.sol), each a
- * number, a name or "variable=label". Of several solutions it keeps the last; `solutions` (may be
- * NULL) gets how many there were. After a failure `labeling` holds nothing of use. */
+ * number, a name or "variable=label", the last in any order. It completes the labeling. Of several
+ * solutions it keeps the last; `solutions` (may be NULL) gets how many there were. After a failure
+ * `labeling` holds nothing of use. */
 lpmap_status lpmap_read_labeling(const lpmap_model *model, const char *path, size_t *labeling,
                                  size_t *solutions, lpmap_error *error);
 
-/* Writes a UAI result if the name ends in .MPE, and otherwise the labels alone. A failed write
+/* Writes a UAI result if the name ends in .MPE, and otherwise the labels alone, without those of
+ * added variables. A failed write
  * leaves the old file whole. */
 lpmap_status lpmap_write_labeling(const lpmap_model *model, const size_t *labeling,
                                   const char *path, lpmap_error *error);
 
-/* Reads two vertex numbers a line. The greatest number is the last vertex. A list without a
- * vertex 0 counts from 1, and is renumbered from 0; `first_vertex` (may be NULL) says which. */
+/* Reads two vertex numbers a line, perhaps after a header. The greatest number is the last vertex.
+ * A list without a vertex 0 counts from 1, and is renumbered from 0; `first_vertex` (may be NULL)
+ * says which. */
 lpmap_status lpmap_read_edge_list(const char *path, lpmap_graph *graph, size_t *first_vertex,
                                   lpmap_error *error);
 void lpmap_graph_free(lpmap_graph *graph);

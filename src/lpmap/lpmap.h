@@ -5,6 +5,7 @@
 #ifndef LPMAP_LPMAP_H
 #define LPMAP_LPMAP_H
 
+#include <lpmap/automata.h>
 #include <lpmap/base.h>
 #include <lpmap/campaign.h>
 #include <lpmap/certify.h>

@@ -62,6 +62,14 @@ lpmap_status lpmap_builder_add_batches(lpmap_builder *builder, const lpmap_batch
  * file, whose bound takes every energy for a multiple of the file's unit. */
 void lpmap_builder_set_upper_bound(lpmap_builder *builder, double bound);
 
+/* Costs that are added from now on belong to a new function of this name, which reports then use.
+ * With NULL they belong to none. */
+lpmap_status lpmap_builder_begin_function(lpmap_builder *builder, const char *name,
+                                          lpmap_error *error);
+
+/* Makes the variables that <lpmap/automata.h> has added ordinary ones. */
+void lpmap_builder_adopt_added(lpmap_builder *builder);
+
 /* Evidence: forbids every other label of the variable. */
 lpmap_status lpmap_builder_fix(lpmap_builder *builder, size_t variable, size_t label,
                                lpmap_error *error);
@@ -86,6 +94,15 @@ void lpmap_model_free(lpmap_model *model);
 /* ---- Variables and factors ---- */
 
 size_t lpmap_variable_count(const lpmap_model *model);
+
+/* All but those that stand for the states of automata, which come last. Solvers, traces and proofs
+ * have a label for every variable; files and reports have these alone. */
+size_t lpmap_own_variable_count(const lpmap_model *model);
+
+/* Gives the added variables the labels that suit the others best. */
+lpmap_status lpmap_complete_labeling(const lpmap_model *model, size_t *labeling,
+                                     lpmap_error *error);
+
 size_t lpmap_label_count(const lpmap_model *model, size_t variable);
 
 /* Those of the later variables follow without a gap. */
@@ -129,6 +146,20 @@ bool lpmap_is_under_bound(const lpmap_model *model, double energy);
 /* False if the tables' greatest finite costs add up to less than the upper bound. */
 bool lpmap_bound_may_bind(const lpmap_model *model);
 
+/* ---- What the model's file says of it ---- */
+
+/* An energy in the file's own sense: negated if that maximises. */
+double lpmap_objective(const lpmap_model *model, double energy);
+
+/* "cut", "score" and the like for a file that maximises; otherwise NULL. */
+const char *lpmap_maximized(const lpmap_model *model);
+
+size_t lpmap_function_count(const lpmap_model *model);
+const char *lpmap_function_name(const lpmap_model *model, size_t function);
+
+/* What the labeling pays to each named function, on the file's scale even in whole units. */
+void lpmap_function_costs(const lpmap_model *model, const size_t *labeling, double *costs);
+
 /* ---- Links. Each joins a variable to one of its factors, and carries one vector of phi. ---- */
 
 typedef struct lpmap_link {
@@ -152,7 +183,7 @@ size_t lpmap_phi_size(const lpmap_model *model);
 size_t lpmap_term_count(const lpmap_model *model);
 
 typedef struct lpmap_term_name {
-    char text[112]; /* "node 3", "edge 3-7" or "factor 3-7-9", with names where there are any */
+    char text[112]; /* "node 3", "edge 3-7" or "factor 3-7-9", with its names and its functions' */
 } lpmap_term_name;
 
 /* A number past the model's terms is a solver's own cluster or part; see lpmap_name_place. */
@@ -187,9 +218,9 @@ const lpmap_conflict *lpmap_model_conflict(const lpmap_model *model);
 /* ---- What kind of model it is ---- */
 
 typedef struct lpmap_summary {
-    size_t variables;
-    size_t factors; /* over two or more variables */
-    size_t tables;  /* distinct ones among those factors */
+    size_t variables; /* the added ones included */
+    size_t factors;   /* over two or more variables */
+    size_t tables;    /* distinct ones among those factors */
     size_t min_labels, max_labels, max_arity, max_degree;
     size_t entries; /* of all terms, shared tables counted each time */
     size_t forbidden_entries;

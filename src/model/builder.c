@@ -23,6 +23,8 @@ struct lpmap_builder {
     size_t costs_stored, costs_made;
     const size_t *bytes_read;
     double largest_sum;
+    size_t function;  /* that gets what is added; LPMAP_NONE for none */
+    bool adds_states; /* so the added variables are in range */
 };
 
 /* A scope in ascending order: variables[k] stood at order[k]. */
@@ -44,6 +46,7 @@ lpmap_status lpmap_builder_new(lpmap_builder **builder, lpmap_error *error) {
     }
     made->model->first_label[0] = 0;
     made->model->upper_bound = INFINITY;
+    made->function = LPMAP_NONE;
     *builder = made;
     return LPMAP_OK;
 }
@@ -82,7 +85,7 @@ lpmap_status builder_afford(const lpmap_builder *builder, size_t costs, lpmap_er
     return LPMAP_OK;
 }
 
-static lpmap_status spend(lpmap_builder *builder, size_t costs, lpmap_error *error) {
+lpmap_status builder_spend(lpmap_builder *builder, size_t costs, lpmap_error *error) {
     TRY(builder_afford(builder, costs, error));
     builder->costs_made += costs;
     return LPMAP_OK;
@@ -92,7 +95,7 @@ double builder_largest_sum(const lpmap_builder *builder) {
     return builder->largest_sum;
 }
 
-static void note_sums(lpmap_builder *builder, const double *sums, size_t count) {
+void builder_note_sums(lpmap_builder *builder, const double *sums, size_t count) {
     for (size_t k = 0; k < count; k++)
         if (fabs(sums[k]) > builder->largest_sum && isfinite(sums[k]))
             builder->largest_sum = fabs(sums[k]);
@@ -101,6 +104,9 @@ static void note_sums(lpmap_builder *builder, const double *sums, size_t count) 
 lpmap_status lpmap_builder_add_variables(lpmap_builder *builder, size_t count, size_t labels,
                                          lpmap_error *error) {
     lpmap_model *model = builder->model;
+    if (model->added_count > 0 && !builder->adds_states)
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "variables must be added before any clause, sum or automaton");
     if (labels == 0)
         return FAIL(error, LPMAP_ERROR_INPUT, "variable %zu has no label", model->variable_count);
     if (labels > LPMAP_MAX_LABELS)
@@ -118,6 +124,7 @@ lpmap_status lpmap_builder_add_variables(lpmap_builder *builder, size_t count, s
         return FAIL_MEMORY(error);
     for (size_t k = 0; k < count; k++, model->variable_count++)
         model->first_label[model->variable_count + 1] = total_labels(model) + labels;
+    model->added_count += builder->adds_states ? count : 0;
     return LPMAP_OK;
 }
 
@@ -125,7 +132,7 @@ lpmap_status lpmap_builder_add_variables(lpmap_builder *builder, size_t count, s
 static lpmap_status provide_unaries(lpmap_builder *builder, size_t end, lpmap_error *error) {
     lpmap_model *model = builder->model;
     if (model->first_label[end] > builder->unary_count)
-        TRY(spend(builder, model->first_label[end] - builder->unary_count, error));
+        TRY(builder_spend(builder, model->first_label[end] - builder->unary_count, error));
     if (!RESERVE(model->unary, builder->label_capacity, model->first_label[end]))
         return FAIL_MEMORY(error);
     while (builder->unary_count < model->first_label[end])
@@ -158,18 +165,58 @@ lpmap_status builder_forbid_over_bound(lpmap_builder *builder, lpmap_error *erro
     return forbid_entries_over_bound(builder->model, error);
 }
 
-static lpmap_status check_variable(const lpmap_model *model, size_t variable, lpmap_error *error) {
-    if (variable >= model->variable_count)
+void builder_add_states(lpmap_builder *builder, bool adds_states) {
+    builder->adds_states = adds_states;
+}
+
+void lpmap_builder_adopt_added(lpmap_builder *builder) {
+    builder->model->added_count = 0;
+}
+
+lpmap_model *builder_annotations(lpmap_builder *builder) {
+    return builder->model;
+}
+
+lpmap_status lpmap_builder_begin_function(lpmap_builder *builder, const char *name,
+                                          lpmap_error *error) {
+    function_list *functions = &builder->model->functions;
+    if (name)
+        TRY(functions_add(functions, name, error));
+    builder->function = name ? functions->count - 1 : LPMAP_NONE;
+    return LPMAP_OK;
+}
+
+size_t builder_function(const lpmap_builder *builder) {
+    return builder->function;
+}
+
+void builder_resume_function(lpmap_builder *builder, size_t function) {
+    builder->function = function;
+}
+
+static lpmap_status note_piece(lpmap_builder *builder, size_t table, size_t place,
+                               lpmap_error *error) {
+    const function_piece piece = {builder->model->tables[table], place, builder->function};
+    return builder->function == LPMAP_NONE
+               ? LPMAP_OK
+               : functions_add_piece(&builder->model->functions, piece, error);
+}
+
+lpmap_status builder_check_variable(const lpmap_builder *builder, size_t variable,
+                                    lpmap_error *error) {
+    const lpmap_model *model = builder->model;
+    const size_t count = builder->adds_states ? model->variable_count : own_variable_count(model);
+    if (variable >= count)
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "variable %zu is out of range: the model has %zu, counted from 0", variable,
-                    model->variable_count);
+                    count);
     return LPMAP_OK;
 }
 
 lpmap_status builder_check_scope(const lpmap_builder *builder, size_t arity, const size_t *scope,
                                  size_t *shape, size_t *size, lpmap_error *error) {
     for (size_t k = 0; k < min_size(arity, LPMAP_MAX_ARITY); k++) {
-        TRY(check_variable(builder->model, scope[k], error));
+        TRY(builder_check_variable(builder, scope[k], error));
         for (size_t earlier = 0; earlier < k; earlier++)
             if (scope[earlier] == scope[k])
                 return FAIL(error, LPMAP_ERROR_INPUT, "variable %zu is twice in one scope",
@@ -250,7 +297,7 @@ static lpmap_status add_to_factor(lpmap_builder *builder, size_t factor, size_t 
     size_t sum;
     TRY(builder_afford(builder, max_size(old->value_count, added->value_count), error));
     TRY(store_table(builder, table_sum(old, added), &sum, error));
-    note_sums(builder, model->tables[sum]->values, model->tables[sum]->value_count);
+    builder_note_sums(builder, model->tables[sum]->values, model->tables[sum]->value_count);
     model->factors[factor].table = (uint32_t)sum;
     return LPMAP_OK;
 }
@@ -298,8 +345,10 @@ static lpmap_status attach(lpmap_builder *builder, const sorted_scope *scope, si
     INVARIANT(scope->arity >= 2 && model->tables[table]->arity == scope->arity);
     size_t twin;
     TRY(find_twin(builder, scope, &twin, error));
-    if (twin != LPMAP_NONE)
-        return add_to_factor(builder, twin, table, error);
+    if (twin != LPMAP_NONE) {
+        TRY(add_to_factor(builder, twin, table, error));
+        return note_piece(builder, table, twin, error);
+    }
     if (model->factor_count == LPMAP_MAX_FACTORS)
         return FAIL(error, LPMAP_ERROR_LIMIT, "%zu factors are past the limit of %zu",
                     model->factor_count + 1, LPMAP_MAX_FACTORS);
@@ -313,25 +362,31 @@ static lpmap_status attach(lpmap_builder *builder, const sorted_scope *scope, si
         (model_factor){(uint32_t)model->link_count, (uint32_t)table};
     memcpy(model->scopes + model->link_count, scope->variables, scope->arity * sizeof(size_t));
     model->link_count += scope->arity;
-    return LPMAP_OK;
+    return note_piece(builder, table, model->factor_count - 1, error);
 }
 
 /* Arity 0 and 1 make no factor. */
 static lpmap_status add_low_order(lpmap_builder *builder, size_t arity, const size_t *scope,
                                   const double *costs, lpmap_error *error) {
     lpmap_model *model = builder->model;
+    if (builder->function != LPMAP_NONE) {
+        const size_t labels = arity > 0 ? label_count(model, scope[0]) : 1;
+        size_t table;
+        TRY(store_table(builder, table_from_costs(arity, &labels, costs), &table, error));
+        TRY(note_piece(builder, table, arity > 0 ? scope[0] : 0, error));
+    }
     if (arity == 0) {
         model->constant += costs[0];
-        note_sums(builder, &model->constant, 1);
+        builder_note_sums(builder, &model->constant, 1);
         return LPMAP_OK;
     }
     TRY(provide_unaries(builder, scope[0] + 1, error));
     const size_t labels = label_count(model, scope[0]);
     double *unary = model->unary + model->first_label[scope[0]];
-    TRY(spend(builder, labels, error));
+    TRY(builder_spend(builder, labels, error));
     for (size_t a = 0; a < labels; a++)
         unary[a] += costs[a];
-    note_sums(builder, unary, labels);
+    builder_note_sums(builder, unary, labels);
     return LPMAP_OK;
 }
 
@@ -421,7 +476,7 @@ lpmap_status lpmap_builder_add_factor(lpmap_builder *builder, const size_t *scop
 lpmap_status builder_check_label(const lpmap_builder *builder, size_t variable, size_t label,
                                  lpmap_error *error) {
     const lpmap_model *model = builder->model;
-    TRY(check_variable(model, variable, error));
+    TRY(builder_check_variable(builder, variable, error));
     if (label >= label_count(model, variable))
         return FAIL(error, LPMAP_ERROR_INPUT,
                     "label %zu is out of range: variable %zu has %zu, counted from 0", label,
@@ -431,7 +486,7 @@ lpmap_status builder_check_label(const lpmap_builder *builder, size_t variable, 
 
 lpmap_status lpmap_builder_name_variable(lpmap_builder *builder, size_t variable, const char *name,
                                          lpmap_error *error) {
-    TRY(check_variable(builder->model, variable, error));
+    TRY(builder_check_variable(builder, variable, error));
     return name_list_set(&builder->model->variable_names, variable, name, error);
 }
 

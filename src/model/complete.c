@@ -14,19 +14,20 @@ static lpmap_status drop_unused_tables(lpmap_model *model, lpmap_error *error) {
     for (size_t f = 0; f < model->factor_count; f++)
         renumbered[model->factors[f].table] = 1;
     size_t kept = 0;
+    bool has_room = true;
     for (size_t t = 0; t < model->table_count; t++) {
-        if (renumbered[t]) {
+        if (!renumbered[t] && has_room)
+            has_room = functions_retire(&model->functions, model->tables[t]);
+        if (renumbered[t] || !has_room) {
             renumbered[t] = kept;
             model->tables[kept++] = model->tables[t];
-        } else {
-            free(model->tables[t]);
         }
     }
     model->table_count = kept;
     for (size_t f = 0; f < model->factor_count; f++)
         model->factors[f].table = (uint32_t)renumbered[model->factors[f].table];
     free(renumbered);
-    return LPMAP_OK;
+    return has_room ? LPMAP_OK : FAIL_MEMORY(error);
 }
 
 static void find_band(cost_table *table) {
@@ -115,6 +116,7 @@ lpmap_status model_complete(lpmap_model *model, lpmap_error *error) {
     for (size_t t = 0; t < model->table_count; t++)
         find_band(model->tables[t]);
     model->gate->opening = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    functions_sort(&model->functions);
     count_links(model);
     find_maxima(model);
     TRY(find_cycle(model, error));

@@ -45,6 +45,7 @@ static lpmap_status fill(lpmap_builder *builder, void *context, lpmap_error *err
     for (size_t f = 0; f < model->factor_count; f++)
         TRY(lpmap_builder_add_factor(builder, factor_scope(model, f),
                                      job->table_numbers[model->factors[f].table], error));
+    builder_annotations(builder)->added_count = model->added_count;
     return LPMAP_OK;
 }
 
@@ -65,13 +66,30 @@ lpmap_status copy_model(const lpmap_model *model, cost_changer *change, const vo
 
 static lpmap_status copy_names(lpmap_builder *builder, const lpmap_model *model,
                                lpmap_error *error) {
-    for (size_t i = 0; i < model->variable_count; i++) {
+    for (size_t i = 0; i < own_variable_count(model); i++) {
         if (lpmap_variable_name(model, i))
             TRY(lpmap_builder_name_variable(builder, i, lpmap_variable_name(model, i), error));
         for (size_t a = 0; model->label_names.count > 0 && a < label_count(model, i); a++)
             if (lpmap_label_name(model, i, a))
                 TRY(lpmap_builder_name_label(builder, i, a, lpmap_label_name(model, i, a), error));
     }
+    return LPMAP_OK;
+}
+
+static lpmap_status copy_functions(lpmap_builder *builder, const lpmap_model *model,
+                                   lpmap_error *error) {
+    lpmap_model *copy = builder_annotations(builder);
+    for (size_t k = 0; k < model->functions.count; k++)
+        TRY(functions_add(&copy->functions, lpmap_function_name(model, k), error));
+    for (size_t k = 0; k < model->functions.piece_count; k++) {
+        function_piece piece = model->functions.pieces[k];
+        size_t number;
+        TRY(add_table(builder, &(copier){0}, piece.table, &number, error));
+        piece.table = copy->tables[number];
+        TRY(functions_add_piece(&copy->functions, piece, error));
+    }
+    copy->maximized = model->maximized;
+    copy->decimals = model->decimals;
     return LPMAP_OK;
 }
 
@@ -84,6 +102,7 @@ static lpmap_status fill_alike(lpmap_builder *builder, const lpmap_model *model,
     builder_set_upper_bound(builder, model->upper_bound, model->cost_unit);
     if (model->was_rounded)
         builder_note_rounding(builder);
+    TRY(copy_functions(builder, model, error));
     return copy_names(builder, model, error);
 }
 

@@ -20,12 +20,17 @@ void lpmap_model_free(lpmap_model *model) {
     free(model->scopes);
     name_list_free(&model->variable_names);
     name_list_free(&model->label_names);
+    functions_free(&model->functions);
     pool_free(&model->derived);
     free(model);
 }
 
 size_t lpmap_variable_count(const lpmap_model *model) {
     return model->variable_count;
+}
+
+size_t lpmap_own_variable_count(const lpmap_model *model) {
+    return own_variable_count(model);
 }
 
 size_t lpmap_label_count(const lpmap_model *model, size_t variable) {

@@ -6,6 +6,7 @@
 
 #include "base/invariant.h"
 #include "base/memory.h"
+#include "model/functions.h"
 #include "model/names.h"
 #include "model/table.h"
 
@@ -37,6 +38,10 @@ struct lpmap_model {
     size_t *scopes;
     cost_table **tables;
     name_list variable_names, label_names;
+    function_list functions;
+    size_t added_count;    /* the last variables; a factor has one of them, or two neighbours */
+    const char *maximized; /* a static word; NULL unless the costs are the file's, negated */
+    size_t decimals;       /* the costs are the file's times ten to this */
 
     /* What follows from that, in `derived`. */
     pool derived;
@@ -111,6 +116,10 @@ static inline size_t label_count(const lpmap_model *model, size_t variable) {
     return model->first_label[variable + 1] - model->first_label[variable];
 }
 
+static inline size_t own_variable_count(const lpmap_model *model) {
+    return model->variable_count - model->added_count;
+}
+
 static inline size_t total_labels(const lpmap_model *model) {
     return model->first_label[model->variable_count];
 }
@@ -178,6 +187,15 @@ static inline size_t term_variable(const lpmap_model *model, size_t term, size_t
 static inline size_t term_size(const lpmap_model *model, size_t term) {
     return term_is_node(model, term) ? label_count(model, term)
                                      : table_size(factor_table(model, term_factor(model, term)));
+}
+
+static inline piece_span pieces_of(const lpmap_model *model, size_t term) {
+    return term_is_node(model, term) ? pieces_at(&model->functions, 1, term)
+                                     : pieces_at(&model->functions, 2, term_factor(model, term));
+}
+
+static inline size_t piece_term(const lpmap_model *model, const function_piece *piece) {
+    return piece->table->arity > 1 ? factor_term(model, piece->place) : piece->place;
 }
 
 #define FOR_EACH_LINK(link, model, variable)                                                       \

@@ -14,7 +14,7 @@ static bool is_control(uint32_t code) {
 }
 
 /* A control character would let a name break or reorder a report, or command a terminal. */
-static lpmap_status check_name(const char *name, lpmap_error *error) {
+lpmap_status check_name(const char *name, lpmap_error *error) {
     const size_t length = strlen(name);
     if (length == 0)
         return FAIL(error, LPMAP_ERROR_INPUT, "a name is empty");

@@ -10,6 +10,7 @@ typedef struct name_list {
     size_t count, capacity;
 } name_list;
 
+lpmap_status check_name(const char *name, lpmap_error *error);
 lpmap_status name_list_set(name_list *list, size_t index, const char *name, lpmap_error *error);
 void name_list_free(name_list *list);
 

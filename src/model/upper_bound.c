@@ -81,18 +81,38 @@ bool lpmap_bound_may_bind(const lpmap_model *model) {
            (!find_range(model, &range) || sum_value(range.most) >= energy_cutoff(model));
 }
 
-/* Returns whether it changed any. */
-static bool forbid_costs(const lpmap_model *model, const energy_range *range, double *costs,
-                         size_t count) {
+/* The least cost of a term that the bound rules out. */
+static double threshold_for(const lpmap_model *model, const energy_range *range,
+                            const double *costs, size_t count) {
     const double others = sum_value(range->least) - extremes_of(costs, count).least;
-    const double threshold = energy_cutoff(model) - fmin(0, others - range->rounding);
-    bool changed = false;
+    return energy_cutoff(model) - fmin(0, others - range->rounding);
+}
+
+static void forbid_costs(double threshold, double *costs, size_t count) {
     for (size_t k = 0; k < count; k++)
-        if (isfinite(costs[k]) && costs[k] >= threshold) {
-            costs[k] = INFINITY;
-            changed = true;
-        }
-    return changed;
+        costs[k] = costs[k] >= threshold ? INFINITY : costs[k];
+}
+
+/* The table is made anew: it may become one of diagonals, and a named function keeps the old. */
+static bool forbid_in_table(lpmap_model *model, const energy_range *range, size_t number) {
+    cost_table *old = model->tables[number];
+    const double threshold = threshold_for(model, range, old->values, old->value_count);
+    if (extremes_of(old->values, old->value_count).most < threshold)
+        return true;
+    double *costs = duplicate(old->values, old->value_count, sizeof *costs);
+    if (!costs)
+        return false;
+    forbid_costs(threshold, costs, old->value_count);
+    cost_table *remade = table_has_diagonals(old)
+                             ? table_from_diagonals(old->rows, old->columns, costs)
+                             : table_from_costs(old->arity, old->shape, costs);
+    free(costs);
+    const bool is_made = remade && functions_retire(&model->functions, old);
+    if (is_made)
+        model->tables[number] = remade;
+    else
+        free(remade);
+    return is_made;
 }
 
 lpmap_status forbid_entries_over_bound(lpmap_model *model, lpmap_error *error) {
@@ -103,19 +123,13 @@ lpmap_status forbid_entries_over_bound(lpmap_model *model, lpmap_error *error) {
     if (model->cost_unit < 1 && isfinite(model->upper_bound))
         model->bound_margin = fmax(model->bound_margin,
                                    range.rounding + DBL_EPSILON * fabs(lpmap_upper_bound(model)));
-    for (size_t i = 0; i < model->variable_count; i++)
-        forbid_costs(model, &range, model->unary + model->first_label[i], label_count(model, i));
-    for (size_t t = 0; t < model->table_count; t++) {
-        cost_table *table = model->tables[t];
-        if (!forbid_costs(model, &range, table->values, table->value_count) ||
-            table_has_diagonals(table))
-            continue;
-        /* Made anew, as it may have become a table of diagonals. */
-        cost_table *remade = table_from_costs(table->arity, table->shape, table->values);
-        if (!remade)
-            return FAIL_MEMORY(error);
-        model->tables[t] = remade;
-        free(table);
+    for (size_t i = 0; i < model->variable_count; i++) {
+        double *unary = model->unary + model->first_label[i];
+        forbid_costs(threshold_for(model, &range, unary, label_count(model, i)), unary,
+                     label_count(model, i));
     }
+    for (size_t t = 0; t < model->table_count; t++)
+        if (!forbid_in_table(model, &range, t))
+            return FAIL_MEMORY(error);
     return LPMAP_OK;
 }

@@ -180,6 +180,9 @@ void improve_locally(lpmap_run *run, const size_t *start, size_t noisy_sweeps) {
     rng random = {1};
     memset(run->settled, 0, model->variable_count * sizeof *run->settled);
     memcpy(run->labeling, start, model->variable_count * sizeof *start);
+    if (model->added_count > 0 &&
+        lpmap_complete_labeling(model, run->labeling, NULL) == LPMAP_ERROR_MEMORY)
+        run->memory.failed = true;
     for (size_t left = noisy_sweeps; left > 0; left--)
         sweep_locally(run, noise * (double)left / (double)noisy_sweeps, &random);
     for (size_t sweep = 0; sweep < MAX_LOCAL_SWEEPS && sweep_locally(run, 0, &random);)

@@ -219,8 +219,8 @@ static lpmap_status fill_in_defaults(lpmap_compare_options *options, lpmap_error
     options->proof_seconds = or_default(options->proof_seconds, LPMAP_DEFAULT_PROOF_SECONDS);
     options->jobs = min_size(max_size(options->jobs, 1), LPMAP_MAX_JOBS);
     options->threads = max_size(options->threads, 1);
-    options->reading =
-        (lpmap_read_options){.values = options->reading.values, .format = options->reading.format};
+    options->reading.evidence = NULL;
+    options->reading.whole_units = false;
     return LPMAP_OK;
 }
 

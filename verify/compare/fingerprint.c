@@ -86,10 +86,11 @@ static uint64_t with_subject(uint64_t hash, const lpmap_subject *subject) {
 }
 
 uint64_t fingerprint_of_settings(const lpmap_compare_options *options) {
-    const double limits[] = {
-        options->reading.values,     options->reading.format,  options->time_limit,
-        (double)options->iterations, (double)options->threads, options->no_local_search,
-        options->check_seconds,      options->lp_seconds,      options->proof_seconds};
+    const double limits[] = {options->reading.values,     options->reading.format,
+                             options->reading.dialect,    options->time_limit,
+                             (double)options->iterations, (double)options->threads,
+                             options->no_local_search,    options->check_seconds,
+                             options->lp_seconds,         options->proof_seconds};
     uint64_t hash = hash_bytes(with_text(0, lpmap_version()), limits, sizeof limits);
     for (size_t k = 0; k < options->subject_count; k++)
         hash = with_subject(hash, &options->subjects[k]);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    MAX_EXPANSION = 1100, /* of a compressed dataset; deflate reaches 1032 */
+    MAX_EXPANSION = 1100, /* by one filter; deflate reaches 1032 */
     MAX_GROUPS = 1000,    /* that are searched for a model */
     NAME_SIZE = 256
 };
@@ -43,7 +43,9 @@ typedef struct dataset {
 /* HDF5 would fill in whatever was never written. */
 static bool is_stored_whole(const hdf5_group *group, const dataset *set, hsize_t count) {
     const hsize_t stored = H5Dget_storage_size(set->id), width = H5Tget_size(set->type);
-    const hsize_t expansion = H5Pget_nfilters(set->properties) > 0 ? MAX_EXPANSION : 1;
+    hsize_t expansion = 1;
+    for (int k = 0; k < H5Pget_nfilters(set->properties) && k < 2; k++)
+        expansion *= MAX_EXPANSION;
     if (stored > group->file_size || width == 0 || count > stored * expansion / width ||
         H5Pget_external_count(set->properties) != 0)
         return false;
