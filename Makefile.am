@@ -268,29 +268,35 @@ EXTRA_DIST = \
     src/python/lpmap/_arguments.py src/python/lpmap/_batches.py src/python/lpmap/_campaign.py \
     src/python/lpmap/_compare.py src/python/lpmap/_converters.py src/python/lpmap/_explain.py \
     src/python/lpmap/_files.py src/python/lpmap/_library.py src/python/lpmap/_model.py \
-    src/python/lpmap/_run.py src/python/lpmap/_snapshot.py src/python/lpmap/_solving.py \
-    src/python/lpmap/_subjects.py src/python/lpmap/_verify.py src/python/lpmap/_waiting.py \
-    src/python/lpmap/py.typed src/python/lpmap/testing.py tests/bench/bench.py \
-    tests/bench/measure.py tests/bench/table_campaign.py tests/bench/table_easy_lp.py \
-    tests/bench/table_images.py tests/bench/table_learning.py tests/bench/table_lp.py \
-    tests/bench/table_proofs.py tests/bench/table_python.py tests/bench/table_reading.py \
-    tests/bench/table_release.py tests/bench/table_single.py tests/bench/table_smooth.py \
-    tests/bench/table_solvers.py tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk \
-    tests/fuzz/inputs/arff/seed-dense tests/fuzz/inputs/arff/seed-sparse \
+    src/python/lpmap/_rules.py src/python/lpmap/_run.py src/python/lpmap/_snapshot.py \
+    src/python/lpmap/_solving.py src/python/lpmap/_subjects.py src/python/lpmap/_verify.py \
+    src/python/lpmap/_waiting.py src/python/lpmap/py.typed src/python/lpmap/testing.py \
+    tests/bench/bench.py tests/bench/measure.py tests/bench/table_campaign.py \
+    tests/bench/table_easy_lp.py tests/bench/table_images.py tests/bench/table_learning.py \
+    tests/bench/table_lp.py tests/bench/table_proofs.py tests/bench/table_python.py \
+    tests/bench/table_reading.py tests/bench/table_release.py tests/bench/table_single.py \
+    tests/bench/table_smooth.py tests/bench/table_solvers.py tests/fuzz/fuzzer.c \
+    tests/fuzz/fuzzer.mk tests/fuzz/inputs/ad3/seed-logic tests/fuzz/inputs/arff/seed-dense \
+    tests/fuzz/inputs/arff/seed-sparse tests/fuzz/inputs/bif/seed-rows \
     tests/fuzz/inputs/certificate/seed-branches tests/fuzz/inputs/certificate/seed-elimination \
-    tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-json \
+    tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-globals \
+    tests/fuzz/inputs/cfn/seed-json tests/fuzz/inputs/dd/seed-three \
     tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
-    tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
-    tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \
-    tests/fuzz/inputs/labeling/seed-sol tests/fuzz/inputs/letters/seed-words \
-    tests/fuzz/inputs/mulan/seed-nested tests/fuzz/inputs/trace/seed-claims \
+    tests/fuzz/inputs/evidence/seed-names tests/fuzz/inputs/evidence/seed-plain \
+    tests/fuzz/inputs/evidence/seed-sample tests/fuzz/inputs/fg/seed-gaps \
+    tests/fuzz/inputs/labeling/seed-mpe tests/fuzz/inputs/labeling/seed-sol \
+    tests/fuzz/inputs/letters/seed-words tests/fuzz/inputs/maxcut/seed-triangle \
+    tests/fuzz/inputs/mulan/seed-nested tests/fuzz/inputs/qpbo/seed-bits \
+    tests/fuzz/inputs/qpbo/seed-spins tests/fuzz/inputs/trace/seed-claims \
     tests/fuzz/inputs/trace/seed-links tests/fuzz/inputs/trace/seed-phi \
-    tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts \
+    tests/fuzz/inputs/uai/seed-commented tests/fuzz/inputs/uai/seed-mixed \
+    tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcnf/seed-bare \
+    tests/fuzz/inputs/wcnf/seed-header tests/fuzz/inputs/wcsp/seed-globals \
     tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/inputs/weights/seed-nltop \
     tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh tests/installed.sh \
     tests/python/conftest.py tests/python/test_ecosystem.py tests/python/test_model.py \
-    tests/python/test_solvers.py tests/random_links.py tests/rooms.py tests/second_checker.py \
-    tests/tap.sh tests/vipr_checker.py
+    tests/python/test_rules.py tests/python/test_solvers.py tests/random_links.py tests/rooms.py \
+    tests/second_checker.py tests/tap.sh tests/vipr_checker.py
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
@@ -303,16 +309,17 @@ tests_libsupport_la_SOURCES = \
     tests/support/sound.c tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
     tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_anytime tests/test_campaign tests/test_certify tests/test_check tests/test_checks \
-    tests/test_claims tests/test_classes tests/test_cli tests/test_compare tests/test_convert \
-    tests/test_datasets tests/test_exhaustion tests/test_explain tests/test_export \
-    tests/test_external tests/test_falsified tests/test_faults tests/test_formats tests/test_fuzz \
-    tests/test_generate tests/test_gradients tests/test_host tests/test_huge_costs \
-    tests/test_images tests/test_instances tests/test_io tests/test_kernels tests/test_labelings \
-    tests/test_learning tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning \
-    tests/test_model tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips \
-    tests/test_single tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping \
-    tests/test_traces tests/test_vipr tests/test_wide_ranges
+    tests/test_anytime tests/test_automata tests/test_campaign tests/test_certify tests/test_check \
+    tests/test_checks tests/test_claims tests/test_classes tests/test_cli tests/test_compare \
+    tests/test_convert tests/test_datasets tests/test_exhaustion tests/test_explain \
+    tests/test_export tests/test_external tests/test_falsified tests/test_faults \
+    tests/test_field_files tests/test_formats tests/test_fuzz tests/test_generate \
+    tests/test_gradients tests/test_host tests/test_huge_costs tests/test_images \
+    tests/test_instances tests/test_io tests/test_kernels tests/test_labelings tests/test_learning \
+    tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning tests/test_model \
+    tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips tests/test_single \
+    tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping tests/test_traces \
+    tests/test_vipr tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -4,6 +4,8 @@
 #include "io/png.h"
 #include "learn/data.h"
 
+#include <png.h>
+
 static lpmap_dataset *load(lpmap_task task, const char *path, lpmap_data_options options) {
     lpmap_dataset *data;
     assert_ok(lpmap_read_dataset(task, path, &options, &data, &test_error));
@@ -162,6 +164,11 @@ static void put_png(const char *path, size_t columns, const uint8_t *greys) {
     assert_ok(write_grey_png(path, 1, columns, greys, &test_error));
 }
 
+static void put_any_png(const char *path, png_uint_32 format, const void *two_pixels) {
+    png_image image = {.version = PNG_IMAGE_VERSION, .width = 2, .height = 1, .format = format};
+    assert_true(png_image_write_to_file(&image, path, 0, two_pixels, 0, NULL));
+}
+
 TEST(images_pair_with_masks_by_name) {
     const lpmap_task task = LPMAP_TASK_SEGMENTATION;
     const lpmap_data_options all = {0};
@@ -176,6 +183,9 @@ TEST(images_pair_with_masks_by_name) {
     assert_bad(task, "set", all, "set/masks/a.png: it is 3x1, but the first image is 2x1");
     put_png("set/masks/a.png", 2, (uint8_t[]){100, 255});
     assert_holds(load(task, "set", all), "01 10", "1 1 1 2 2 2 3 3 3 4 4 4");
+    put_any_png("set/masks/a.png", PNG_FORMAT_LINEAR_Y, (uint16_t[]){1, 0});
+    put_any_png("set/masks/b.png", PNG_FORMAT_GA, (uint8_t[]){0, 0, 0, 255});
+    assert_holds(load(task, "set", all), "10 01", "1 1 1 2 2 2 3 3 3 4 4 4");
     put_file("set/images/b.png", "a JPEG, say");
     assert_bad(task, "set", all, "set/images/b.png: cannot be read as a PNG");
 }

@@ -303,8 +303,14 @@ static const char *instance(const char *name) {
 
 TEST(reading_and_building_survive_each_failed_allocation) {
     static const char *const seeds[][2] = {
-        {"uai/seed-mixed", "m.uai"}, {"uai/seed-potts", "m.LG"}, {"wcsp/seed-shared", "m.wcsp"},
-        {"cfn/seed-json", "m.cfn"},  {"cfn/seed-bare", "m.cfn"}, {"fg/seed-gaps", "m.fg"}};
+        {"uai/seed-mixed", "m.uai"},      {"uai/seed-potts", "m.LG"},
+        {"wcsp/seed-shared", "m.wcsp"},   {"cfn/seed-json", "m.cfn"},
+        {"cfn/seed-bare", "m.cfn"},       {"fg/seed-gaps", "m.fg"},
+        {"wcnf/seed-header", "m.wcnf"},   {"qpbo/seed-spins", "m.qpbo"},
+        {"maxcut/seed-triangle", "m.mc"}, {"bif/seed-rows", "m.bif"},
+        {"dd/seed-three", "m.dd"},        {"ad3/seed-logic", "m.fg"},
+        {"wcsp/seed-globals", "m.wcsp"},  {"cfn/seed-globals", "m.cfn"},
+        {"uai/seed-commented", "c.uai"}};
     for (size_t k = 0; k < COUNT_OF(seeds); k++) {
         shell("cat '%s/%s' > %s", source_path("tests/fuzz/inputs"), seeds[k][0], seeds[k][1]);
         fail_each_allocation((job){read_model, .name = seeds[k][1]});
@@ -314,6 +320,8 @@ TEST(reading_and_building_survive_each_failed_allocation) {
     fail_each_allocation((job){read_model, .name = instance("alarm.uai"),
                                .reading.evidence = instance("alarm.evid")});
     fail_each_allocation((job){read_model, .name = put_file("no.uai", "MARKOV 1 1 1 1 0 1 0")});
+    fail_each_allocation((job){read_model, .name = "m.bif",
+                               .reading.evidence = put_file("by-name", "lawn=wet rain=no")});
     fail_each_allocation((job){build_hamiltonian, .name = instance("cube.edges")});
     shell("lpmap generate grid -o grid.LG; lpmap solve grid.LG --write-png grid.png");
     fail_each_allocation((job){build_stereo, .name = "grid.png"});

@@ -180,11 +180,13 @@ TEST(whole_units_are_the_files_integers) {
     assert_memory_equal(lpmap_unary_costs(model, 0), ((double[]){-7, 110, -120, 1 - 0x1p53}),
                         4 * sizeof(double));
     lpmap_model_free(model);
+    assert_ok(try_reading("w.cfn", "{{<1.00} [1] [[[0] [0.125]]]}", true, &model));
+    assert_true(!notes.whole_units && lpmap_unary_costs(model, 0)[0] == 0.125);
+    lpmap_model_free(model);
     assert_ok(try_reading("w.fg", FG, true, &model));
     assert_false(notes.whole_units);
     lpmap_model_free(model);
     static const char *const refused[][3] = {
-        {"w.cfn", "{{<1.00} [1] [[[0] [0.125]]]}", "0.125 has more decimals than the 2"},
         {"w.cfn", "{{<99999999999999.00} [1] [[[0] [90071992547409.93]]]}", "2^53"},
         {"w.wcsp", "p 0 0 1 9999999999999999 0 9007199254740993 0", "2^53"},
         {"w.cfn", "{{<1} [] [[[] [5e15]] [[] [5e15]] [[] [-5e15]]]}", "add up to"},
@@ -276,15 +278,14 @@ TEST(a_few_bytes_cannot_ask_for_much_memory) {
 TEST(what_is_unsupported_or_unclear_is_refused_by_name) {
     static const char *const cases[][3] = {
         {"r.wcsp", "p 1 2 0 9 -100", "interval domain (-100)"},
-        {"r.wcsp", "p 2 99999 1 9 99999 99999 2 0 1 -1 salldiff var 1", "function 'salldiff'"},
+        {"r.wcsp", "p 2 99999 1 9 99999 99999 2 0 1 -1 sgcc var 1", "function 'sgcc'"},
         {"r.wcsp", "p 1 2 1 9 2 1 0 0 -1", "shared table 1 is out of range"},
         {"r.wcsp", "p 2 2 2 9 2 2 -1 0 0 0 2 0 1 0 -1", "is over 1 variables"},
         {"r.wcsp", "p 2 3 2 9 2 3 -1 0 0 0 1 1 0 -1", "has 3 labels, but the table has 2"},
-        {"r.wcsp", "p 1 2 1 9 2 65", "65, is past the limit of 64"},
         {"r.wcsp", "p 1 2 0 9 1000001", "1000001 labels for one variable are past the limit"},
         {"r.wcsp", "p 50000001", "50000001, is past the limit of 50000000"},
         {"r.cfn", "{{<9} {x -100} {}}", "interval domain (-100)"},
-        {"r.cfn", CFN_START "{scope [x y] type knapsack params {}}}}", "function 'knapsack'"},
+        {"r.cfn", CFN_START "{scope [x y] type wgcc params {}}}}", "function 'wgcc'"},
         {"r.cfn", CFN_START "{[x y] wsum {hard 1}}}}", "function 'wsum'"},
         {"r.cfn", CFN_START "{[x y] [[1 2 3] [4 5 6]]}}}", "nest 5 deep, past the limit of 4"},
         {"r.cfn", CFN_START "{[z] [1]}}}", "no variable 'z'"},

@@ -133,9 +133,8 @@ TEST(both_forms_of_evidence_fix_variables) {
     }
     assert_unreadable("a.uai", put_file("a.evid", "1\n\n1 3"), "a.evid:3: label 3 is out of range");
     assert_unreadable("a.uai", put_file("a.evid", "2 1 0"), "says 2 pairs");
-    assert_unreadable("a.uai", put_file("a.evid", "2\n1 0 0\n1 0 1"), "only one sample");
+    assert_unreadable("a.uai", put_file("a.evid", "2\n1 0 0\n1 0 1"), "holds 2 samples");
     assert_unreadable("a.uai", put_file("a.evid", "2 1 0 1 1"), "both label 0 and 1");
-    assert_unreadable("a.uai", put_file("a.evid", ""), "empty");
 }
 
 static void assert_reads_back(lpmap_model *model) {

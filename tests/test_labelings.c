@@ -71,8 +71,8 @@ TEST(a_labeling_that_does_not_fit_is_refused) {
         {"1 0 inf", "not 'inf'"},
         {"1 0 nan", "'nan' is neither"},
         {"1 0 0.5", "'0.5' is neither"},
-        {"rain= 0 0", "'' is neither"},
-        {"wind=0 rain=0 0", "'wind' is not variable 0"},
+        {"rain= 0 0", "expected variable=label"},
+        {"wind=0 rain=0 0", "expected variable=label"},
         {"MPE", "the file ends"},
         {"MPE\n2 1 0", "has 2 variables, but the model has 3"},
         {"MPE\n3 1 0 3 0", "more labels"},
@@ -279,7 +279,7 @@ TEST(reports_show_names_safely) {
                       "g { scope [ 2 ] costs [ 0 ] } h { scope [ 0 2 ] costs [ inf 0 ] } } }");
     assert_contains(shell("lpmap solve m.cfn").out, "rain=yes \"a=b\"=0 caf\xE9=<%s>\n");
     put_file("a.sol", "rain=no 0 0");
-    assert_contains(shell("lpmap verify m.cfn --labeling a.sol").out, "by edge rain-caf\xE9\n");
+    assert_contains(shell("lpmap verify m.cfn --labeling a.sol").out, "by edge rain-caf\xE9 (h)\n");
     const json_t *names =
         json_object_get(json_of(shell("lpmap verify m.cfn --labeling a.sol --json"), 1), "names");
     assert_string_equal(json_string_value(json_array_get(json_object_get(names, "variables"), 2)),

@@ -194,6 +194,31 @@ TEST(a_dataset_may_be_compressed_but_must_be_in_the_file) {
     H5Pclose(compressed);
 }
 
+TEST(scale_offset_and_gzip_together_may_shrink_a_dataset_to_a_few_bytes) {
+    enum { LABELS = 1000 };
+    const hid_t packed = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_chunk(packed, 1, (hsize_t[]){(hsize_t)LABELS * LABELS});
+    H5Pset_scaleoffset(packed, H5Z_SO_FLOAT_DSCALE, 0);
+    H5Pset_deflate(packed, 9);
+    layout model = {
+        "2 0 2 1 1 16000 1 1", "1000 1000", "0 0 2 0 1", {{16000, "2 1000 1000", NULL}}};
+    double *costs = calloc((size_t)LABELS * LABELS, sizeof *costs);
+    costs[1] = -1;
+    const hid_t file = begin_file(&model, H5T_IEEE_F64LE);
+    put_dataset(file, "gm/function-id-16000/values", H5T_IEEE_F64LE, (hsize_t)LABELS * LABELS,
+                costs, packed);
+    H5Fclose(file);
+    H5Pclose(packed);
+    free(costs);
+    assert_contains(shell("cp m.h5 m.gm; lpmap solve m.gm").out, "labeling   1 0\n");
+}
+
+TEST(a_multiplier_model_is_read_with_values_prob) {
+    put_values(6, (double[]){0, 10, 1, 11, 2, 12}, H5P_DEFAULT);
+    assert_near(number_at(json_of(shell("lpmap certify m.h5 --values prob --json"), 0), "upper"),
+                -log(12), 1e-12);
+}
+
 /* HDF5 1.10.8 divides by zero if a chunk has no dimension. */
 TEST(a_crash_in_hdf5_becomes_an_error) {
     const hid_t chunked = H5Pcreate(H5P_DATASET_CREATE);
@@ -271,7 +296,9 @@ RUN_TESTS(T(the_first_variable_runs_fastest), T(a_link_to_another_file_is_not_fo
           T(the_group_is_gm_or_the_only_one),
           T(a_file_that_contradicts_itself_is_refused_with_the_cause),
           T(a_dataset_may_be_compressed_but_must_be_in_the_file),
-          T(a_crash_in_hdf5_becomes_an_error), T(hdf5_never_prints),
+          T(a_crash_in_hdf5_becomes_an_error),
+          T(scale_offset_and_gzip_together_may_shrink_a_dataset_to_a_few_bytes),
+          T(a_multiplier_model_is_read_with_values_prob), T(hdf5_never_prints),
           T(the_public_files_have_their_known_sizes_and_answers))
 
 #else

@@ -124,7 +124,7 @@ static bool is_regular_file(const char *path) {
 
 /* AD3 shares libDAI's suffix. No file with a factor can be read as both. */
 static lpmap_status read_as_ad3(const char *path, lpmap_read_options options, read_job *job,
-                                lpmap_model **model, lpmap_error *error) {
+                                lpmap_status refusal, lpmap_model **model, lpmap_error *error) {
     lpmap_error cause;
     options.format = LPMAP_FORMAT_AD3;
     const lpmap_status status = read_as(path, &options, job, model, &cause);
@@ -132,16 +132,17 @@ static lpmap_status read_as_ad3(const char *path, lpmap_read_options options, re
         return status;
     return job->into.is_recognised || status == LPMAP_ERROR_MEMORY
                ? FAIL(error, status, "%s", cause.message)
-               : LPMAP_ERROR_INPUT;
+               : refusal;
 }
 
 static lpmap_status read_in_any_way(const char *path, lpmap_read_options options, read_job *job,
                                     lpmap_model **model, lpmap_error *error) {
     const lpmap_status status = read_as(path, &options, job, model, error);
-    if (status != LPMAP_ERROR_INPUT || job->into.is_recognised || !is_regular_file(path))
+    const bool is_refused = status == LPMAP_ERROR_INPUT || status == LPMAP_ERROR_LIMIT;
+    if (!is_refused || job->into.is_recognised || !is_regular_file(path))
         return status;
     if (job->notes.format == LPMAP_FORMAT_FG && !options.format)
-        return read_as_ad3(path, options, job, model, error);
+        return read_as_ad3(path, options, job, status, model, error);
     if (!job->into.needs_doubles)
         return status;
     options.whole_units = false;

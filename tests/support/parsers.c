@@ -64,7 +64,8 @@ static parse_result load(const char *path, lpmap_read_options options) {
         return refusal(&error, options.evidence ? options.evidence : path);
     const bool survives =
         !is_small(model) ||
-        (lpmap_write_model(model, "copy.LG", LPMAP_VALUES_AUTO, NULL) == LPMAP_OK &&
+        (lpmap_write_model_as(model, "copy.LG", &(lpmap_write_options){.drop_bound = true}, NULL,
+                              NULL) == LPMAP_OK &&
          lpmap_read_model("copy.LG", NULL, &copy, NULL, NULL) == LPMAP_OK &&
          look_alike(model, copy));
     lpmap_model_free(model);
@@ -235,6 +236,12 @@ const parser_target parser_targets[] = {{"uai", "input.uai", parse_uai_both_ways
                                         {"wcsp", "input.wcsp", parse_with_whole_units_too},
                                         {"cfn", "input.cfn", parse_with_whole_units_too},
                                         {"fg", "input.fg", parse_model},
+                                        {"wcnf", "input.wcnf", parse_with_whole_units_too},
+                                        {"qpbo", "input.qpbo", parse_model},
+                                        {"maxcut", "input.mc", parse_model},
+                                        {"bif", "input.bif", parse_model},
+                                        {"dd", "input.dd", parse_model},
+                                        {"ad3", "input.ad3", parse_model},
                                         {"evidence", "input.evid", parse_evidence_file},
                                         {"edges", "input.edges", parse_edges},
                                         {"trace", "input.trace", parse_trace},

@@ -11,10 +11,11 @@ from ._snapshot import Snapshot
 from ._waiting import Watch, wait_for
 
 
-def read_options(values: str, format: str) -> CData:
+def read_options(values: str, format: str, dialect: str = "auto") -> CData:
     options = ffi.new("lpmap_read_options *")
     options.values = as_choice(values, "lpmap_values", "LPMAP_VALUES_", "values")
     options.format = as_choice(format, "lpmap_format", "LPMAP_FORMAT_", "format")
+    options.dialect = as_choice(dialect, "lpmap_dialect", "LPMAP_DIALECT_", "dialect")
     return options
 
 
@@ -24,15 +25,17 @@ def read(
     *,
     values: str = "auto",
     format: str = "auto",
+    dialect: str = "auto",
 ) -> Model:
     """Reads a model in any of lpmap's formats, compressed or not.
 
     `evidence` is a file, or a dict as for `Model.observe`. `values` says what a UAI file holds:
     "prob", "log" or "cost". Both it and `format` go by the suffix unless they are given.
+    `dialect` is "agrum" or "pgmpy" for a UAI file from those writers, or "uai" for the standard.
     """
     if path is None:
         raise Error("read needs a path")
-    options, notes = read_options(values, format), ffi.new("lpmap_read_notes *")
+    options, notes = read_options(values, format, dialect), ffi.new("lpmap_read_notes *")
     files = (
         c_text(path, "path"),
         c_text(None if isinstance(evidence, Mapping) else evidence, "evidence"),
@@ -46,6 +49,10 @@ def read(
     model = Model._of(wait_for(work, False))
     if warning := text(notes.warning):
         warnings.warn(warning, stacklevel=2)
+    if evidence is None and (beside := text(notes.evidence_beside)):
+        warnings.warn(
+            f"{beside} lies beside the model; pass it as evidence to use it", stacklevel=2
+        )
     if isinstance(evidence, Mapping):
         model.observe(evidence)
     return model

@@ -3,13 +3,14 @@
 import itertools
 import math
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import _rules
 from ._arguments import (
     Floats,
     Indices,
@@ -24,7 +25,7 @@ from ._arguments import (
     c_text,
 )  # fmt: skip
 from ._batches import Batch, add_batches, many_tables, one_table
-from ._library import CData, Error, call, ffi, lib, make
+from ._library import CData, Error, call, ffi, lib, make, text
 from ._snapshot import Builder, Factor, Snapshot
 
 MOST_ENTRIES_SHOWN = 2000
@@ -51,7 +52,7 @@ class Model:
         if counts.ndim != 1:
             raise Error(f"labels must be a list with a count for each variable, not {labels!r}")
         self._lock = threading.RLock()
-        self._state = Builder()
+        self._state, self._own_labels = Builder(), counts.tolist()
         for count, alike in itertools.groupby(counts.tolist()):
             call(lib.lpmap_builder_add_variables, self._state.builder, len(list(alike)), count)
         try:
@@ -91,11 +92,13 @@ class Model:
         """Views and running calls keep the snapshot that they have."""
         with self._lock:
             if isinstance(self._state, Snapshot):
-                self._upper_bound = self.upper_bound
+                self._upper_bound, self._own_labels = self.upper_bound, self.labels
                 self._state = Builder(self._state.model)
             yield self._state.builder
 
-    _upper_bound = math.inf  # of the model that the builder started from
+    # Of the model that the builder started from.
+    _upper_bound = math.inf
+    _own_labels: list[int]
 
     # ---- Building
 
@@ -116,6 +119,63 @@ class Model:
     ) -> None:
         """Adds a table for each scope, or one table for all. If one is wrong, none is added."""
         self._add(many_tables(scopes, tables))
+
+    def _add_rule(self, scope: ArrayLike, rule_for: Callable[[list[int]], _rules.Rule]) -> None:
+        with self._editing() as builder:
+            counts = self._own_labels
+            variables = as_scope(scope, len(counts))
+            rule, listed = rule_for([counts[i] for i in variables]), ffi.new("size_t[]", variables)
+            rule(builder, (len(variables), listed))
+
+    def add_clause(self, scope: ArrayLike, labels: ArrayLike, cost: float = math.inf) -> None:
+        """Costs `cost` unless some variable has its label in `labels`. The scope may be long."""
+        self._add_rule(scope, lambda counts: _rules.clause(len(counts), labels, cost))
+
+    def add_sum(
+        self,
+        scope: ArrayLike,
+        weights: ArrayLike | Iterable[Any],
+        least: int | None = None,
+        most: int | None = None,
+        *,
+        cost: float = math.inf,
+        penalty: str = "flat",
+    ) -> None:
+        """Holds a sum to its limits. Each variable has a row of whole weights, one for each label,
+        or one weight that its label multiplies.
+
+        Missing a limit by d costs `cost` times 1 ("flat"), d ("linear"), d² ("quadratic") or
+        d(d+1)/2 ("pairs").
+        """
+        self._add_rule(
+            scope, lambda counts: _rules.total(counts, weights, (least, most), penalty, cost)
+        )
+
+    def add_all_different(
+        self, scope: ArrayLike, *, cost: float = math.inf, penalty: str = "flat"
+    ) -> None:
+        """Each label that d + 1 variables share has the penalty of `add_sum` for d."""
+        self._add_rule(scope, lambda _: _rules.all_different(penalty, cost))
+
+    def add_automaton(
+        self,
+        scope: ArrayLike,
+        transitions: Iterable[Any],
+        start: ArrayLike | Mapping[int, float],
+        end: ArrayLike | Mapping[int, float],
+    ) -> None:
+        """Costs the cheapest path that spells the scope's labels, and forbids those with none.
+
+        A transition is (state, label, next state), and perhaps a cost. `start` and `end` are
+        states, or dicts from states to costs.
+        """
+        self._add_rule(scope, lambda _: _rules.automaton(transitions, start, end))
+
+    def expanded(self) -> "Model":
+        """A copy of tables alone, as solvers get it: automata's states are its last variables."""
+        builder = Builder(self._snapshot().model)
+        lib.lpmap_builder_adopt_added(builder.builder)
+        return self._of(builder.finish())
 
     def rename(
         self, variable: int, name: str | None = None, labels: Iterable[str | None] = ()
@@ -149,7 +209,8 @@ class Model:
     @property
     def labels(self) -> list[int]:
         """Each variable's number of labels."""
-        return list(self._snapshot().labels)
+        snapshot = self._snapshot()
+        return list(snapshot.labels[: snapshot.own_count])
 
     @property
     def factors(self) -> tuple[Factor, ...]:
@@ -158,12 +219,16 @@ class Model:
         First comes each variable's vector, then the larger tables, and last the constant, with
         the scope (), unless it is 0.
         """
-        return self._snapshot().factors
+        snapshot = self._snapshot()
+        if snapshot.own_count < snapshot.variable_count:
+            raise Error("some of the model's functions have no table; expanded() has only tables")
+        return snapshot.factors
 
     @property
     def unary(self) -> tuple[Floats, ...]:
         """Each variable's vector, as in `factors`."""
-        return self._snapshot().unary
+        snapshot = self._snapshot()
+        return snapshot.unary[: snapshot.own_count]
 
     @property
     def constant(self) -> float:
@@ -183,16 +248,27 @@ class Model:
     def label_names(self, variable: int) -> tuple[str | None, ...]:
         """Each label's name, or None."""
         snapshot = self._snapshot()
-        return snapshot.label_names(*as_scope([variable], snapshot.variable_count))
+        return snapshot.label_names(*as_scope([variable], snapshot.own_count))
 
     def energy(self, labeling: ArrayLike) -> float:
         """The sum of the entries that one label for each variable selects."""
         snapshot = self._snapshot()
         return float(lib.lpmap_energy(snapshot.model, c_array(as_labeling(labeling, snapshot))))
 
+    def objective(self, labeling: ArrayLike) -> float:
+        """The energy in the sense of the model's file: a cut or a score, if that maximises."""
+        return float(lib.lpmap_objective(self._snapshot().model, self.energy(labeling)))
+
+    def payments(self, labeling: ArrayLike) -> list[tuple[str, float]]:
+        """The name of each function that has one, and what the labeling pays to it."""
+        snapshot = self._snapshot()
+        costs = ffi.new("double[]", lib.lpmap_function_count(snapshot.model))
+        lib.lpmap_function_costs(snapshot.model, c_array(as_labeling(labeling, snapshot)), costs)
+        return [(text(lib.lpmap_function_name(snapshot.model, k)), c) for k, c in enumerate(costs)]
+
     def decode(self, labeling: ArrayLike) -> dict[str | int, str | int]:
         """The labeling by names, where there are any."""
-        labels = as_labeling(labeling, self._snapshot()).tolist()
+        labels = as_labeling(labeling, self._snapshot())[: len(self.names)].tolist()
         return {self.names[i] or i: self.label_names(i)[a] or a for i, a in enumerate(labels)}
 
     # ---- Keeping it
@@ -238,10 +314,12 @@ class Model:
     def _summary(self) -> str | None:
         """None if it is small enough to be shown as code."""
         about = lib.lpmap_summarize(self._snapshot().model)
-        if about.entries <= MOST_ENTRIES_SHOWN and math.isinf(self.upper_bound):
+        own = self.labels
+        is_plain = math.isinf(self.upper_bound) and len(own) == about.variables
+        if is_plain and about.entries <= MOST_ENTRIES_SHOWN:
             return None
-        counts = " to ".join(map(str, sorted({about.min_labels, about.max_labels})))
-        sizes = f"{about.variables} variables with {counts} labels, {about.factors} factors"
+        counts = " to ".join(map(str, sorted({min(own, default=0), max(own, default=0)})))
+        sizes = f"{len(own)} variables with {counts} labels, {about.factors} factors"
         return f"<lpmap.Model: {sizes}>"
 
     def __str__(self) -> str:
@@ -293,13 +371,13 @@ def snapshot_of(model: object) -> Snapshot:
 
 
 def as_labeling(labeling: object, snapshot: Snapshot) -> Indices:
-    """A copy in one row, with every label in range."""
-    labels = as_indices(labeling, "the labeling").flatten()
-    if labels.size != snapshot.variable_count:
-        raise Error(
-            f"the labeling has {labels.size} labels, for {snapshot.variable_count} variables"
-        )
+    """A copy in one row, with every label in range, and with those of any added variables."""
+    own = as_indices(labeling, "the labeling").ravel()
+    if own.size != snapshot.own_count:
+        raise Error(f"the labeling has {own.size} labels, for {snapshot.own_count} variables")
+    labels = np.pad(own, (0, snapshot.variable_count - own.size))
     if math.isnan(lib.lpmap_energy(snapshot.model, c_array(labels))):
         i = int(np.argmax(labels >= snapshot.labels))
         raise Error(f"label {labels[i]} is out of range: variable {i} has {snapshot.labels[i]}")
+    call(lib.lpmap_complete_labeling, snapshot.model, c_array(labels))
     return labels

@@ -35,6 +35,7 @@ class Snapshot:
         """Takes the model over."""
         self.model = ffi.gc(model, lib.lpmap_model_free)
         self.variable_count: int = lib.lpmap_variable_count(model)
+        self.own_count: int = lib.lpmap_own_variable_count(model)  # the rest are automata's states
 
     @cached_property
     def labels(self) -> tuple[int, ...]:
@@ -74,7 +75,7 @@ class Snapshot:
 
     @cached_property
     def names(self) -> tuple[str | None, ...]:
-        names = (lib.lpmap_variable_name(self.model, i) for i in range(self.variable_count))
+        names = (lib.lpmap_variable_name(self.model, i) for i in range(self.own_count))
         return tuple(text(name) or None for name in names)
 
     def label_names(self, variable: int) -> tuple[str | None, ...]:

@@ -100,7 +100,7 @@ def solve(
                 text(table.name),
                 found.bound,
                 found.energy,
-                copy_labeling(found.labeling, snapshot.variable_count),
+                copy_labeling(found.labeling, snapshot.own_count),
                 text(lib.lpmap_stop_name(found.stop)),
                 found.iterations,
                 found.seconds,
@@ -140,7 +140,7 @@ class LP:
     def mu(self, scope: ArrayLike) -> Floats:
         """The optimal weights on a variable or a factor, with axes in the scope's order."""
         count = self._snapshot.variable_count
-        variables = as_scope(scope, count)
+        variables = as_scope(scope, self._snapshot.own_count)
         if self.status != "optimal":
             raise Error(f"the LP has no mu, since its status is {self.status}")
         term = variables[0] if len(variables) == 1 else count + self._factor(variables)
@@ -151,8 +151,8 @@ class LP:
 
     def phi(self, variable: int, scope: ArrayLike) -> Floats:
         """The optimal dual vector that is added to the variable and taken from the factor."""
-        (i,) = as_scope([variable], self._snapshot.variable_count)
-        variables = as_scope(scope, self._snapshot.variable_count)
+        (i,) = as_scope([variable], self._snapshot.own_count)
+        variables = as_scope(scope, self._snapshot.own_count)
         if self._phi is None or i not in variables:
             raise Error(f"the LP has no phi for variable {i} in {variables}")
         position = sorted(variables).index(i)
@@ -172,7 +172,7 @@ def lp_of(found: CData, snapshot: Snapshot) -> LP:
         ffi.string(ffi.cast("lpmap_lp_status", found.status)).removeprefix("LPMAP_LP_").lower(),
         known(found.optimum),
         found.integral,
-        copy_labeling(found.labeling if found.integral else ffi.NULL, snapshot.variable_count),
+        copy_labeling(found.labeling if found.integral else ffi.NULL, snapshot.own_count),
         found.lower,
         found.upper,
         text(found.reason) or None,
@@ -229,7 +229,7 @@ def _take_proof(verdict: CData, snapshot: Snapshot) -> Proof:
             text(lib.lpmap_proof_status_name(verdict.status)),
             verdict.lower,
             verdict.upper,
-            copy_labeling(verdict.labeling, snapshot.variable_count),
+            copy_labeling(verdict.labeling, snapshot.own_count),
             (_exactly(verdict.exact_lower, -math.inf), _exactly(verdict.exact_upper, math.inf)),
             text(verdict.reason) or None,
         )

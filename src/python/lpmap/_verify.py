@@ -115,7 +115,7 @@ def _verdict_of(found: CData, snapshot: Snapshot, caller: Caller | None) -> Verd
         text(lib.lpmap_outcome_name(found.outcome)),
         found.bound,
         found.energy,
-        copy_labeling(found.labeling, snapshot.variable_count),
+        copy_labeling(found.labeling, snapshot.own_count),
         found.steps,
         violations,
         [claim_of(check, claim) for check, claim in enumerate(found.claims) if claim.state],
