@@ -82,17 +82,23 @@ libcore_la_SOURCES = \
     src/solvers/stopping.h src/solvers/subgradient.c src/solvers/sweep_layout.c \
     src/solvers/sweep_layout.h src/solvers/team.c src/solvers/team.h src/solvers/triplets.c \
     src/solvers/triplets.h src/solvers/trws.c src/solvers/trws_single.c \
-    src/prove/ascent.c src/prove/ascent.h src/prove/branching.c src/prove/branching.h \
-    src/prove/bucket_search.c src/prove/buckets.c src/prove/buckets.h src/prove/eliminate.c \
-    src/prove/eliminate.h src/prove/fixed.c src/prove/fixed.h src/prove/frontier.c \
-    src/prove/frontier.h src/prove/moves.c src/prove/moves.h src/prove/order.c src/prove/order.h \
-    src/prove/portfolio.c src/prove/portfolio.h src/prove/problem.c src/prove/problem.h \
-    src/prove/prover.c src/prove/prover.h src/prove/recital.c src/prove/recital.h \
+    src/prove/and_or.c src/prove/and_or.h src/prove/annealing.c src/prove/annealing.h \
+    src/prove/arc_consistency.c src/prove/ascent.c src/prove/ascent.h src/prove/branching.c \
+    src/prove/branching.h src/prove/bucket_listing.c src/prove/buckets.c src/prove/buckets.h \
+    src/prove/deepening.c src/prove/deepening.h src/prove/dive.c src/prove/dive.h \
+    src/prove/dominance.c src/prove/dominance.h src/prove/eliminate.c src/prove/eliminate.h \
+    src/prove/fixed.c src/prove/fixed.h src/prove/frontier.c src/prove/frontier.h \
+    src/prove/ladder.c src/prove/ladder.h src/prove/landscape.c src/prove/landscape.h \
+    src/prove/lanes.c src/prove/lanes.h src/prove/long_cycles.c src/prove/long_cycles.h \
+    src/prove/moves.c src/prove/moves.h src/prove/neighbourhood.c src/prove/neighbourhood.h \
+    src/prove/order.c src/prove/order.h src/prove/portfolio.c src/prove/portfolio.h \
+    src/prove/problem.c src/prove/problem.h src/prove/prover.c src/prove/prover.h \
+    src/prove/pseudo_tree.c src/prove/pseudo_tree.h src/prove/recital.c src/prove/recital.h \
     src/prove/recovery.c src/prove/recovery.h src/prove/relaxation.c src/prove/relaxation.h \
-    src/prove/root.c src/prove/root.h src/prove/rounding.c src/prove/scope.c src/prove/script.c \
-    src/prove/script.h src/prove/settle.c src/prove/settle.h src/prove/soft_ascent.c \
-    src/prove/tighten.c src/prove/tighten.h src/prove/trail.c src/prove/trail.h src/prove/tree.c \
-    src/prove/tree.h \
+    src/prove/root.c src/prove/root.h src/prove/rounding.c src/prove/scope.c src/prove/scout.c \
+    src/prove/scout.h src/prove/script.c src/prove/script.h src/prove/settle.c src/prove/settle.h \
+    src/prove/soft_arcs.c src/prove/soft_arcs.h src/prove/soft_ascent.c src/prove/tighten.c \
+    src/prove/tighten.h src/prove/trail.c src/prove/trail.h src/prove/tree.c src/prove/tree.h \
     lp/accept.c lp/accept.h lp/attempt.c lp/attempt.h lp/blocks.c lp/blocks.h lp/cover.c \
     lp/engine.c lp/engine.h lp/linked.c lp/linked.h lp/local.c lp/marginal.c lp/polytope.c \
     lp/polytope.h lp/rational.c lp/rational.h lp/refine.c lp/refine.h lp/routes.h lp/solution.c \
@@ -105,7 +111,6 @@ libcore_la_SOURCES = \
     lp/warm/native.c lp/warm/native.h lp/warm/pdhg.c lp/warm/pdhg.h lp/warm/piece.c \
     lp/warm/piece.h lp/warm/pricing.c lp/warm/pricing.h lp/warm/restriction.c \
     lp/warm/restriction.h lp/warm/rounds.c lp/warm/rounds.h lp/warm/warm.c \
-    verify/certify.c \
     verify/judge/accounts.h verify/judge/amount.h verify/judge/answer.c verify/judge/beliefs.c \
     verify/judge/bounds.c verify/judge/consistency.c verify/judge/consistency.h \
     verify/judge/costs.c verify/judge/decision.c verify/judge/decision.h verify/judge/docket.c \
@@ -138,6 +143,9 @@ libcore_la_SOURCES = \
     verify/compare/ranking.h verify/compare/reports.c verify/compare/reports.h \
     verify/compare/results.c verify/compare/results.h verify/compare/svg.c \
     verify/compare/timed_run.c verify/compare/timed_run.h verify/compare/writers.h \
+    verify/certify/certify.c verify/certify/conflict_set.c verify/certify/min_marginals.c \
+    verify/certify/resume.c verify/certify/resume.h verify/certify/series.c \
+    verify/certify/series.h \
     verify/explain/account.c verify/explain/account.h verify/explain/data.c verify/explain/data.h \
     verify/explain/embedded.h verify/explain/explain.c verify/explain/frame.c \
     verify/explain/page.c verify/explain/picture.c verify/explain/recorder.c \
@@ -153,10 +161,14 @@ libcore_la_SOURCES = \
     verify/external/trace_copy.c verify/external/trace_copy.h verify/external/trace_file.c \
     verify/external/trace_file.h verify/external/trace_read.c verify/external/trace_tables.c \
     verify/external/trace_words.c verify/external/trace_words.h verify/external/trace_write.c \
-    verify/proof/check.c verify/proof/check.h verify/proof/check_state.c \
-    verify/proof/check_state.h verify/proof/check_verdict.c verify/proof/exact.c \
-    verify/proof/exact.h verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
-    verify/proof/vipr_leaf.c verify/proof/vipr_program.c \
+    verify/proof/check.c verify/proof/check.h verify/proof/check_dominance.c \
+    verify/proof/check_dominance.h verify/proof/check_groups.c verify/proof/check_groups.h \
+    verify/proof/check_header.c verify/proof/check_leaves.c verify/proof/check_state.c \
+    verify/proof/check_state.h verify/proof/check_tokens.c verify/proof/check_tokens.h \
+    verify/proof/check_verdict.c verify/proof/check_view.c verify/proof/check_view.h \
+    verify/proof/digest.c verify/proof/exact.c verify/proof/exact.h verify/proof/vipr.c \
+    verify/proof/vipr.h verify/proof/vipr_conclusion.c verify/proof/vipr_leaf.c \
+    verify/proof/vipr_program.c \
     src/learn/arff.c src/learn/arff.h src/learn/arff_header.c src/learn/audit.c src/learn/audit.h \
     src/learn/batch.c src/learn/batch.h src/learn/data.c src/learn/data.h src/learn/descent.c \
     src/learn/descent.h src/learn/graph.c src/learn/graph.h src/learn/hinge.c \
@@ -203,9 +215,10 @@ lpmap_SOURCES = \
     src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/learning.c \
     src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
     src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c src/cli/report.h \
-    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/saving.c \
-    src/cli/saving.h src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c \
-    src/cli/train.c src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
+    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/save_labeling.c \
+    src/cli/saving.c src/cli/saving.h src/cli/sequel.c src/cli/sequel.h src/cli/solve.c \
+    src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/train.c src/cli/verdict.c \
+    src/cli/verdict.h src/cli/verify.c
 
 if HAVE_HDF5
 pkglibexec_PROGRAMS = lpmap-hdf5
@@ -278,7 +291,8 @@ EXTRA_DIST = \
     tests/bench/table_smooth.py tests/bench/table_solvers.py tests/fuzz/fuzzer.c \
     tests/fuzz/fuzzer.mk tests/fuzz/inputs/ad3/seed-logic tests/fuzz/inputs/arff/seed-dense \
     tests/fuzz/inputs/arff/seed-sparse tests/fuzz/inputs/bif/seed-rows \
-    tests/fuzz/inputs/certificate/seed-branches tests/fuzz/inputs/certificate/seed-elimination \
+    tests/fuzz/inputs/certificate/seed-best tests/fuzz/inputs/certificate/seed-branches \
+    tests/fuzz/inputs/certificate/seed-elimination tests/fuzz/inputs/certificate/seed-groups \
     tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-globals \
     tests/fuzz/inputs/cfn/seed-json tests/fuzz/inputs/dd/seed-three \
     tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
@@ -304,22 +318,23 @@ tests_libsupport_la_SOURCES = \
     tests/support/browser.c tests/support/browser.h tests/support/faulty.c tests/support/faulty.h \
     tests/support/faulty_claims.c tests/support/faulty_messages.c tests/support/faulty_steps.c \
     tests/support/kind_clusters.c tests/support/kind_dominance.c tests/support/kind_parts.c \
-    tests/support/kind_primal.c tests/support/kinds.c tests/support/kinds.h tests/support/models.c \
-    tests/support/parsers.c tests/support/parsers.h tests/support/proofs.c tests/support/proofs.h \
-    tests/support/sound.c tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
+    tests/support/kind_primal.c tests/support/kinds.c tests/support/kinds.h \
+    tests/support/methods.c tests/support/methods.h tests/support/models.c tests/support/parsers.c \
+    tests/support/parsers.h tests/support/proofs.c tests/support/proofs.h tests/support/sound.c \
+    tests/support/sound.h tests/support/sound_own.c tests/support/support.c \
     tests/support/support.h tests/support/verdicts.c tests/support/verdicts.h
 check_PROGRAMS = \
-    tests/test_anytime tests/test_automata tests/test_campaign tests/test_certify tests/test_check \
-    tests/test_checks tests/test_claims tests/test_classes tests/test_cli tests/test_compare \
-    tests/test_convert tests/test_datasets tests/test_exhaustion tests/test_explain \
-    tests/test_export tests/test_external tests/test_falsified tests/test_faults \
-    tests/test_field_files tests/test_formats tests/test_fuzz tests/test_generate \
-    tests/test_gradients tests/test_host tests/test_huge_costs tests/test_images \
-    tests/test_instances tests/test_io tests/test_kernels tests/test_labelings tests/test_learning \
-    tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning tests/test_model \
-    tests/test_opengm tests/test_outputs tests/test_page tests/test_round_trips tests/test_single \
-    tests/test_smooth tests/test_solvers tests/test_sound tests/test_stopping tests/test_traces \
-    tests/test_vipr tests/test_wide_ranges
+    tests/test_answers tests/test_anytime tests/test_automata tests/test_campaign \
+    tests/test_certify tests/test_check tests/test_checks tests/test_claims tests/test_classes \
+    tests/test_cli tests/test_compare tests/test_convert tests/test_datasets tests/test_exhaustion \
+    tests/test_explain tests/test_export tests/test_external tests/test_falsified \
+    tests/test_faults tests/test_field_files tests/test_formats tests/test_fuzz \
+    tests/test_generate tests/test_gradients tests/test_host tests/test_huge_costs \
+    tests/test_images tests/test_instances tests/test_io tests/test_kernels tests/test_labelings \
+    tests/test_learning tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning \
+    tests/test_methods tests/test_model tests/test_opengm tests/test_outputs tests/test_page \
+    tests/test_round_trips tests/test_single tests/test_smooth tests/test_solvers tests/test_sound \
+    tests/test_stopping tests/test_traces tests/test_vipr tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

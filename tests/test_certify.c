@@ -1,12 +1,6 @@
 /* certify: its verdicts against enumeration and theorems, each of its methods alone, and how it
  * stops. tests/test_instances.c has the public models. */
 #include "io/output.h"
-#include "prove/buckets.h"
-#include "prove/recital.h"
-#include "prove/root.h"
-#include "prove/settle.h"
-#include "prove/tighten.h"
-#include "prove/tree.h"
 #include "support/proofs.h"
 
 static lpmap_proof_verdict proved(const lpmap_model *model, lpmap_certify_options options) {
@@ -28,34 +22,6 @@ static void assert_equals_enumeration(lpmap_model *model) {
     lpmap_proof_verdict_free(&usual);
     lpmap_proof_verdict_free(&plain);
     lpmap_model_free(model);
-}
-
-/* A loose relaxation, and too many edges for cheap elimination. The styles are whole costs, ties
- * that rounding breaks in the last bit, no ties, and magnitudes far apart. */
-static lpmap_model *frustrated_model(rng *random) {
-    static const double costs[][4] = {
-        {0, 1, 1, 2}, {0, 0.1, 0.2, 0.3}, {0, 1, 2, 3}, {0, 1e-200, 1, 1e100}};
-    const size_t style = random_below(random, COUNT_OF(costs)), count = 6 + random_below(random, 3);
-    const double forbidden = 0.1 * (double)random_below(random, 3);
-    lpmap_builder *builder;
-    lpmap_model *model;
-    assert_ok(lpmap_builder_new(&builder, &test_error));
-    for (size_t i = 0; i < count; i++)
-        assert_ok(lpmap_builder_add_variables(builder, 1, 2 + (i < 4 ? random_below(random, 3) : 0),
-                                              &test_error));
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < i; j++) {
-            double entries[64];
-            for (size_t k = 0; k < COUNT_OF(entries); k++)
-                entries[k] = random_chance(random, forbidden) ? INFINITY
-                             : style == 2                     ? random_unit(random)
-                                          : costs[style][random_below(random, 4)];
-            const size_t arity = j > 0 && random_chance(random, 0.1) ? 3 : 2;
-            assert_ok(
-                lpmap_builder_add_costs(builder, arity, (size_t[]){i, j, 0}, entries, &test_error));
-        }
-    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
-    return model;
 }
 
 TEST(seeded_models_equal_enumeration) {
@@ -83,84 +49,6 @@ TEST(frustrated_models_and_extreme_costs_equal_enumeration) {
         assert_equals_enumeration(frustrated_model(&random));
         assert_equals_enumeration(random_proof_model(&random, "model.LG"));
     }
-}
-
-/* ---- Each method alone, since the first to get a turn proves every small model ---- */
-
-typedef void method(problem *root, size_t budget);
-
-static void by_tree(problem *root, size_t budget) {
-    tree *search = tree_new(root);
-    tree_grow(search, root->owner->work + budget);
-    tree_finish(search);
-}
-
-static void by_buckets(problem *root, size_t budget) {
-    try_buckets(root, budget);
-}
-
-static void by_tightening(problem *root, size_t budget) {
-    tighten(root, budget / 64);
-    anneal(root, 4);
-    offer_as_leaf(root);
-}
-
-static void by_tightening_and_search(problem *root, size_t budget) {
-    by_tightening(root, budget / 8);
-    if (settle(root))
-        (budget % 2 ? by_tree : by_buckets)(root, budget);
-}
-
-static lpmap_status write_proof(FILE *file, void *context, lpmap_error *error) {
-    const prover *search = context;
-    stage unlimited = stage_begin("writing", 0, (lpmap_monitor){0});
-    recital text = {.proof = &search->proof, .work = &unlimited, .copy = file};
-    assert_ok(recital_begin(&text, prover_labeling(search), search->model->variable_count, error));
-    char block[256];
-    for (size_t size = 1; size > 0;)
-        assert_ok(recital_read(&text, block, sizeof block, &size, error));
-    recital_free(&text);
-    return LPMAP_OK;
-}
-
-/* The checker must confirm the bound that the method believes in. Returns whether it finished. */
-static bool assert_method_is_right(const lpmap_model *model, method *prove, size_t budget) {
-    prover search;
-    script proof = {0};
-    assert_true(prover_init(&search, model, stage_begin("test", 0, (lpmap_monitor){0})));
-    problem *root = problem_from_model(&search, &proof);
-    if (settle(root))
-        prove(root, budget);
-    offer_as_leaf(root);
-    assert_ok(write_scratch_file("method.cert", write_proof, &search, &test_error));
-    lpmap_proof_verdict verdict;
-    assert_ok(lpmap_check_certificate(model, 0, "method.cert", &verdict, &test_error));
-    assert_string_equal(verdict.reason, "");
-    assert_verdict_is_true(model, &verdict);
-    const double believed = fmin(search.proved, verdict.upper);
-    assert_true(verdict.status != LPMAP_PROOF_BOUNDED ||
-                (!search.complete && verdict.lower >= believed - 1e-14 * fabs(believed)));
-    lpmap_proof_verdict_free(&verdict);
-    problem_free(root);
-    script_free(&proof);
-    prover_free(&search);
-    return search.complete;
-}
-
-TEST(each_method_proves_what_it_believes_at_any_budget) {
-    method *const methods[] = {by_tree, by_buckets, by_tightening, by_tightening_and_search};
-    const size_t cases = case_count(60);
-    size_t finished[COUNT_OF(methods)] = {0};
-    rng random = {8};
-    for (size_t k = 0; k < cases; k++) {
-        lpmap_model *model = frustrated_model(&random);
-        for (size_t m = 0; m < COUNT_OF(methods); m++)
-            finished[m] += assert_method_is_right(model, methods[m],
-                                                  (size_t)exp2(10 + 10 * random_unit(&random)));
-        lpmap_model_free(model);
-    }
-    for (size_t m = 0; m < COUNT_OF(methods); m++)
-        assert_in_range(finished[m], cases / 6, cases - 1);
 }
 
 /* ---- Known answers ---- */
@@ -318,7 +206,6 @@ TEST(a_model_past_the_limit_is_refused) {
 
 RUN_TESTS(T(seeded_models_equal_enumeration),
           T(frustrated_models_and_extreme_costs_equal_enumeration),
-          T(each_method_proves_what_it_believes_at_any_budget),
           T(the_petersen_graph_has_no_hamiltonian_cycle_and_the_cube_has_one),
           T(the_gaps_of_independent_parts_add),
           T(a_spin_glass_too_wide_to_eliminate_gets_the_same_proof_each_time),

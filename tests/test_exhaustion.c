@@ -206,7 +206,13 @@ static lpmap_status certify(const job *self, double *result) {
     const lpmap_status status = lpmap_certify(self->model, &options, &found, &test_error);
     if (status == LPMAP_OK) {
         *result = found.verdict.upper + 100 * found.verdict.status;
+        assert_true(found.verdict.status != LPMAP_PROOF_REJECTED);
+        assert_true(found.verdict.lower <= naive_optimum(self->model) + 1e-9);
         lpmap_proof_verdict_free(&found.verdict);
+    }
+    if (status == LPMAP_OK && found.stop == LPMAP_CERTIFY_MEMORY) { /* with the bounds so far */
+        test_error = (lpmap_error){LPMAP_ERROR_MEMORY, "out of memory"};
+        return test_error.status;
     }
     return status;
 }

@@ -93,16 +93,16 @@ TEST(a_proof_that_is_cut_after_any_record_is_valid) {
     lpmap_model *model = recipe_model(LPMAP_GRAPH_COMPLETE, LPMAP_COSTS_SPIN_GLASS, 9, 2, 1);
     const double optimum = naive_optimum(model);
     prover search;
-    assert_true(prover_init(&search, model, stage_begin("search", 0, (lpmap_monitor){0})));
+    assert_true(prover_init(&search, model, 0, stage_begin("search", 0, (lpmap_monitor){0})));
     search.model_terms_only = true;
     run_portfolio(&search);
     size_t branches = 0;
     for (size_t records = 0, was_cut = true; was_cut; records += 3) {
         size_t left = records;
         stage work = stage_begin("check", 0, (lpmap_monitor){count_down, &left});
-        recital text = {.proof = &search.proof, .work = &work};
+        recital text = {&search, .work = &work};
         lpmap_proof_verdict verdict;
-        assert_ok(recital_begin(&text, prover_labeling(&search), 9, &test_error));
+        assert_ok(recital_begin(&text, NULL, &test_error));
         assert_ok(check_with_bound(
             &(checker){model, .verdict = &verdict, .certificate = {"cut", recital_read, &text}},
             &test_error));

@@ -10,6 +10,9 @@ static exit_code check(const model_input *input, const char *certificate, const 
              : lpmap_check_certificate(input->model, decimals, certificate, &verdict, &error);
     if (status != LPMAP_OK)
         return complain_of(&error);
+    if (verdict.mismatch[0])
+        complain("warning: %s; the model here is %s", verdict.mismatch,
+                 describe_reading(input).text);
     if (verdict.status == LPMAP_PROOF_INFEASIBLE)
         doubt_infeasible(input);
     exit_code code = verdict_exit_code(&verdict);

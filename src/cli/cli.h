@@ -96,6 +96,17 @@ void print_labeling(const lpmap_model *model, const size_t *labeling);
 void print_payments(const lpmap_model *model, const size_t *labeling);
 double *function_costs(const lpmap_model *model, const size_t *labeling);
 
+/* The number stands in for a name that is NULL. */
+void print_name(const char *name, size_t number);
+
+typedef lpmap_status labeling_writer(const lpmap_model *model, const size_t *labeling,
+                                     const char *path, lpmap_error *error);
+
+/* `labeling` may be NULL. Returns `code` unless the write fails; the result should be printed even
+ * then, since it may have taken long to find. */
+exit_code save_labeling(labeling_writer *write, const lpmap_model *model, const size_t *labeling,
+                        bool is_final, const char *path, exit_code code);
+
 /* For a file that maximises: the value in its own sense, as a field such as "cut". */
 void print_objective(const lpmap_model *model, double energy);
 

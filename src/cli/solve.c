@@ -71,32 +71,9 @@ static bool is_finished(const lpmap_solution *solution) {
     return solution->stop != LPMAP_STOP_TIME && solution->stop != LPMAP_STOP_INTERRUPTED;
 }
 
-/* A file that holds a dearer labeling of this model is no loss. */
-static bool improves_on(const output_place *place, const lpmap_model *model, double energy) {
-    if (strcmp(place->asked, place->beside.text) == 0)
-        return true;
-    size_t *old = calloc(lpmap_variable_count(model) + 1, sizeof *old);
-    const bool improves =
-        old && lpmap_read_labeling(model, place->asked, old, NULL, &(lpmap_error){0}) == LPMAP_OK &&
-        energy < lpmap_energy(model, old);
-    free(old);
-    return improves;
-}
-
-typedef lpmap_status labeling_writer(const lpmap_model *model, const size_t *labeling,
-                                     const char *path, lpmap_error *error);
-
-/* The result is printed even if this fails, since it may have taken long to find. */
 static exit_code save(labeling_writer *write, const lpmap_model *model,
                       const lpmap_solution *solution, const char *path, exit_code code) {
-    const output_place place = plan_output(path);
-    const bool replaces = is_finished(solution) || improves_on(&place, model, solution->energy);
-    lpmap_error error;
-    if (!solution->labeling || isinf(solution->energy))
-        complain("warning: no finite labeling was found, so %s was not written", path);
-    else if (write(model, solution->labeling, settle_output(&place, replaces), &error) != LPMAP_OK)
-        return complain_of(&error);
-    return code;
+    return save_labeling(write, model, solution->labeling, is_finished(solution), path, code);
 }
 
 static bool read_phi(const lpmap_model *model, const char *path, double **phi, lpmap_error *error) {

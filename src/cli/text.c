@@ -81,7 +81,7 @@ bool has_names(const lpmap_model *model) {
 }
 
 /* The number stands for a missing name. Quotes keep a name from passing for two. */
-static void print_name(const char *name, size_t number) {
+void print_name(const char *name, size_t number) {
     if (!name) {
         printf("%zu", number);
     } else if (!strpbrk(name, " =\"")) {

@@ -12,4 +12,11 @@ void print_proof_verdict(const lpmap_model *model, const lpmap_proof_verdict *ve
 
 json_t *json_proof_verdict(const lpmap_model *model, const lpmap_proof_verdict *verdict);
 
+typedef struct reading_words {
+    char text[200];
+} reading_words;
+
+/* The model's file and the options that it was read with, without any folder. */
+reading_words describe_reading(const model_input *input);
+
 #endif

@@ -9,6 +9,7 @@
 
 typedef struct assignment {
     size_t id, left, right, label, line;
+    size_t rivals_barred; /* for its right point, by the tables of edges */
     double cost;
 } assignment;
 
@@ -177,6 +178,23 @@ static lpmap_status resolve_couplings(dd_reader *reader, lpmap_error *error) {
     return LPMAP_OK;
 }
 
+/* Its first assignment, while they are sorted by their left points. */
+static assignment *assignments_of(const dd_reader *reader, size_t left) {
+    return reader->assignments + builder_model(reader->builder)->first_label[left] - left;
+}
+
+/* A table that is there anyway says at no cost that its two points cannot share a right one. */
+static void bar_rivals(const dd_reader *reader, const size_t *ends, const size_t *shape) {
+    assignment *first = assignments_of(reader, ends[0]), *second = assignments_of(reader, ends[1]);
+    for (size_t a = 0; a + 1 < shape[0]; a++)
+        for (size_t b = 0; b + 1 < shape[1]; b++)
+            if (first[a].right == second[b].right) {
+                reader->costs[a * shape[1] + b] = INFINITY;
+                first[a].rivals_barred++;
+                second[b].rivals_barred++;
+            }
+}
+
 /* Two assignments of one left point are never both taken, unless they are the same. */
 static lpmap_status add_couplings(dd_reader *reader, size_t *next, lpmap_error *error) {
     const size_t *ends = reader->couplings[*next].ends, arity = ends[0] == ends[1] ? 1 : 2;
@@ -192,12 +210,14 @@ static lpmap_status add_couplings(dd_reader *reader, size_t *next, lpmap_error *
             reader->costs[(arity == 2 ? edge->labels[0] * shape[1] : 0) + edge->labels[1]] +=
                 edge->cost;
     }
+    if (arity == 2)
+        bar_rivals(reader, ends, shape);
     return lpmap_builder_add_costs(reader->builder, arity, ends, reader->costs, error);
 }
 
 static lpmap_status add_right_point(dd_reader *reader, size_t *next, lpmap_error *error) {
     const size_t right = reader->assignments[*next].right;
-    size_t arity = 0, first = 0, total = 0;
+    size_t arity = 0, first = 0, total = 0, count = 0, barred = 0;
     for (; *next < reader->assignment_count && reader->assignments[*next].right == right; ++*next) {
         const assignment *own = &reader->assignments[*next];
         if (arity == 0 || reader->scope[arity - 1] != own->left) {
@@ -211,8 +231,10 @@ static lpmap_status add_right_point(dd_reader *reader, size_t *next, lpmap_error
             memset(reader->weights + first, 0, (total - first) * sizeof *reader->weights);
         }
         reader->weights[first + own->label] = 1;
+        barred += own->rivals_barred;
+        count++;
     }
-    if (arity < 2)
+    if (arity < 2 || barred == count * (count - 1))
         return LPMAP_OK;
     char name[32];
     snprintf(name, sizeof name, "r%zu_once", right);
@@ -230,6 +252,7 @@ static lpmap_status add_matching(dd_reader *reader, lpmap_error *error) {
     for (size_t left = 0, next = 0; left < reader->lefts; left++)
         TRY(add_left_point(reader, left, &next, error));
     TRY(resolve_couplings(reader, error));
+    sort_assignments(reader, by_left);
     for (size_t next = 0; next < reader->coupling_count;)
         TRY(add_couplings(reader, &next, error));
     sort_assignments(reader, by_right);

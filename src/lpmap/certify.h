@@ -22,13 +22,21 @@ typedef struct lpmap_certify_options {
     size_t decimals;   /* as for lpmap_check_certificate */
     double time_limit; /* in seconds, for the search and the check; 0 for none */
     lpmap_monitor monitor;
+
+    const size_t *labeling; /* to start from; it is kept if it is optimal */
+    size_t best;            /* K, for the K best labelings and a proof that there is no other */
+    /* A certificate whose labelings and bound are kept. The search goes on above that bound. */
+    const char *resume;
+    size_t memory_limit; /* in bytes, about, besides a few copies of the model; 0 for 200 MiB */
+    const char *source;  /* how the model was read, for the certificate's header; one line */
 } lpmap_certify_options;
 
 typedef enum lpmap_certify_stop {
     LPMAP_CERTIFY_FINISHED,
     LPMAP_CERTIFY_TIME,
     LPMAP_CERTIFY_INTERRUPTED, /* by the monitor */
-    LPMAP_CERTIFY_SIZE         /* every way to go on would make too large a proof */
+    LPMAP_CERTIFY_SIZE,        /* every way to go on would make too large a proof */
+    LPMAP_CERTIFY_MEMORY       /* the system had no more memory, thread or temporary space */
 } lpmap_certify_stop;
 
 typedef struct lpmap_certify_result {
@@ -48,7 +56,30 @@ typedef struct lpmap_certify_result {
 lpmap_status lpmap_certify(const lpmap_model *model, const lpmap_certify_options *options,
                            lpmap_certify_result *result, lpmap_error *error);
 
-/* "finished", "time-limit", "interrupted" or "size-limit". */
+typedef enum lpmap_uniqueness {
+    LPMAP_UNIQUE_UNKNOWN,
+    LPMAP_UNIQUE_YES,
+    LPMAP_UNIQUE_NO
+} lpmap_uniqueness;
+
+/* The least energy with each label of each own variable, end to end, each by a checked proof. One
+ * is NaN if time ran out. `optimum` is the model's optimal verdict. Of the options, only
+ * `decimals`, the limits and the monitor count, here and in the next. */
+lpmap_status lpmap_min_marginals(const lpmap_model *model, const lpmap_proof_verdict *optimum,
+                                 const lpmap_certify_options *options, double *energies,
+                                 lpmap_uniqueness *unique, lpmap_error *error);
+
+/* Functions, terms and evidence whose forbidden entries together leave no labeling. */
+typedef struct lpmap_conflict_set {
+    size_t count; /* 0 if none was found, as when only an upper bound makes the model infeasible */
+    lpmap_term_name *names; /* to be freed with free() */
+    bool is_minimal;        /* without any one of them there is a labeling */
+} lpmap_conflict_set;
+
+lpmap_status lpmap_find_conflict_set(const lpmap_model *model, const lpmap_certify_options *options,
+                                     lpmap_conflict_set *found, lpmap_error *error);
+
+/* "finished", "time-limit", "interrupted", "size-limit" or "memory-limit". */
 const char *lpmap_certify_stop_name(lpmap_certify_stop stop);
 
 LPMAP_END_DECLS

@@ -9,7 +9,8 @@ LPMAP_BEGIN_DECLS
 /* What a certificate may ask of the checker. */
 #define LPMAP_PROOF_MAX_ARITY ((size_t)64)
 #define LPMAP_PROOF_MAX_ENTRIES ((size_t)1 << 28) /* of one term, over the labels left */
-#define LPMAP_PROOF_MAX_BYTES ((uint64_t)1 << 32) /* of all terms */
+#define LPMAP_PROOF_MAX_BYTES ((uint64_t)1 << 32) /* of all terms and kept bounds */
+#define LPMAP_PROOF_MAX_BEST ((size_t)10000)      /* labelings that it lists */
 #define LPMAP_PROOF_MAX_EXPONENT 1200             /* of the unit, in magnitude */
 
 typedef enum lpmap_proof_status {
@@ -33,6 +34,20 @@ typedef struct lpmap_proof_verdict {
     size_t moves, branches;
     size_t line;                     /* at which it was rejected; else 0 */
     char reason[LPMAP_MESSAGE_SIZE]; /* for that, with the file and line */
+
+    /* Of a proof of the K best: the labelings, end to end and least first, and their energies,
+     * rounded up. It is optimal if no other labeling is better than the last. */
+    bool lists_best;
+    size_t best_count;
+    size_t *best_labelings;
+    double *best_energies;
+
+    /* If it is bounded: for each variable a label, or LPMAP_NONE. Some optimum has them all. */
+    size_t *decided;
+
+    /* Empty unless the certificate says that it was made for other costs. The rest holds even so.
+     */
+    char mismatch[LPMAP_MESSAGE_SIZE];
 } lpmap_proof_verdict;
 
 /* Checks a certificate, which may be compressed or "-", in one pass. The model's costs are taken
@@ -43,11 +58,12 @@ lpmap_status lpmap_check_certificate(const lpmap_model *model, size_t decimals, 
                                      lpmap_proof_verdict *verdict, lpmap_error *error);
 
 #define LPMAP_VIPR_MAX_COLUMNS ((size_t)20000000) /* entries of all the model's terms */
+#define LPMAP_VIPR_MAX_ENTRIES ((size_t)1 << 27)  /* those, times the proof's leaves */
 
 /* The same, and unless the certificate is rejected, writes to `path` a proof of the same verdict
  * for viprchk. LPMAP_ERROR_UNSUITED if a move uses a term that the model lacks, or is on more than
- * one variable. Each leaf takes time and space in proportion to the model. A failed write leaves
- * the old file whole. */
+ * one variable, or if the proof has a group, a preference or several labelings. Each leaf takes
+ * time and space in proportion to the model. A failed write leaves the old file whole. */
 lpmap_status lpmap_write_vipr(const lpmap_model *model, size_t decimals, const char *certificate,
                               const char *path, lpmap_proof_verdict *verdict, lpmap_error *error);
 

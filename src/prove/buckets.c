@@ -8,9 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ORDERS = 32, WORK_PER_ENTRY = 32 };
+enum { MOST_ORDERS = 256, ORDERING_WORK_PER_ENTRY = 8 };
 #define SPLIT_SIZE 1.5 /* of a split variable's tables, as a multiple of the limit on one */
-#define MOST_BYTES ((size_t)1 << 28) /* of all tables together */
 
 static bool choose_order(buckets *self, size_t budget) {
     prover *owner = self->state->owner;
@@ -141,41 +140,24 @@ static bool eliminate_in_order(buckets *self, size_t allowance) {
     return !state->owner->out_of_memory;
 }
 
-static bool prove(buckets *self, size_t budget, size_t allowance) {
-    problem *state = self->state;
-    prover *owner = state->owner;
-    double open_bound = INFINITY;
-    if (!choose_order(self, budget / 8) || !eliminate_in_order(self, allowance))
-        return false;
-    if (problem_is_closed(state))
-        script_add(state->proof, RECORD_LEAF);
-    else
-        open_bound = search_buckets(self, owner->work + budget);
-    const bool too_long = state->proof->size > MAX_SCRIPT_CELLS;
-    prover_offer_proof(owner, state->proof, open_bound, open_bound == INFINITY);
-    return !too_long;
-}
-
-bool try_buckets(const problem *root, size_t budget) {
+bool buckets_build(buckets *self, const problem *root, size_t allowance) {
     prover *owner = root->owner;
     const size_t count = root->variables_left;
-    if (count > MAX_ORDERED_VARIABLES)
-        return false;
-    script proof = {0};
-    script_add_cells(&proof, root->proof->cells, root->proof->size);
-    buckets self = {.state = problem_copy(root, &proof),
-                    .order = prover_allocate(owner, count, sizeof(elimination_step)),
-                    .first_table = prover_allocate(owner, count + 1, sizeof(size_t))};
-    const size_t most_entries = MOST_BYTES / (problem_width(root) * sizeof(limb));
-    const bool more_may_help =
-        self.state && self.order && self.first_table &&
-        prove(&self, budget, min_size(budget / WORK_PER_ENTRY, most_entries));
-    for (size_t k = 0; k < self.table_count; k++)
-        free(self.tables[k]);
-    free(self.tables);
-    free(self.order);
-    free(self.first_table);
-    problem_free(self.state);
-    script_free(&proof);
-    return more_may_help;
+    self->state = problem_fork(root, owner, &self->proof);
+    self->order = prover_allocate(owner, count, sizeof *self->order);
+    self->first_table = prover_allocate(owner, count + 1, sizeof *self->first_table);
+    return self->state && self->order && self->first_table &&
+           choose_order(self, ORDERING_WORK_PER_ENTRY * allowance) &&
+           eliminate_in_order(self, allowance);
+}
+
+void buckets_free(buckets *self) {
+    for (size_t k = 0; k < self->table_count; k++)
+        free(self->tables[k]);
+    free(self->tables);
+    free(self->order);
+    free(self->first_table);
+    problem_free(self->state);
+    script_free(&self->proof);
+    *self = (buckets){0};
 }

@@ -76,7 +76,9 @@ static scope open_variables(const problem *self, scope room, const table *term) 
 static void fold(problem *self, table *term, scope open) {
     problem_enqueue(self, term->over);
     table *target = open.arity > 0 ? problem_term(self, open) : NULL;
-    if (target)
+    if (target && !self->owner->model_terms_only)
+        absorb(self, term, target);
+    else if (target)
         move_all(self, term, target);
     else
         free(problem_detach(self, term));

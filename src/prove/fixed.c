@@ -5,6 +5,7 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     HEADROOM_BITS = 38, /* over the largest cost: for sums, the sign and infinity */
@@ -13,11 +14,15 @@ enum {
     LEAST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG
 };
 
-/* |number| = the result * 2^exponent, and the result is odd. */
-static limb odd_part(double number, int *exponent) {
-    const limb digits = (limb)(frexp(fabs(number), exponent) * 0x1p53);
+limb odd_part(double number, int *exponent) {
+    enum { FRACTION_BITS = DBL_MANT_DIG - 1 };
+    const limb hidden_bit = (limb)1 << FRACTION_BITS;
+    limb bits;
+    memcpy(&bits, &number, sizeof bits);
+    const int biased = (int)(bits >> FRACTION_BITS & 0x7FF);
+    const limb digits = (bits & (hidden_bit - 1)) | (biased ? hidden_bit : 0);
     const int zeros = __builtin_ctzll(digits);
-    *exponent += zeros - DBL_MANT_DIG;
+    *exponent = LEAST_EXPONENT + (biased ? biased - 1 : 0) + zeros;
     return digits >> zeros;
 }
 

@@ -30,6 +30,9 @@ fixed_scale fixed_scale_of(const lpmap_model *model);
 /* The exponent of the lowest bit that is set in a finite number other than 0. */
 int lowest_bit_of(double number);
 
+/* For such a number: its magnitude is the result, which is odd, times 2 to the `exponent`. */
+limb odd_part(double number, int *exponent);
+
 /* `number` is INFINITY, or a multiple of the unit. */
 void fixed_from_double(const fixed_scale *scale, double number, limb *result);
 
@@ -40,6 +43,10 @@ double fixed_to_double(const fixed_scale *scale, const limb *number);
 
 static inline bool fixed_is_infinite(size_t width, const limb *a) {
     return a[width - 1] == INFINITE_TOP;
+}
+
+static inline bool fixed_is_negative(size_t width, const limb *a) {
+    return (int64_t)a[width - 1] < 0;
 }
 
 static inline bool fixed_is_zero(size_t width, const limb *a) {

@@ -3,9 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define HEAP_BYTES ((size_t)1 << 27)
-#define MOST_BYTES ((size_t)1 << 29)
-
 /* Of equal bounds the newest goes first, so that a search for any labeling at all stays deep. */
 static bool goes_before(const open_node *a, const open_node *b) {
     return a->bound != b->bound ? a->bound < b->bound : a->index > b->index;
@@ -17,7 +14,7 @@ bool frontier_add(frontier *self, open_node node) {
         return false;
     }
     size_t at = self->size++;
-    if (at == self->heap_size && self->bytes < HEAP_BYTES) {
+    if (at == self->heap_size && self->bytes < self->heap_bytes) {
         self->heap_size++;
         for (; at > 0 && goes_before(&node, &self->nodes[(at - 1) / 2]); at = (at - 1) / 2)
             self->nodes[at] = self->nodes[(at - 1) / 2];
@@ -62,10 +59,6 @@ double frontier_bound(const frontier *self) {
 
 bool frontier_is_empty(const frontier *self) {
     return self->size == 0;
-}
-
-bool frontier_is_full(const frontier *self) {
-    return self->bytes > MOST_BYTES;
 }
 
 void frontier_free(frontier *self) {

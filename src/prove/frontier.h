@@ -16,7 +16,7 @@ typedef struct open_node {
 typedef struct frontier {
     open_node *nodes; /* a binary heap, and then a stack */
     size_t heap_size, size, capacity;
-    size_t bytes;
+    size_t bytes, heap_bytes; /* of the problems; the heap grows while they are under the second */
 } frontier;
 
 /* Takes the node's problem, also if memory runs out. */
@@ -26,7 +26,6 @@ open_node frontier_take(frontier *self);
 /* INFINITY if it is empty. */
 double frontier_bound(const frontier *self);
 bool frontier_is_empty(const frontier *self);
-bool frontier_is_full(const frontier *self);
 void frontier_free(frontier *self);
 
 #endif

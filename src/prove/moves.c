@@ -71,9 +71,9 @@ const limb *min_marginal(const problem *self, const table *whole, scope part) {
 }
 
 static void record_scope(const problem *self, scope over) {
-    script_add(self->proof, (double)over.arity);
+    script_add(self->proof, over.arity);
     for (size_t k = 0; k < over.arity; k++)
-        script_add(self->proof, (double)self->variables[over.variables[k]].name);
+        script_add(self->proof, self->variables[over.variables[k]].name);
 }
 
 void record_min_move(const problem *self, scope source, scope target) {
@@ -126,10 +126,11 @@ void move_numbers(problem *self, table *whole, table *part, const double *number
     script_add(self->proof, RECORD_MOVE);
     record_scope(self, whole->over);
     record_scope(self, part->over);
-    script_add(self->proof, (double)part->size);
-    script_add_cells(self->proof, numbers, part->size);
-    for (size_t c = 0; c < part->size; c++)
+    script_add(self->proof, part->size);
+    for (size_t c = 0; c < part->size; c++) {
+        script_add_number(self->proof, numbers[c]);
         fixed_from_double(&self->owner->scale, numbers[c], exact + c * problem_width(self));
+    }
     transfer(problem_width(self), whole, part, view, exact);
     self->owner->work += WORK_PER_NUMBER * part->size;
 }

@@ -1,41 +1,61 @@
 #include "prove/portfolio.h"
 
-#include "prove/buckets.h"
+#include "prove/deepening.h"
+#include "prove/dive.h"
+#include "prove/lanes.h"
 #include "prove/root.h"
+#include "prove/scout.h"
 #include "prove/settle.h"
 #include "prove/tighten.h"
 #include "prove/tree.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     LEAST_BUDGET = 1 << 20,
     FIRST_BUDGET_PER_ENTRY = 256,
-    FAR_BEHIND = 4, /* a tree with this many times the least gap gets this small a share */
+    WORK_ALONE = 1 << 23,          /* before a second core is worth starting */
     WORK_PER_ANNEALED_ENTRY = 200, /* for one sweep at each temperature */
     FEWEST_SWEEPS = 8,
     AMPLE_SWEEPS = 40,
     MOST_SWEEPS = 1000,
     LEAST_ALLOWANCE = 1 << 12,
-    MOST_TIGHTENED_ENTRIES = 1 << 22
+    BYTES_PER_TIGHTENED_ENTRY = 256
 };
-#define MOST_BUDGET ((size_t)1 << 34)
 #define TIGHT_ENOUGH 0.7 /* to search from: its gap as a share of the plain problem's */
+#define LEAST_SHARE 0.04
 
-/* A problem without branches, and the searches that start from it. */
+/* Tightening makes every node dearer, so the plain problem is searched as well. */
+typedef enum method {
+    SCOUTING,
+    DIVING,
+    PLAIN_TREE,
+    BUCKETS,
+    TIGHTENING,
+    TIGHT_TREE,
+    METHOD_COUNT
+} method;
+
+/* A problem without branches. */
 typedef struct base {
     script proof;
     problem *root;
-    tree *search;
-    bool tree_is_spent, buckets_are_spent;
 } base;
 
-/* Tightening makes every node dearer, so the plain problem is searched as well. */
 typedef struct portfolio {
     prover *owner;
     base plain, tight;
-    size_t round, budget;
-    bool tightening_is_spent;
+    uint64_t seed; /* 0 on the first core, which does most of the scouting */
+    size_t budget; /* of a method's first turn */
+    size_t spent[METHOD_COUNT];
+    bool is_on[METHOD_COUNT];
+    tree *trees[METHOD_COUNT];
+    deepening buckets;
+    diver depth_first;
+    triangle_list broken; /* for the next turn of tightening */
+    scout *labeler;
+    size_t scouting_that_paid, tightening_turns;
 } portfolio;
 
 /* Catches up with the best labeling, and returns whether there is more to prove. */
@@ -45,101 +65,217 @@ static bool refresh(const base *line) {
     return prover_continues(line->root->owner);
 }
 
-static void end_tree(base *line) {
-    tree_finish(line->search);
-    line->search = NULL;
+static void end_tree(portfolio *self, method which) {
+    tree_finish(self->trees[which]);
+    self->trees[which] = NULL;
 }
 
-static size_t share_of(const portfolio *self, const tree *search) {
-    const lpmap_progress *best = &self->owner->clock.progress;
-    const bool lags = best->energy - tree_bound(search) > FAR_BEHIND * (best->energy - best->bound);
-    return lags ? self->budget / FAR_BEHIND : self->budget;
+static bool is_tight_enough(const portfolio *self) {
+    return self->tight.root &&
+           problem_gap(self->tight.root) < TIGHT_ENOUGH * problem_gap(self->plain.root);
 }
 
-static void give_tree_a_turn(const portfolio *self, base *line) {
-    if (line->tree_is_spent || !refresh(line))
-        return;
-    if (line->search && problem_bound(line->root) > tree_bound(line->search))
-        end_tree(line);
-    if (!line->search)
-        line->search = tree_new(line->root);
-    self->owner->clock.progress.stage = "branching";
-    if (!line->search ||
-        !tree_grow(line->search, self->owner->work + share_of(self, line->search))) {
-        end_tree(line);
-        line->tree_is_spent = true;
+/* INFINITY before its first turn. */
+static double bound_of(const portfolio *self, method which) {
+    if (which == BUCKETS)
+        return self->buckets.allowance ? self->buckets.bound : INFINITY;
+    if (which == DIVING)
+        return self->depth_first.weights ? self->depth_first.bound : INFINITY;
+    if (which == TIGHTENING)
+        return self->tight.root ? problem_bound(self->tight.root) : INFINITY;
+    return self->trees[which] ? tree_bound(self->trees[which]) : INFINITY;
+}
+
+/* ---- Turns. Each returns whether its method can go on. ---- */
+
+static bool grow_tree(portfolio *self, method which) {
+    const base *line = which == TIGHT_TREE ? &self->tight : &self->plain;
+    tree **search = &self->trees[which];
+    if (!*search || problem_bound(line->root) > tree_bound(*search)) {
+        end_tree(self, which);
+        *search = refresh(line) ? tree_new(line->root) : NULL;
     }
+    if (*search && tree_grow(*search, self->owner->work + self->budget + self->spent[which] / 8))
+        return true;
+    end_tree(self, which);
+    return false;
 }
 
-/* Each try starts afresh, so they are made half as often, and twice as long. */
-static void give_buckets_a_turn(const portfolio *self, base *line) {
-    if (line->buckets_are_spent || self->round % 2 == 1 || !refresh(line))
-        return;
-    self->owner->clock.progress.stage = "eliminating";
-    line->buckets_are_spent =
-        !try_buckets(line->root, 2 * self->budget) || self->budget == MOST_BUDGET;
+static bool use_buckets(portfolio *self) {
+    const base *line = is_tight_enough(self) ? &self->tight : &self->plain;
+    if (refresh(line) && deepen(&self->buckets, line->root))
+        return true;
+    deepening_free(&self->buckets);
+    return false;
 }
 
 /* While sweeps are scarce the problem grows only every other turn, so that they catch up. */
-static void give_tightening_a_turn(portfolio *self) {
-    if (self->tightening_is_spent || !refresh(&self->tight))
-        return;
-    self->owner->clock.progress.stage = "tightening";
+static bool tighten_more(portfolio *self) {
+    if (!self->tight.root)
+        self->tight.root = problem_fork(self->plain.root, self->owner, &self->tight.proof);
     problem *root = self->tight.root;
-    const size_t affordable = self->budget / WORK_PER_ANNEALED_ENTRY;
+    if (!root || !refresh(&self->tight))
+        return false;
+    const size_t affordable =
+        (self->budget + self->spent[TIGHTENING] / 2) / WORK_PER_ANNEALED_ENTRY;
     const size_t allowance = max_size(root->entries, LEAST_ALLOWANCE);
     const size_t grown = root->entries + allowance;
-    if (!self->owner->model_terms_only && grown <= MOST_TIGHTENED_ENTRIES &&
-        (self->round % 2 == 0 || affordable >= AMPLE_SWEEPS * grown))
+    const bool may_grow =
+        !self->owner->model_terms_only && grown <= self->owner->memory / BYTES_PER_TIGHTENED_ENTRY;
+    const bool has_long_cycles = self->broken.count > 0;
+    add_triangles(root, &self->broken, grown);
+    if (may_grow && (self->tightening_turns < 2 || !has_long_cycles) &&
+        (self->tightening_turns % 2 == 0 || affordable >= AMPLE_SWEEPS * grown))
         tighten(root, allowance);
-    anneal(root, min_size(max_size(affordable / root->entries, FEWEST_SWEEPS), MOST_SWEEPS));
+    self->tightening_turns++;
+    anneal(root, min_size(max_size(affordable / root->entries, FEWEST_SWEEPS), MOST_SWEEPS),
+           may_grow ? &self->broken : NULL);
     offer_as_leaf(root);
-    self->tightening_is_spent =
-        self->budget == MOST_BUDGET || self->tight.proof.size > MAX_SCRIPT_CELLS;
+    return self->tight.proof.size <= MAX_SCRIPT_BYTES / 8;
 }
 
-/* Returns whether either search can go on. */
-static bool search_from(const portfolio *self, base *line) {
-    give_tree_a_turn(self, line);
-    give_buckets_a_turn(self, line);
-    return !line->tree_is_spent || !line->buckets_are_spent;
+static bool scout_more(portfolio *self) {
+    const size_t improvements = self->owner->improvements;
+    if (!self->labeler)
+        self->labeler = scout_new(self->owner, self->seed);
+    const bool goes_on = scout_take_turn(self->labeler);
+    if (self->owner->improvements > improvements)
+        self->scouting_that_paid = self->spent[SCOUTING];
+    return goes_on && (self->owner->improvements == improvements || refresh(&self->plain));
 }
 
-/* Returns whether any method can go on. */
-static bool play_round(portfolio *self) {
-    bool goes_on = search_from(self, &self->plain);
-    give_tightening_a_turn(self);
-    if (problem_gap(self->tight.root) < TIGHT_ENOUGH * problem_gap(self->plain.root))
-        goes_on |= search_from(self, &self->tight);
-    self->round++;
-    self->budget = min_size(2 * self->budget, MOST_BUDGET);
-    return goes_on || !self->tightening_is_spent;
+static void take_turn(portfolio *self, method which) {
+    static const char *const stages[METHOD_COUNT] = {"improving",   "diving",     "branching",
+                                                     "eliminating", "tightening", "branching"};
+    prover *owner = self->owner;
+    const size_t start = owner->work + owner->check_work;
+    owner->clock.progress.stage = stages[which];
+    self->is_on[which] = which == SCOUTING ? scout_more(self)
+                         : which == DIVING
+                             ? refresh(&self->plain) && dive(&self->depth_first, self->plain.root)
+                         : which == BUCKETS    ? use_buckets(self)
+                         : which == TIGHTENING ? tighten_more(self)
+                                               : grow_tree(self, which);
+    self->spent[which] += owner->work + owner->check_work - start + 1;
 }
 
-static void free_base(base *line) {
-    end_tree(line);
-    problem_free(line->root);
-    script_free(&line->proof);
+/* ---- Whose turn it is ---- */
+
+/* Methods share the work by how far each has narrowed the gap, and the scout by its last gain. */
+static double share_of(const portfolio *self, method which) {
+    const lpmap_progress *best = &self->owner->clock.progress;
+    const double spent = (double)self->spent[which] + 1;
+    if (which == SCOUTING)
+        return self->owner->found == 0
+                   ? 1
+                   : fmin(1,
+                          (self->seed ? 1 : 4) * LEAST_SHARE +
+                              (double)(4 * self->scouting_that_paid + 16 * self->budget) / spent);
+    const double bound = bound_of(self, which);
+    if (!isfinite(best->energy) || !(bound < best->bound))
+        return 1;
+    return fmax(pow((best->energy - best->bound) / (best->energy - bound), 3), LEAST_SHARE);
+}
+
+/* METHOD_COUNT if no method that proves anything is left. */
+static method next_method(const portfolio *self) {
+    method next = METHOD_COUNT;
+    double least = INFINITY;
+    bool can_prove = false;
+    for (method which = 0; which < METHOD_COUNT; which++) {
+        if (!self->is_on[which] || (which == TIGHT_TREE && !is_tight_enough(self)))
+            continue;
+        const double due = (double)self->spent[which] / share_of(self, which);
+        can_prove |= which != SCOUTING;
+        if (due < least) {
+            least = due;
+            next = which;
+        }
+    }
+    return can_prove || has_busy_partner(self->owner) ? next : METHOD_COUNT;
+}
+
+static void play(portfolio *self, size_t work_limit) {
+    for (method next; self->owner->work < work_limit && prover_continues(self->owner) &&
+                      (next = next_method(self)) != METHOD_COUNT;)
+        take_turn(self, next);
+}
+
+static void finish(portfolio *self) {
+    for (method which = 0; which < METHOD_COUNT; which++)
+        end_tree(self, which);
+    deepening_free(&self->buckets);
+    diver_free(&self->depth_first);
+    scout_free(self->labeler);
+    free(self->broken.variables);
+    problem_free(self->plain.root);
+    problem_free(self->tight.root);
+    script_free(&self->plain.proof);
+    script_free(&self->tight.proof);
+    *self = (portfolio){.owner = self->owner};
+}
+
+static void play_to_the_end(prover *owner, void *context) {
+    (void)owner;
+    play(context, SIZE_MAX);
+    finish(context);
+}
+
+/* The second core scouts and searches the plain problem, afresh. */
+static void play_on_two_cores(portfolio *self) {
+    prover *owner = self->owner, partner;
+    stage clock = owner->clock;
+    clock.monitor = (lpmap_monitor){0};
+    portfolio other = {&partner, .seed = 1, .budget = self->budget};
+    end_tree(self, PLAIN_TREE);
+    if (prover_needs(owner, prover_init(&partner, owner->model, 0, clock))) {
+        partner.memory = owner->memory;
+        partner.resumed = owner->resumed;
+        if (owner->found > 0)
+            prover_offer_labeling(&partner, owner->best);
+        other.plain.root = problem_fork(self->plain.root, &partner, &other.plain.proof);
+    }
+    other.is_on[SCOUTING] = other.is_on[DIVING] = other.is_on[PLAIN_TREE] = true;
+    self->is_on[PLAIN_TREE] = self->is_on[DIVING] = false;
+    if (!other.plain.root || !run_lanes(owner, &partner, play_to_the_end, (void *[]){self, &other}))
+        owner->out_of_memory = true;
+    finish(&other);
+    prover_free(&partner);
+}
+
+static bool prepare_root(portfolio *self) {
+    prover *owner = self->owner;
+    problem *root = self->plain.root =
+        (owner->is_nested ? problem_from_model : warm_problem)(owner, &self->plain.proof);
+    if (!root)
+        return false;
+    if (owner->model_terms_only) /* viprchk pays dearly for each pruning */
+        spread_slack(root);
+    else if (!owner->wanted && !owner->is_nested)
+        decide_variables(root);
+    if (!owner->is_nested)
+        narrow_gap(root);
+    self->budget = (owner->is_nested ? LEAST_BUDGET / 16 : LEAST_BUDGET) +
+                   FIRST_BUDGET_PER_ENTRY * root->entries;
+    return refresh(&self->plain);
 }
 
 void run_portfolio(prover *owner) {
     portfolio self = {.owner = owner};
-    base *plain = &self.plain, *tight = &self.tight;
-    plain->buckets_are_spent = tight->buckets_are_spent = owner->model_terms_only;
-    plain->root = warm_problem(owner, &plain->proof);
-    if (plain->root && owner->model_terms_only) /* viprchk pays dearly for each pruning */
-        spread_slack(plain->root);
-    if (plain->root)
-        narrow_gap(plain->root);
-    if (plain->root && refresh(plain)) {
-        script_add_cells(&tight->proof, plain->proof.cells, plain->proof.size);
-        tight->root = problem_copy(plain->root, &tight->proof);
-        self.budget =
-            min_size(LEAST_BUDGET + FIRST_BUDGET_PER_ENTRY * plain->root->entries, MOST_BUDGET);
+    const bool takes_two = !owner->wanted && !owner->is_nested && !owner->model_terms_only;
+    self.is_on[PLAIN_TREE] = !owner->is_nested;
+    self.is_on[DIVING] = !owner->model_terms_only;
+    self.is_on[BUCKETS] = !owner->model_terms_only;
+    self.is_on[TIGHTENING] = self.is_on[TIGHT_TREE] = !owner->is_nested;
+    if (prepare_root(&self)) {
+        play(&self, owner->work + (self.budget < WORK_ALONE / 4 ? WORK_ALONE : 0));
+        self.is_on[SCOUTING] = !owner->is_nested;
+        if (takes_two && prover_continues(owner))
+            play_on_two_cores(&self);
+        else
+            play(&self, SIZE_MAX);
     }
-    bool goes_on = plain->root && tight->root;
-    while (goes_on && prover_continues(owner))
-        goes_on = play_round(&self);
-    free_base(plain);
-    free_base(tight);
+    finish(&self);
+    if (!owner->complete)
+        prover_follow_preferences(owner);
 }

@@ -150,13 +150,12 @@ static bool copy_terms(const problem *self, problem *copy, const size_t *new_num
     return true;
 }
 
-problem *problem_copy(const problem *self, script *proof) {
+static problem *copy_for(const problem *self, prover *owner, script *proof) {
     size_t labels = 0;
     for (size_t i = 0; i < self->variable_count; i++)
         labels += self->variables[i].count;
-    size_t *new_numbers = prover_scratch(self->owner, self->variable_count * sizeof *new_numbers);
-    problem *copy =
-        new_numbers ? problem_new(self->owner, proof, self->variables_left, labels) : NULL;
+    size_t *new_numbers = prover_scratch(owner, self->variable_count * sizeof *new_numbers);
+    problem *copy = new_numbers ? problem_new(owner, proof, self->variables_left, labels) : NULL;
     if (!copy)
         return NULL;
     copy->bound = self->bound;
@@ -174,6 +173,15 @@ problem *problem_copy(const problem *self, script *proof) {
         return copy;
     problem_free(copy);
     return NULL;
+}
+
+problem *problem_copy(const problem *self, script *proof) {
+    return copy_for(self, self->owner, proof);
+}
+
+problem *problem_fork(const problem *self, prover *owner, script *proof) {
+    script_append(proof, self->proof, 0, self->proof->size);
+    return copy_for(self, owner, proof);
 }
 
 void problem_free(problem *self) {

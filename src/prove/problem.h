@@ -45,6 +45,7 @@ typedef struct problem {
     script *proof;       /* where its moves are recorded */
     struct trail *trail; /* how the variables that are gone get their labels */
     fixed bound;
+    bool is_whole; /* the first root, while it may not eliminate: its terms add up to the energy */
     size_t variable_count, variables_left, term_count, entries;
     size_t queue_head, queue_tail; /* the variables whose terms have changed */
     size_t *labels;
@@ -65,6 +66,9 @@ problem *problem_from_model(prover *owner, script *proof);
 
 /* The copy numbers its variables anew, in the same order. */
 problem *problem_copy(const problem *self, script *proof);
+
+/* Likewise for any prover of the same model, and with the proof so far copied into `proof`. */
+problem *problem_fork(const problem *self, prover *owner, script *proof);
 void problem_free(problem *self);
 size_t problem_bytes(const problem *self);
 

@@ -1,16 +1,20 @@
 #include "prove/prover.h"
 
 #include "model/upper_bound.h"
+#include "prove/lanes.h"
 
 #include <gmp.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { WORK_BETWEEN_REPORTS = 1 << 18 };
 
 /* Writing included. It is an estimate: a check that overruns is cut short, at a loss in the bound.
  */
-#define SECONDS_TO_CHECK_A_CELL 3e-7
+#define SECONDS_TO_CHECK_A_BYTE 1e-7
+#define SECONDS_A_UNIT_OF_WORK 1.5e-9
+#define USUAL_MEMORY ((size_t)200 << 20)
 
 /* Makes `divisor` divide every difference between finite costs, in multiples of the finest bit. */
 static void divide_differences(const fixed_scale *scale, const double *costs, size_t count,
@@ -63,15 +67,21 @@ static void aim_at_upper_bound(prover *self) {
     fixed_from_double(&self->scale, isfinite(goal) ? goal : INFINITY, self->goal.limbs);
 }
 
-bool prover_init(prover *self, const lpmap_model *model, stage clock) {
-    *self = (prover){
-        .model = model, .scale = fixed_scale_of(model), .proved = -INFINITY, .clock = clock};
-    self->most_branches = SIZE_MAX;
+bool prover_init(prover *self, const lpmap_model *model, size_t wanted, stage clock) {
+    *self = (prover){model,
+                     .wanted = wanted,
+                     .memory = USUAL_MEMORY,
+                     .scale = fixed_scale_of(model),
+                     .proved = -INFINITY,
+                     .clock = clock};
+    self->most_branches = self->most_work = SIZE_MAX;
+    self->dominance_credit = 2 * total_labels(model);
     self->granularity = granularity_of(model, &self->scale);
-    fixed_set_infinite(self->scale.width, self->upper.limbs);
-    self->goal = self->upper;
+    fixed_set_infinite(self->scale.width, self->goal.limbs);
     aim_at_upper_bound(self);
-    self->best = prover_allocate(self, model->variable_count, sizeof *self->best);
+    self->best =
+        prover_allocate(self, max_size(wanted, 1) * model->variable_count, sizeof *self->best);
+    self->energies = prover_allocate(self, max_size(wanted, 1) * self->scale.width, sizeof(limb));
     self->candidate = prover_allocate(self, model->variable_count, sizeof *self->candidate);
     script_add(&self->proof, RECORD_LEAF);
     return prover_needs(self, !self->proof.failed);
@@ -79,28 +89,44 @@ bool prover_init(prover *self, const lpmap_model *model, stage clock) {
 
 void prover_free(prover *self) {
     free(self->best);
+    free(self->energies);
     free(self->candidate);
+    script_free(&self->preferences);
     free(self->scratch);
     script_free(&self->proof);
 }
 
+static double seconds_to_check(const script *proof) {
+    return SECONDS_TO_CHECK_A_BYTE * (double)proof->size +
+           SECONDS_A_UNIT_OF_WORK * (double)proof->check_work;
+}
+
+size_t prover_affords(const prover *self, size_t work) {
+    const double seconds_left = self->clock.time_limit - self->clock.progress.seconds;
+    return self->clock.time_limit > 0
+               ? (size_t)fmin((double)work, fmax(0, seconds_left) / SECONDS_A_UNIT_OF_WORK)
+               : work;
+}
+
 bool prover_continues(prover *self) {
     if (self->complete || self->out_of_memory || self->branches >= self->most_branches ||
-        self->clock.timed_out || self->clock.interrupted)
+        self->work >= self->most_work || self->clock.timed_out || self->clock.interrupted)
         return false;
     if (self->work < self->next_report)
         return true;
     self->next_report = self->work + WORK_BETWEEN_REPORTS;
     const double check =
-        SECONDS_TO_CHECK_A_CELL * (double)max_size(self->proof.size, self->growing_cells);
+        fmax(seconds_to_check(&self->proof), SECONDS_TO_CHECK_A_BYTE * (double)self->growing_bytes);
     if (stage_continues(&self->clock) && self->clock.time_limit > 0)
         self->clock.timed_out = self->clock.progress.seconds + check >= self->clock.time_limit;
+    if (self->lane)
+        meet_partner(self);
     return !self->clock.timed_out && !self->clock.interrupted;
 }
 
 bool prover_has_room_for(prover *self, const script *growing) {
-    self->growing_cells = growing->size;
-    return growing->size <= MAX_SCRIPT_CELLS;
+    self->growing_bytes = growing->size;
+    return growing->size <= MAX_SCRIPT_BYTES;
 }
 
 bool prover_needs(prover *self, bool allocated) {
@@ -122,28 +148,79 @@ void *prover_scratch(prover *self, size_t bytes) {
     return self->scratch = prover_allocate(self, self->scratch_size, 1);
 }
 
-void prover_offer_labeling(prover *self, const size_t *labeling) {
+static fixed energy_of(prover *self, const size_t *labeling) {
     const lpmap_model *model = self->model;
-    const size_t width = self->scale.width;
     fixed energy = {{0}}, cost = {{0}};
     fixed_from_double(&self->scale, model->constant, energy.limbs);
     for (size_t t = 0; t < term_count(model); t++) {
         fixed_from_double(&self->scale, term_cost(model, t, term_entry(model, t, labeling)),
                           cost.limbs);
-        fixed_add(width, energy.limbs, cost.limbs);
+        fixed_add(self->scale.width, energy.limbs, cost.limbs);
     }
     self->work += 16 * term_count(model);
-    if (!fixed_less(width, energy.limbs, self->upper.limbs))
-        return;
-    for (size_t i = 0; i < model->variable_count; i++)
-        self->best[i] = labeling[i];
-    fixed goal = self->upper = energy;
+    return energy;
+}
+
+/* The place that a labeling would take: that of one with the same own labels, else the last. */
+static size_t rival_of(prover *self, const size_t *labeling) {
+    const size_t bytes = own_variable_count(self->model) * sizeof *labeling;
+    size_t rank = 0;
+    while (rank < self->found && rank + 1 < self->wanted &&
+           memcmp(prover_labeling(self, rank), labeling, bytes) != 0)
+        rank++;
+    self->work += 16 * rank;
+    return rank;
+}
+
+static void aim_under(prover *self, const limb *energy) {
+    const size_t width = self->scale.width;
+    fixed goal = {{1}};
+    fixed_add(width, goal.limbs, energy);
     fixed_subtract(width, goal.limbs, self->granularity.limbs);
-    fixed_add(width, goal.limbs, (fixed){{1}}.limbs);
-    INVARIANT(!fixed_less(width, energy.limbs, goal.limbs));
+    INVARIANT(!fixed_less(width, energy, goal.limbs));
     if (fixed_less(width, goal.limbs, self->goal.limbs))
         self->goal = goal;
-    self->clock.progress.energy = fixed_to_double(&self->scale, energy.limbs);
+}
+
+void prover_offer_labeling(prover *self, const size_t *labeling) {
+    const size_t width = self->scale.width, length = self->model->variable_count;
+    const fixed energy = energy_of(self, labeling);
+    size_t rank = rival_of(self, labeling);
+    if (fixed_is_infinite(width, energy.limbs) ||
+        (rank < self->found && !fixed_less(width, energy.limbs, self->energies + rank * width)))
+        return;
+    self->found += rank == self->found;
+    for (; rank > 0 && fixed_less(width, energy.limbs, self->energies + (rank - 1) * width);
+         rank--) {
+        memcpy(self->best + rank * length, self->best + (rank - 1) * length,
+               length * sizeof *labeling);
+        fixed_copy(width, self->energies + rank * width, self->energies + (rank - 1) * width);
+    }
+    memcpy(self->best + rank * length, labeling, length * sizeof *labeling);
+    fixed_copy(width, self->energies + rank * width, energy.limbs);
+    if (self->found >= self->wanted)
+        aim_under(self, self->energies + (self->found - 1) * width);
+    self->improvements++;
+    self->clock.progress.energy = fixed_to_double(&self->scale, self->energies);
+}
+
+void prover_follow_preferences(prover *self) {
+    script_reader list = {.proof = &self->preferences};
+    size_t *labeling = self->candidate;
+    if (self->found == 0 || self->preferences.failed)
+        return;
+    memcpy(labeling, self->best, self->model->variable_count * sizeof *labeling);
+    while (list.position < self->preferences.size && !list.failed) {
+        const size_t variable = script_read(&list), better = script_read(&list),
+                     worse = script_read(&list);
+        labeling[variable] =
+            labeling[variable] == worse && !list.failed ? better : labeling[variable];
+    }
+    const fixed energy = energy_of(self, labeling);
+    if (!fixed_less(self->scale.width, self->energies, energy.limbs)) {
+        self->found = 0;
+        prover_offer_labeling(self, labeling);
+    }
 }
 
 void prover_show_bound(prover *self, double bound) {
@@ -164,6 +241,6 @@ void prover_offer_proof(prover *self, script *proof, double bound, bool complete
     script_free(proof);
 }
 
-const size_t *prover_labeling(const prover *self) {
-    return fixed_is_infinite(self->scale.width, self->upper.limbs) ? NULL : self->best;
+const size_t *prover_labeling(const prover *self, size_t rank) {
+    return rank < self->found ? self->best + rank * self->model->variable_count : NULL;
 }

@@ -1,18 +1,13 @@
 #include "prove/recital.h"
 
 #include "base/error.h"
-#include "base/invariant.h"
-#include "base/memory.h"
-#include "prove/fixed.h"
 
 #include <errno.h>
 #include <gmp.h>
-#include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_LISTS = 3, NUMBERS_LIST = 2 };
+enum { MOST_LISTS = 3, NUMBERS_LIST = 2, LONGEST_NUMBER = 700 };
 
 /* The text before each list, and after the last. */
 static const struct {
@@ -22,115 +17,122 @@ static const struct {
                [RECORD_MOVE_MIN] = {2, {"move", " to", " : min\n"}},
                [RECORD_DROP] = {1, {"drop", "\n"}},
                [RECORD_BRANCH] = {2, {"branch", " :", "\n"}},
-               [RECORD_LEAF] = {0, {"leaf\n"}}};
+               [RECORD_LEAF] = {0, {"leaf\n"}},
+               [RECORD_PREFER] = {1, {"prefer", "\n"}},
+               [RECORD_GROUP] = {1, {"group", "\n"}},
+               [RECORD_PROVE] = {1, {"prove", "\n"}},
+               [RECORD_PROVE_AND_KEEP] = {1, {"prove", " keep\n"}},
+               [RECORD_REUSE] = {1, {"reuse", "\n"}}};
 
-/* The coarsest unit in which every number is whole, or INT_MAX if all are 0. */
-static int common_unit(const script *proof) {
-    int unit = INT_MAX;
-    for (size_t at = 0; at < proof->size;) {
-        const size_t lists = layouts[(size_t)proof->cells[at++]].lists;
-        for (size_t list = 0; list < lists; list++) {
-            const size_t count = (size_t)proof->cells[at++];
-            for (size_t k = at; list == NUMBERS_LIST && k < at + count; k++) {
-                const int bit = proof->cells[k] == 0 ? INT_MAX : lowest_bit_of(proof->cells[k]);
-                unit = bit < unit ? bit : unit;
-            }
-            at += count;
-        }
-    }
-    return unit;
+static void write_text(recital *self, const char *text, size_t length) {
+    if (self->size + length > self->capacity)
+        self->failed |= !RESERVE(self->text, self->capacity, self->size + length);
+    for (size_t k = 0; k < length && !self->failed; k++)
+        self->text[self->size++] = text[k];
 }
 
-static void write_long_number(FILE *file, double number, int unit) {
-    const int bit = lowest_bit_of(number);
+static void write_words(recital *self, const char *words) {
+    write_text(self, words, strlen(words));
+}
+
+static void write_long_number(recital *self, int64_t number, int shift) {
+    char text[LONGEST_NUMBER] = " ";
     mpz_t whole;
-    mpz_init_set_d(whole, ldexp(number, -bit));
-    mpz_mul_2exp(whole, whole, (mp_bitcnt_t)(bit - unit));
-    putc(' ', file);
-    mpz_out_str(file, 10, whole);
+    mpz_init_set_si(whole, number);
+    mpz_mul_2exp(whole, whole, (mp_bitcnt_t)shift);
+    mpz_get_str(text + 1, 10, whole);
+    write_words(self, text);
     mpz_clear(whole);
 }
 
-/* Proofs have millions of numbers, and printf would take most of the time. */
-static void write_in_units(FILE *file, double number, int unit) {
-    const double units = fabs(unit == 0 ? number : ldexp(number, -unit));
-    if (units >= 0x1p63) {
-        write_long_number(file, number, unit);
+/* Times 2^shift. Proofs have millions of numbers, and printf would take most of the time. */
+static void write_number(recital *self, int64_t number, int shift) {
+    uint64_t rest = (uint64_t)llabs(number);
+    if (shift > __builtin_clzll(rest | 1)) {
+        write_long_number(self, number, shift);
         return;
     }
     char text[24], *start = text + sizeof text;
-    uint64_t rest = (uint64_t)units;
+    rest <<= shift;
     do
         *--start = (char)('0' + rest % 10);
     while ((rest /= 10) > 0);
     if (number < 0)
         *--start = '-';
     *--start = ' ';
-    while (start < text + sizeof text)
-        putc_unlocked(*start++, file);
+    write_text(self, start, (size_t)(text + sizeof text - start));
+}
+
+static void write_list(recital *self, record_kind kind, size_t list) {
+    static const char *const before_in_preference[] = {"", " :", " to"};
+    const int unit = self->search->proof.finest_bit;
+    for (size_t k = 0, count = script_read(&self->records); k < count; k++) {
+        int exponent = unit;
+        const int64_t item = list == NUMBERS_LIST ? script_read_number(&self->records, &exponent)
+                                                  : (int64_t)script_read(&self->records);
+        if (kind == RECORD_PREFER)
+            write_words(self, before_in_preference[k % 3]);
+        write_number(self, item, exponent - unit);
+    }
 }
 
 static void write_record(recital *self) {
-    const double *cells = self->proof->cells;
-    const size_t kind = (size_t)cells[self->next_cell++];
+    const record_kind kind = (record_kind)script_read(&self->records);
     for (size_t list = 0; list < layouts[kind].lists; list++) {
-        fputs(layouts[kind].words[list], self->stream);
-        for (size_t count = (size_t)cells[self->next_cell++]; count > 0; count--)
-            write_in_units(self->stream, cells[self->next_cell++],
-                           list == NUMBERS_LIST ? self->unit : 0);
+        write_words(self, layouts[kind].words[list]);
+        write_list(self, kind, list);
     }
-    fputs(layouts[kind].words[layouts[kind].lists], self->stream);
-    INVARIANT(self->open_nodes > 0 && self->next_cell <= self->proof->size);
-    self->open_nodes += kind == RECORD_BRANCH;
+    write_words(self, layouts[kind].words[layouts[kind].lists]);
+    self->open_nodes +=
+        kind == RECORD_BRANCH || kind == RECORD_PROVE || kind == RECORD_PROVE_AND_KEEP;
     self->open_nodes -= kind == RECORD_LEAF;
 }
 
-/* Makes what was written since the last call the text to give. */
 static lpmap_status publish(recital *self, lpmap_error *error) {
-    if (fflush(self->stream) != 0 || ferror(self->stream))
+    if (self->failed)
         return FAIL_MEMORY(error);
-    rewind(self->stream);
-    self->given = 0;
+    if (self->records.failed)
+        return FAIL(error, LPMAP_ERROR_SYSTEM, "a temporary file: cannot read");
     self->bytes += self->size;
     if (self->copy && fwrite(self->text, 1, self->size, self->copy) < self->size)
         return FAIL_SYSTEM(error, errno, "a temporary file", "cannot write");
     return LPMAP_OK;
 }
 
-lpmap_status recital_begin(recital *self, const size_t *labeling, size_t variables,
-                           lpmap_error *error) {
-    const int finest = common_unit(self->proof);
-    self->unit = finest == INT_MAX ? 0 : finest;
+lpmap_status recital_begin(recital *self, const char *origin, lpmap_error *error) {
+    const prover *search = self->search;
+    self->records.proof = &search->proof;
     self->open_nodes = 1;
-    self->stream = open_memstream(&self->text, &self->size);
-    if (!self->stream)
-        return FAIL_MEMORY(error);
-    fprintf(self->stream, "lpmap-certificate 1\nunit %d\n", self->unit);
-    if (labeling) {
-        fputs("labeling", self->stream);
-        for (size_t i = 0; i < variables; i++)
-            fprintf(self->stream, " %zu", labeling[i]);
-        putc('\n', self->stream);
+    write_words(self, origin ? "lpmap-certificate 2\nmodel " : "lpmap-certificate 2");
+    write_words(self, origin ? origin : "");
+    write_words(self, "\nunit");
+    write_number(self, search->proof.finest_bit, 0);
+    if (search->wanted) {
+        write_words(self, "\nbest");
+        write_number(self, (int64_t)search->wanted, 0);
     }
+    for (size_t rank = 0; rank < search->found; rank++) {
+        write_words(self, "\nlabeling");
+        for (size_t i = 0; i < search->model->variable_count; i++)
+            write_number(self, (int64_t)prover_labeling(search, rank)[i], 0);
+    }
+    write_words(self, "\n");
     return publish(self, error);
 }
 
 void recital_free(recital *self) {
-    if (self->stream)
-        fclose(self->stream);
     free(self->text);
 }
 
 static lpmap_status go_on(recital *self, lpmap_error *error) {
-    self->was_cut = self->next_cell < self->proof->size && !stage_continues(self->work);
-    if (!self->was_cut && self->next_cell < self->proof->size)
+    self->size = self->given = 0;
+    self->was_cut = !stage_continues(self->work);
+    while (!self->was_cut && self->open_nodes > 0 && self->size <= self->batch && !self->failed)
         write_record(self);
     for (; self->was_cut && self->open_nodes > 0; self->open_nodes--)
-        fputs("leaf\n", self->stream);
-    if (self->open_nodes == 0 || self->next_cell == self->proof->size) {
-        self->open_nodes = 0;
-        fputs("end\n", self->stream);
-    }
+        write_words(self, "leaf\n");
+    if (self->open_nodes == 0)
+        write_words(self, "end\n");
     return publish(self, error);
 }
 

@@ -5,28 +5,27 @@
 #ifndef PROVE_RECITAL_H
 #define PROVE_RECITAL_H
 
-#include "base/stage.h"
 #include "base/streams.h"
-#include "prove/script.h"
+#include "prove/prover.h"
 
 typedef struct recital {
-    const script *proof;
+    const prover *search; /* whose proof and labelings it recites */
     stage *work;
-    FILE *copy; /* gets all the text; may be NULL */
+    FILE *copy;   /* gets all the text; may be NULL */
+    size_t batch; /* bytes between two looks at the clock */
     bool was_cut;
     size_t bytes;
 
-    int unit;
-    size_t next_cell, open_nodes;
-    FILE *stream; /* into `text`, which holds one record */
+    script_reader records;
+    size_t open_nodes;
     char *text;
-    size_t size, given;
+    size_t size, capacity, given;
+    bool failed;
 } recital;
 
-/* The first three fields must be set, and the rest zeroed. `labeling` may be NULL. Call
- * recital_free also after a failure. */
-lpmap_status recital_begin(recital *self, const size_t *labeling, size_t variables,
-                           lpmap_error *error);
+/* The first four fields must be set, and the rest zeroed. `origin` is the certificate's `model`
+ * line without that word, or NULL. Call recital_free also after a failure. */
+lpmap_status recital_begin(recital *self, const char *origin, lpmap_error *error);
 void recital_free(recital *self);
 
 /* Its context is a `recital`. */

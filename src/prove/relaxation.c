@@ -165,7 +165,7 @@ void relaxation_commit(relaxation *self, double least_gain) {
     const double gain = relaxation_gain(self);
     if (!(gain > least_gain) || self->channel_count == 0)
         return;
-    const double loss = ROUNDING_LOSS * lesser(gain, fabs(problem_gap(exact) - gain));
+    const double loss = ROUNDING_LOSS * lesser(fabs(gain), fabs(problem_gap(exact) - gain));
     round_numbers(exact, self->values + self->cost_count, self->message_count,
                   fmax(loss / (double)self->channel_count, FINEST_STEP * self->scale));
     const region *const end = self->regions + self->region_count;

@@ -4,6 +4,7 @@
 
 #include "model/upper_bound.h"
 #include "prove/ascent.h"
+#include "prove/dominance.h"
 #include "prove/settle.h"
 
 #include <math.h>
@@ -54,6 +55,8 @@ problem *warm_problem(prover *owner, script *proof) {
                                  LPMAP_OK))
         return NULL;
     owner->clock.progress.bound = -INFINITY;
+    owner->clock.progress.energy =
+        owner->found ? fixed_to_double(&owner->scale, owner->energies) : INFINITY;
     if (warm.labeling)
         prover_offer_labeling(owner, warm.labeling);
     problem *self = problem_from_model(owner, proof);
@@ -83,6 +86,37 @@ void spread_slack(problem *self) {
     }
 }
 
+static bool is_binary_and_loose(const problem *self) {
+    for (size_t i = 0; i < self->variable_count; i++)
+        if (self->variables[i].count > 2)
+            return false;
+    const double gap = problem_gap(self);
+    return isfinite(gap) && gap > self->owner->model->typical_cost;
+}
+
+/* Soft messages leave slack on every label that the LP's optima avoid. */
+static void decide_by_roof_duality(problem *self) {
+    relaxation messages;
+    if (relaxation_init(&messages, self)) {
+        const double temperature = self->owner->model->typical_cost / 16;
+        ascend_softly(&messages, SPREADING_SWEEPS, temperature);
+        ascend_softly(&messages, SPREADING_SWEEPS, temperature / 64);
+        relaxation_commit(&messages, -INFINITY);
+    }
+    relaxation_free(&messages);
+    fix_persistent(self);
+}
+
+void decide_variables(problem *self) {
+    self->is_whole = true;
+    if (settle(self) && is_binary_and_loose(self)) {
+        offer_as_leaf(self);
+        decide_by_roof_duality(self);
+        settle(self);
+    }
+    self->is_whole = false;
+}
+
 void narrow_gap(problem *self) {
     double last_gap = INFINITY;
     for (size_t round = 0; round < MOST_ROUNDS && settle(self); round++) {
@@ -97,7 +131,7 @@ void narrow_gap(problem *self) {
     }
 }
 
-void anneal(problem *self, size_t sweeps) {
+void anneal(problem *self, size_t sweeps, triangle_list *wanted) {
     relaxation messages;
     if (relaxation_init(&messages, self)) {
         double temperature = FIRST_TEMPERATURE * messages.scale / (double)self->term_count;
@@ -106,6 +140,8 @@ void anneal(problem *self, size_t sweeps) {
             offer_rounding(&messages, step % 2 == 0);
             if (relaxation_gain(&messages) > problem_gap(self))
                 break;
+            if (wanted && step >= COOLINGS / 4 && step % 2 == 1)
+                find_broken_cycles(&messages, temperature, wanted);
             temperature *= COOLING;
         }
         finish_round(&messages);
@@ -118,8 +154,8 @@ void offer_as_leaf(const problem *self) {
     const bool complete = problem_is_closed(self);
     if (!complete && problem_bound(self) <= self->owner->proved)
         return;
-    script proof = {.failed = self->proof->failed};
-    script_add_cells(&proof, self->proof->cells, self->proof->size);
+    script proof = {0};
+    script_append(&proof, self->proof, 0, self->proof->size);
     script_add(&proof, RECORD_LEAF);
     prover_offer_proof(self->owner, &proof, problem_bound(self), complete);
 }

@@ -2,7 +2,7 @@
 #ifndef PROVE_ROOT_H
 #define PROVE_ROOT_H
 
-#include "prove/problem.h"
+#include "prove/long_cycles.h"
 
 /* The model after the messages of TRW-S, whose labeling is offered. NULL if memory ran out. */
 problem *warm_problem(prover *owner, script *proof);
@@ -15,9 +15,13 @@ void spread_slack(problem *self);
 void narrow_gap(problem *self);
 
 /* Cools from a temperature that suits the gap, with `sweeps` at each step, and settles. */
-void anneal(problem *self, size_t sweeps);
+void anneal(problem *self, size_t sweeps, triangle_list *wanted);
 
 /* Offers the prover the proof so far, ended with a leaf. */
 void offer_as_leaf(const problem *self);
+
+/* Removes labels before any variable is eliminated, since only then can a checker tell from their
+ * absence that an optimum does without them. */
+void decide_variables(problem *self);
 
 #endif

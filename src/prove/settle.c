@@ -1,5 +1,6 @@
 #include "prove/settle.h"
 
+#include "prove/dominance.h"
 #include "prove/eliminate.h"
 #include "prove/moves.h"
 #include "prove/recovery.h"
@@ -25,13 +26,16 @@ void label_slacks(const problem *self, size_t variable, limb *slacks) {
 typedef struct pruning {
     limb *slacks;
     bool *hopeless;
+    bool spares_finite; /* a label goes only if it is forbidden */
 } pruning;
 
 /* The last label stays even if it is hopeless: fixing the variable then closes the problem. */
 static void prune(problem *self, size_t variable, const pruning *room) {
     const size_t width = problem_width(self);
     const table *unary = self->variables[variable].unary;
-    const fixed gap = problem_exact_gap(self);
+    fixed gap = problem_exact_gap(self);
+    if (room->spares_finite)
+        fixed_set_infinite(width, gap.limbs);
     label_slacks(self, variable, room->slacks);
     size_t count = 0;
     bool unary_suffices = true;
@@ -42,6 +46,8 @@ static void prune(problem *self, size_t variable, const pruning *room) {
         if (room->hopeless[a] && fixed_less(width, unary->costs + a * width, gap.limbs))
             unary_suffices = false;
     }
+    if (count == 0 && !room->spares_finite)
+        remove_dominated(self, variable, room->slacks, room->hopeless);
     if (count == 0)
         return;
     record_branch(self, variable, room->hopeless, true);
@@ -69,17 +75,19 @@ static void prune_all(problem *self, const pruning *room) {
 
 static bool eliminate_all(problem *self) {
     bool any = false;
+    if (self->is_whole || self->owner->wanted)
+        return false;
     problem_enqueue_all(self);
     for (size_t i; is_open(self) && (i = problem_dequeue(self)) != LPMAP_NONE;)
         any |= eliminate_if_cheap(self, i);
     return any;
 }
 
-bool settle(problem *self) {
+static bool reduce(problem *self, bool spares_finite) {
     prover *owner = self->owner;
     const size_t labels = owner->model->max_labels;
     const pruning room = {prover_allocate(owner, labels * problem_width(self), sizeof(limb)),
-                          prover_allocate(owner, labels, sizeof(bool))};
+                          prover_allocate(owner, labels, sizeof(bool)), spares_finite};
     for (bool again = room.slacks && room.hopeless; again && is_open(self);) {
         const double gap = problem_gap(self);
         prune_all(self, &room);
@@ -87,8 +95,19 @@ bool settle(problem *self) {
     }
     free(room.slacks);
     free(room.hopeless);
-    if (self->variables_left == 0 && !problem_is_closed(self))
+    if (self->variables_left == 0 && !problem_is_closed(self)) {
         trail_offer(self, NULL);
+        if (owner->wanted) /* its one labeling is now listed, or is no better than those that are */
+            fixed_set_infinite(problem_width(self), self->bound.limbs);
+    }
     prover_needs(owner, !self->proof->failed);
     return is_open(self);
+}
+
+bool settle(problem *self) {
+    return reduce(self, false);
+}
+
+bool simplify(problem *self) {
+    return reduce(self, true);
 }

@@ -12,4 +12,7 @@ bool settle(problem *self);
 /* For each label, what the bound would rise by if the variable had only that one. */
 void label_slacks(const problem *self, size_t variable, limb *slacks);
 
+/* The same, but every finite labeling keeps the labels that it has on the variables left. */
+bool simplify(problem *self);
+
 #endif

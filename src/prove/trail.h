@@ -3,13 +3,14 @@
 #ifndef PROVE_TRAIL_H
 #define PROVE_TRAIL_H
 
+#include <stdatomic.h>
 #include <stddef.h>
 
 typedef struct trail trail;
 
 struct trail {
     trail *earlier;
-    size_t references;
+    atomic_size_t references;
     size_t name, arity;
     /* For each given variable its name, its number of labels and those labels. Then the table. */
     size_t cells[];

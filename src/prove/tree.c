@@ -12,7 +12,7 @@ enum { SWEEPS = 20 };
 #define LEAST_SHARE 0.02 /* of the gap, for a sweep to gain */
 #define LEAST_GAIN 0.01  /* of the gap, for messages to be worth their place in the proof */
 
-/* Its records are cells `begin` to `end` of the tree's log. The last is its branch, if any. */
+/* Its records are bytes `begin` to `end` of the tree's log. The last is its branch, if any. */
 typedef struct tree_node {
     size_t begin, end;
     size_t first_child; /* the second follows it; 0 for a leaf */
@@ -37,8 +37,9 @@ tree *tree_new(const problem *root) {
     *self = (tree){.owner = owner, .past.last_failure = LPMAP_NONE};
     self->past.failures = prover_allocate(owner, owner->model->variable_count, sizeof(double));
     self->promising = prover_allocate(owner, owner->model->max_labels, sizeof(bool));
-    script_add_cells(&self->log, root->proof->cells, root->proof->size);
-    self->diving = (open_node){problem_copy(root, &self->log), 0, LPMAP_NONE, problem_bound(root)};
+    self->open.heap_bytes = owner->memory / 16;
+    self->diving =
+        (open_node){problem_fork(root, owner, &self->log), 0, LPMAP_NONE, problem_bound(root)};
     if (!prover_needs(owner, RESERVE(self->nodes, self->node_capacity, 1))) {
         tree_finish(self);
         return NULL;
@@ -124,7 +125,7 @@ static bool is_complete(const tree *self) {
 bool tree_grow(tree *self, size_t work_limit) {
     prover *owner = self->owner;
     while (!is_complete(self) && owner->work < work_limit && prover_continues(owner)) {
-        if (!prover_has_room_for(owner, &self->log) || frontier_is_full(&self->open))
+        if (!prover_has_room_for(owner, &self->log) || self->open.bytes > owner->memory / 4)
             return false;
         if (!self->diving.state) {
             prover_show_bound(owner, frontier_bound(&self->open));
@@ -145,8 +146,7 @@ static void write_depth_first(const tree *self, script *proof) {
         pending[count++] = 0;
     while (count > 0) {
         const tree_node *node = &self->nodes[pending[--count]];
-        if (node->end > node->begin)
-            script_add_cells(proof, self->log.cells + node->begin, node->end - node->begin);
+        script_append(proof, &self->log, node->begin, node->end);
         if (node->first_child == 0) {
             script_add(proof, RECORD_LEAF);
         } else {

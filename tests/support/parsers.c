@@ -64,7 +64,8 @@ static parse_result load(const char *path, lpmap_read_options options) {
         return refusal(&error, options.evidence ? options.evidence : path);
     const bool survives =
         !is_small(model) ||
-        (lpmap_write_model_as(model, "copy.LG", &(lpmap_write_options){.drop_bound = true}, NULL,
+        (lpmap_write_model_as(model, "copy.LG",
+                              &(lpmap_write_options){.drop_bound = true, .blur = true}, NULL,
                               NULL) == LPMAP_OK &&
          lpmap_read_model("copy.LG", NULL, &copy, NULL, NULL) == LPMAP_OK &&
          look_alike(model, copy));

@@ -301,3 +301,53 @@ const char *mutated(rng *random, const char *text) {
     return formatted("%.*s%.*s\n%s", at, text, other_length, text + other,
                      text + at + (kind == 4 ? 0 : length));
 }
+
+lpmap_model *frustrated_model(rng *random) {
+    static const double costs[][4] = {
+        {0, 1, 1, 2}, {0, 0.1, 0.2, 0.3}, {0, 1, 2, 3}, {0, 1e-200, 1, 1e100}};
+    const size_t style = random_below(random, COUNT_OF(costs)), count = 6 + random_below(random, 3);
+    const double forbidden = 0.1 * (double)random_below(random, 3);
+    lpmap_builder *builder;
+    lpmap_model *model;
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    for (size_t i = 0; i < count; i++)
+        assert_ok(lpmap_builder_add_variables(builder, 1, 2 + (i < 4 ? random_below(random, 3) : 0),
+                                              &test_error));
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < i; j++) {
+            double entries[64];
+            for (size_t k = 0; k < COUNT_OF(entries); k++)
+                entries[k] = random_chance(random, forbidden) ? INFINITY
+                             : style == 2                     ? random_unit(random)
+                                          : costs[style][random_below(random, 4)];
+            const size_t arity = j > 0 && random_chance(random, 0.1) ? 3 : 2;
+            assert_ok(
+                lpmap_builder_add_costs(builder, arity, (size_t[]){i, j, 0}, entries, &test_error));
+        }
+    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+    return model;
+}
+
+lpmap_model *clustered_model(rng *random) {
+    const size_t count = 5 + random_below(random, 5), parts = 1 + random_below(random, 2);
+    const size_t reach = 2 + random_below(random, 5), is_binary = random_below(random, 2);
+    const double forbidden = 0.08 * (double)random_below(random, 4);
+    lpmap_builder *builder;
+    lpmap_model *model;
+    assert_ok(lpmap_builder_new(&builder, &test_error));
+    for (size_t i = 0; i < count; i++) {
+        assert_ok(lpmap_builder_add_variables(builder, 1, is_binary || i > 3 ? 2 : 3, &test_error));
+        for (size_t j = i < reach ? 0 : i - reach; j <= i; j++) {
+            double costs[9];
+            for (size_t k = 0; k < COUNT_OF(costs); k++)
+                costs[k] = j < i && random_chance(random, forbidden)
+                               ? INFINITY
+                               : (double)random_below(random, 5);
+            if (i * parts / count == j * parts / count)
+                assert_ok(lpmap_builder_add_costs(builder, j < i ? 2 : 1, (size_t[]){i, j}, costs,
+                                                  &test_error));
+        }
+    }
+    assert_ok(lpmap_builder_finish(builder, &model, &test_error));
+    return model;
+}

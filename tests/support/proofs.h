@@ -9,6 +9,13 @@
  * from 1e-300 to 1e249; some are forbidden, and some scopes repeat. */
 lpmap_model *random_proof_model(rng *random, const char *path);
 
+/* A loose relaxation, and too many edges for cheap elimination. The styles are whole costs, ties
+ * that rounding breaks in the last bit, no ties, and magnitudes far apart. */
+lpmap_model *frustrated_model(rng *random);
+
+/* Small whole costs, so many ties, and some forbidden entries, on one or two bands of variables. */
+lpmap_model *clustered_model(rng *random);
+
 typedef enum proof_kind {
     PROOF_ANY,      /* random moves, drops and branches, with a leaf anywhere */
     PROOF_LOCAL,    /* the same, with only moves that viprchk can follow */

@@ -1,120 +1,40 @@
 /* Reads a certificate record by record. LPMAP_ERROR_INPUT is a rejection. */
-#include "verify/proof/check.h"
+#include "verify/proof/check_tokens.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define REJECT(proof, ...) FAIL((proof)->text->error, LPMAP_ERROR_INPUT, __VA_ARGS__)
-
-/* ---- Tokens. Failures here lack their file and line until `locate` adds them. ---- */
-
-static bool is_digits(const char *text) {
-    const char *end = text;
-    while (*end >= '0' && *end <= '9')
-        end++;
-    return end > text && !*end;
-}
-
-static bool is_integer(const char *text) {
-    return is_digits(text + (*text == '-'));
-}
-
-/* Goes to the next token of the line, which is empty at its end. */
-static lpmap_status advance(checker *proof) {
-    scanner *text = proof->text;
-    text->token[0] = '\0';
-    const lpmap_status status = scan_at_line_end(text) ? text->read_status : scan_next(text);
-    proof->is_located = status != LPMAP_OK;
-    return status;
-}
-
-static lpmap_status reject_token(const checker *proof, const char *expected) {
-    if (!proof->text->token[0])
-        return REJECT(proof, "the line ends where %s should be", expected);
-    const char *byte = proof->text->token;
-    while (*byte && (unsigned char)*byte < 0x80)
-        byte++;
-    return REJECT(proof, "expected %s, not '%s'%s", expected, token_shown(proof->text).text,
-                  *byte ? ", which has a no-break space or another character outside ASCII" : "");
-}
-
-static lpmap_status take_word(checker *proof, const char *keyword, const char *expected) {
-    return token_is(proof->text, keyword) ? advance(proof) : reject_token(proof, expected);
-}
-
-static lpmap_status expect_line_end(const checker *proof) {
-    return proof->text->token[0] ? reject_token(proof, "the end of the line") : LPMAP_OK;
-}
-
-/* `what` is "a variable" or "a label", of which there are `count`. */
-static lpmap_status take_index(checker *proof, const char *what, size_t count, size_t *index) {
-    if (!is_digits(proof->text->token))
-        return reject_token(proof, what);
-    *index = 0;
-    for (const char *digit = proof->text->token; *digit && *index < count; digit++)
-        *index = 10 * *index + (size_t)(*digit - '0');
-    if (*index >= count)
-        return REJECT(proof, "%s is out of range for %s: there are %zu, counted from 0",
-                      token_shown(proof->text).text, what, count);
-    return advance(proof);
-}
-
-static lpmap_status take_scope(checker *proof, check_scope *scope) {
-    for (scope->arity = 0; is_digits(proof->text->token); scope->arity++) {
-        if (scope->arity == LPMAP_PROOF_MAX_ARITY)
-            return FAIL(proof->text->error, LPMAP_ERROR_LIMIT,
-                        "a scope is past the limit of %zu variables", LPMAP_PROOF_MAX_ARITY);
-        size_t *variable = &scope->variables[scope->arity];
-        TRY(take_index(proof, "a variable", proof->model->variable_count, variable));
-        if (scope->arity > 0 && *variable <= variable[-1])
-            return REJECT(proof, "a scope must ascend, but variable %zu follows %zu", *variable,
-                          variable[-1]);
-    }
-    return LPMAP_OK;
-}
-
 /* ---- Records. Each starts at the token after its keyword. ---- */
 
-static lpmap_status read_labeling(checker *proof) {
-    const lpmap_model *model = proof->model;
-    if (proof->verdict->labeling)
-        return REJECT(proof, "a second labeling");
-    size_t *labeling = allocate(model->variable_count, sizeof *labeling), count = 0;
-    if (!labeling)
-        return FAIL_MEMORY(proof->text->error);
-    proof->verdict->labeling = labeling;
-    for (; count < model->variable_count && proof->text->token[0]; count++) {
-        char what[48];
-        snprintf(what, sizeof what, "a label of variable %zu", count);
-        TRY(take_index(proof, what, label_count(model, count), &labeling[count]));
-    }
-    if (count < model->variable_count || proof->text->token[0])
-        return REJECT(proof, "the labeling has too %s labels for the model's %zu variables",
-                      count < model->variable_count ? "few" : "many", model->variable_count);
-    if (isinf(model->constant))
-        return REJECT(proof, "the labeling is forbidden by the model's constant");
-    for (size_t t = 0; t < term_count(model); t++)
-        if (isinf(term_cost(model, t, term_entry(model, t, labeling))))
-            return REJECT(proof, "the labeling is forbidden by %s", lpmap_name_term(model, t).text);
-    return LPMAP_OK;
+/* Inside a group, nothing may touch the terms or the labels outside. */
+static lpmap_status check_reach(const checker *proof, const size_t *variables, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (proof->state.is_counted[variables[k]])
+            return REJECT(proof, "variable %zu is in a group that has been counted", variables[k]);
+    for (size_t k = 0; k < count; k++)
+        if (groups_allow(&proof->groups, variables[k]))
+            return LPMAP_OK;
+    return count == 0 ? LPMAP_OK
+                      : REJECT(proof, "variable %zu is outside the group that is being proved",
+                               variables[0]);
 }
 
-static lpmap_status read_unit(checker *proof) {
-    if (proof->has_unit || proof->state.model)
-        return REJECT(proof, "the unit may be stated only once, before the first node");
-    if (!is_integer(proof->text->token))
-        return reject_token(proof, "the unit's exponent");
-    const long exponent = strtol(proof->text->token, NULL, 10);
-    if (exponent < -LPMAP_PROOF_MAX_EXPONENT || exponent > LPMAP_PROOF_MAX_EXPONENT)
-        return FAIL(proof->text->error, LPMAP_ERROR_LIMIT,
-                    "the exponent %s is past the limit of %d in magnitude",
-                    token_shown(proof->text).text, LPMAP_PROOF_MAX_EXPONENT);
-    proof->has_unit = true;
-    proof->unit = (int)exponent;
-    TRY(advance(proof));
-    return expect_line_end(proof);
+static lpmap_status take_term(checker *proof, check_scope *scope) {
+    TRY(take_scope(proof, scope));
+    return check_reach(proof, scope->variables, scope->arity);
+}
+
+static lpmap_status take_variable(checker *proof, size_t *variable) {
+    TRY(take_index(proof, "a variable", proof->model->variable_count, variable));
+    return check_reach(proof, variable, 1);
+}
+
+static lpmap_status take_label(checker *proof, size_t variable, size_t *label) {
+    TRY(take_index(proof, "a label", label_count(proof->model, variable), label));
+    if (!state_has_label(&proof->state, variable, *label))
+        return REJECT(proof, "an earlier record has removed label %zu of variable %zu", *label,
+                      variable);
+    return LPMAP_OK;
 }
 
 static bool has_variable(const check_scope *scope, size_t variable) {
@@ -136,7 +56,7 @@ static lpmap_status take_set(checker *proof) {
         return REJECT(proof, "the source and the target are the same term");
     if (!token_is(proof->text, "on"))
         return LPMAP_OK;
-    TRY(advance(proof));
+    TRY(next_in_record(proof));
     TRY(take_scope(proof, set));
     for (size_t k = 0; k < set->arity; k++)
         if (!has_variable(source, set->variables[k]) || !has_variable(target, set->variables[k]))
@@ -164,7 +84,7 @@ static lpmap_status take_numbers(checker *proof) {
                         "the number %s is past the limit of 2^%d in magnitude",
                         token_shown(proof->text).text,
                         exact_limit_exponent(state->format) - proof->unit);
-        TRY(advance(proof));
+        TRY(next_in_record(proof));
     }
     if (count != state->function.size)
         return REJECT(proof,
@@ -176,40 +96,36 @@ static lpmap_status take_numbers(checker *proof) {
 }
 
 static lpmap_status read_move(checker *proof) {
-    TRY(take_scope(proof, &proof->source));
-    TRY(take_word(proof, "to", "a variable or 'to'"));
-    TRY(take_scope(proof, &proof->target));
+    TRY(take_term(proof, &proof->source));
+    TRY(take_keyword(proof, "to", "a variable or 'to'"));
+    TRY(take_term(proof, &proof->target));
     TRY(take_set(proof));
-    TRY(take_word(proof, ":", "a variable or ':'"));
-    const bool use_min = token_is(proof->text, "min");
-    TRY(use_min ? advance(proof) : take_numbers(proof));
-    TRY(expect_line_end(proof));
+    TRY(take_keyword(proof, ":", "a variable or ':'"));
+    proof->uses_min = token_is(proof->text, "min");
+    TRY(proof->uses_min ? next_in_record(proof) : take_numbers(proof));
+    TRY(expect_record_end(proof));
     proof->verdict->moves++;
-    return state_move(&proof->state, &proof->source, &proof->target, &proof->set, use_min);
+    return state_move(&proof->state, &proof->source, &proof->target, &proof->set, proof->uses_min);
 }
 
 static lpmap_status read_drop(checker *proof) {
-    TRY(take_scope(proof, &proof->source));
+    TRY(take_term(proof, &proof->source));
     if (proof->source.arity == 0)
         return reject_token(proof, "a variable");
-    TRY(expect_line_end(proof));
+    TRY(expect_record_end(proof));
     return state_drop(&proof->state, &proof->source);
 }
 
 static lpmap_status read_branch(checker *proof) {
-    const lpmap_model *model = proof->model;
     check_state *state = &proof->state;
     size_t variable, label, count = 0;
-    TRY(take_index(proof, "a variable", model->variable_count, &variable));
-    TRY(take_word(proof, ":", "':'"));
+    TRY(take_variable(proof, &variable));
+    TRY(take_keyword(proof, ":", "':'"));
     do {
-        TRY(take_index(proof, "a label", label_count(model, variable), &label));
+        TRY(take_label(proof, variable, &label));
         if (count > 0 && label <= state->labels[count - 1])
             return REJECT(proof, "labels must ascend, but %zu follows %zu", label,
                           state->labels[count - 1]);
-        if (state->is_gone[model->first_label[variable] + label])
-            return REJECT(proof, "an earlier branch has removed label %zu of variable %zu", label,
-                          variable);
         state->labels[count++] = label;
     } while (proof->text->token[0]);
     if (count == state->left_count[variable])
@@ -221,21 +137,78 @@ static lpmap_status read_branch(checker *proof) {
 }
 
 static lpmap_status read_leaf(checker *proof) {
-    const size_t width = proof->state.format.width;
-    word bound[EXACT_MAX_WIDTH];
-    TRY(expect_line_end(proof));
-    TRY(state_bound(&proof->state, bound));
-    if (exact_is_less(bound, proof->lower, width))
-        exact_copy(proof->lower, bound, width);
+    TRY(expect_record_end(proof));
+    if (proof->groups.open_count > 0)
+        return groups_take_leaf(&proof->groups, &proof->state);
     proof->is_complete = proof->state.depth == 0;
-    return LPMAP_OK;
+    return take_leaf(proof);
 }
 
+static lpmap_status take_preference(checker *proof, preference *next) {
+    TRY(take_variable(proof, &next->variable));
+    TRY(take_keyword(proof, ":", "':'"));
+    TRY(take_label(proof, next->variable, &next->better));
+    TRY(take_keyword(proof, "to", "'to'"));
+    TRY(take_label(proof, next->variable, &next->worse));
+    return next->better != next->worse ? LPMAP_OK : REJECT(proof, "a label is preferred to itself");
+}
+
+static lpmap_status read_prefer(checker *proof) {
+    if (proof->listed.wanted)
+        return REJECT(proof,
+                      "a proof of the best labelings may not use dominance, which loses some");
+    size_t count = 0;
+    do {
+        if (!RESERVE(proof->preferences, proof->preference_capacity, count + 1))
+            return FAIL_MEMORY(proof->text->error);
+        preference *next = &proof->preferences[count++];
+        TRY(take_preference(proof, next));
+        if (count > 1 && next->variable <= next[-1].variable)
+            return REJECT(proof, "variables must ascend, but %zu follows %zu", next->variable,
+                          next[-1].variable);
+    } while (proof->text->token[0]);
+    proof->preference_count = count;
+    return state_prefer(&proof->state, proof->preferences, count);
+}
+
+static lpmap_status read_group(checker *proof) {
+    size_t count = 0;
+    do {
+        if (!RESERVE(proof->members, proof->member_capacity, count + 1))
+            return FAIL_MEMORY(proof->text->error);
+        size_t *next = &proof->members[count++];
+        TRY(take_variable(proof, next));
+        if (count > 1 && *next <= next[-1])
+            return REJECT(proof, "variables must ascend, but %zu follows %zu", *next, next[-1]);
+    } while (proof->text->token[0]);
+    proof->member_count = count;
+    return groups_declare(&proof->groups, &proof->state, proof->members, count);
+}
+
+static lpmap_status read_prove(checker *proof) {
+    TRY(take_index(proof, "a group", UINT32_MAX, &proof->group));
+    proof->keeps = token_is(proof->text, "keep");
+    if (proof->keeps)
+        TRY(next_in_record(proof));
+    TRY(expect_record_end(proof));
+    return groups_prove(&proof->groups, &proof->state, proof->group, proof->keeps);
+}
+
+static lpmap_status read_reuse(checker *proof) {
+    TRY(take_index(proof, "a group", UINT32_MAX, &proof->group));
+    TRY(expect_record_end(proof));
+    return groups_reuse(&proof->groups, &proof->state, proof->group);
+}
+
+static const struct {
+    const char *keyword;
+    lpmap_status (*read)(checker *proof);
+} rules[] = {[RULE_MOVE] = {"move", read_move},       [RULE_DROP] = {"drop", read_drop},
+             [RULE_BRANCH] = {"branch", read_branch}, [RULE_LEAF] = {"leaf", read_leaf},
+             [RULE_PREFER] = {"prefer", read_prefer}, [RULE_GROUP] = {"group", read_group},
+             [RULE_PROVE] = {"prove", read_prove},    [RULE_REUSE] = {"reuse", read_reuse}};
+
 static lpmap_status read_rule(checker *proof, check_rule rule) {
-    static lpmap_status (*const readers[])(checker *) = {[RULE_MOVE] = read_move,
-                                                         [RULE_DROP] = read_drop,
-                                                         [RULE_BRANCH] = read_branch,
-                                                         [RULE_LEAF] = read_leaf};
     if (proof->is_complete)
         return REJECT(proof, "every node has had its leaf, so 'end' should be here");
     if (!proof->state.model) {
@@ -243,24 +216,22 @@ static lpmap_status read_rule(checker *proof, check_rule rule) {
                        proof->text->error));
         exact_set_infinite(proof->lower, proof->state.format.width);
     }
-    TRY(advance(proof));
-    TRY(readers[rule](proof));
+    const bool ends_node = rule == RULE_LEAF && proof->groups.open_count == 0;
+    TRY(next_in_record(proof));
+    TRY(rules[rule].read(proof));
     if (proof->listen)
         TRY(proof->listen(proof->listener_context, proof, rule));
-    return rule == RULE_LEAF && !proof->is_complete ? state_next_node(&proof->state) : LPMAP_OK;
+    if (ends_node && !proof->is_complete)
+        state_next_node(&proof->state);
+    return LPMAP_OK;
 }
 
 static lpmap_status read_record(checker *proof) {
-    static const char *const keywords[] = {
-        [RULE_MOVE] = "move", [RULE_DROP] = "drop", [RULE_BRANCH] = "branch", [RULE_LEAF] = "leaf"};
-    for (check_rule rule = RULE_MOVE; rule <= RULE_LEAF; rule++)
-        if (token_is(proof->text, keywords[rule]))
+    const check_rule last = proof->version == 1 ? RULE_LEAF : RULE_REUSE;
+    for (check_rule rule = RULE_MOVE; rule <= last; rule++)
+        if (token_is(proof->text, rules[rule].keyword))
             return read_rule(proof, rule);
-    const bool is_unit = token_is(proof->text, "unit");
-    if (!is_unit && !token_is(proof->text, "labeling"))
-        return reject_token(proof, "labeling, unit, move, drop, branch, leaf or end");
-    TRY(advance(proof));
-    return is_unit ? read_unit(proof) : read_labeling(proof);
+    return read_header_record(proof);
 }
 
 /* ---- The file ---- */
@@ -268,9 +239,11 @@ static lpmap_status read_record(checker *proof) {
 static lpmap_status read_header(checker *proof) {
     if (!proof->text->token[0])
         return REJECT(proof, "the file is empty");
-    TRY(take_word(proof, "lpmap-certificate", "'lpmap-certificate 1'"));
-    TRY(take_word(proof, "1", "version 1, the only one known here"));
-    return expect_line_end(proof);
+    TRY(take_keyword(proof, "lpmap-certificate", "'lpmap-certificate' and a version"));
+    proof->version = token_is(proof->text, "1") ? 1 : 2;
+    TRY(take_keyword(proof, proof->version == 1 ? "1" : "2",
+                     "version 1 or 2, the only ones known here"));
+    return expect_record_end(proof);
 }
 
 /* Adds the file and line, unless the scanner failed and has done so. */
@@ -294,6 +267,7 @@ static lpmap_status read_records(checker *proof) {
     TRY(scan_next(text));
     if (text->token[0])
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "'%s' follows 'end'", token_shown(text).text);
+    TRY(locate(proof, finish_leaves(proof)));
     return reach_verdict(proof);
 }
 
@@ -302,10 +276,15 @@ static lpmap_status parse_certificate(scanner *text, void *context) {
     proof->text = text;
     const lpmap_status status = read_records(proof);
     state_free(&proof->state);
+    groups_free(&proof->groups);
+    listing_free(&proof->listed);
+    free(proof->preferences);
+    free(proof->members);
     if (status != LPMAP_OK)
         lpmap_proof_verdict_free(proof->verdict);
     if (status == LPMAP_ERROR_INPUT && text->read_status == LPMAP_OK) /* else the file is damaged */
         proof->verdict->line = text->line;
+    memcpy(proof->verdict->mismatch, proof->mismatch, sizeof proof->mismatch);
     return status;
 }
 

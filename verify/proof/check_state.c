@@ -1,24 +1,15 @@
 #include "verify/proof/check_state.h"
 
 #include "base/error.h"
+#include "verify/proof/check_view.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct check_term {
-    size_t first, arity; /* in `scopes` */
-    check_table table;
-    size_t depth; /* at which the table was made; a deeper node changes a copy */
-    bool changed;
-    size_t changed_before; /* the next in the list of changed terms */
-} check_term;
-
-typedef struct check_mention {
-    size_t term, earlier;
-} check_mention;
-
 typedef struct gone_label {
     size_t variable, label;
+    size_t since;      /* the open leaves by then; LPMAP_NONE if an optimum may have it even so */
+    size_t gone_until; /* of its variable, before */
 } gone_label;
 
 typedef struct saved_table {
@@ -29,10 +20,21 @@ typedef struct saved_table {
 typedef struct open_branch {
     size_t saved_count, gone_count; /* before it */
     size_t variable, other_count;   /* its other labels are the next ones in `gone` */
+    path_facts path;
 } open_branch;
 
 /* ---- Tables ---- */
 
+lpmap_status state_claim_bytes(check_state *state, uint64_t bytes) {
+    if (state->table_bytes + bytes > LPMAP_PROOF_MAX_BYTES)
+        return FAIL(state->error, LPMAP_ERROR_LIMIT,
+                    "the terms, at %zu bytes an entry, are past the limit of %d GiB",
+                    state->format.width * sizeof(word), (int)(LPMAP_PROOF_MAX_BYTES >> 30));
+    state->table_bytes += bytes;
+    return LPMAP_OK;
+}
+
+/* Its entries are not set. */
 static lpmap_status new_table(check_state *state, const size_t *scope, size_t arity,
                               check_table *table) {
     uint64_t size = 1;
@@ -43,16 +45,10 @@ static lpmap_status new_table(check_state *state, const size_t *scope, size_t ar
                     "a term over %zu variables is past the limit of %zu entries", arity,
                     LPMAP_PROOF_MAX_ENTRIES);
     const size_t entry_bytes = state->format.width * sizeof(word);
-    if (state->table_bytes + size * entry_bytes > LPMAP_PROOF_MAX_BYTES)
-        return FAIL(state->error, LPMAP_ERROR_LIMIT,
-                    "the terms, at %zu bytes an entry, are past the limit of %d GiB", entry_bytes,
-                    (int)(LPMAP_PROOF_MAX_BYTES >> 30));
-    word *entries = allocate(size, entry_bytes);
-    if (!entries)
-        return FAIL_MEMORY(state->error);
-    *table = (check_table){entries, size};
-    state->table_bytes += size * entry_bytes;
-    return LPMAP_OK;
+    TRY(state_claim_bytes(state, size * entry_bytes));
+    *table =
+        (check_table){reallocarray(NULL, size + 1, entry_bytes), size, state->gone_count, false};
+    return table->entries ? LPMAP_OK : FAIL_MEMORY(state->error);
 }
 
 static void free_table(check_state *state, check_table *table) {
@@ -106,16 +102,7 @@ LOOP bool add_function(check_table table, check_table function, const uint32_t *
     return fits;
 }
 
-LOOP void copy_kept(word *to, check_table table, const uint32_t *places, const bool *keeps,
-                    size_t width) {
-    for (size_t e = 0; e < table.size; e++)
-        if (keeps[places[e]]) {
-            exact_copy(to, table.entries + e * width, width);
-            to += width;
-        }
-}
-
-static lpmap_status overflow(const check_state *state) {
+lpmap_status state_overflow(const check_state *state) {
     return FAIL(state->error, LPMAP_ERROR_LIMIT, "a sum is past the limit of 2^%d in magnitude",
                 exact_limit_exponent(state->format));
 }
@@ -159,10 +146,19 @@ static lpmap_status add_term(check_state *state, const check_scope *scope, size_
     for (size_t k = 0; k < scope->arity; k++) {
         const size_t variable = scope->variables[k], at = state->scopes_size++;
         state->scopes[at] = variable;
-        state->mentions[at] = (check_mention){*t, state->last_mention[variable]};
-        state->last_mention[variable] = at;
+        state->mentions[at] = (check_mention){.term = *t};
     }
     return LPMAP_OK;
+}
+
+static void list_mentions(check_state *state, size_t t) {
+    const check_term *term = &state->terms[t];
+    for (size_t at = term->first; at < term->first + term->arity; at++) {
+        if (state->mentions[at].is_listed)
+            continue;
+        state->mentions[at] = (check_mention){t, state->last_mention[state->scopes[at]], true};
+        state->last_mention[state->scopes[at]] = at;
+    }
 }
 
 static void note_change(check_state *state, size_t t) {
@@ -190,20 +186,38 @@ static lpmap_status replace_table(check_state *state, size_t t, check_table tabl
     return LPMAP_OK;
 }
 
-/* Finds or adds the term, and gives it a table that this node may change. */
+/* Gives the term a table of the labels left, which this node may change. */
+static lpmap_status renew_table(check_state *state, size_t t) {
+    check_term *term = &state->terms[t];
+    const bool is_whole = term->table.entries && view_is_whole(state, term);
+    note_change(state, t);
+    if (is_whole && term->depth == state->depth) {
+        term->table.knows_least = false;
+        return LPMAP_OK;
+    }
+    check_table copy;
+    TRY(new_table(state, state->scopes + term->first, term->arity, &copy));
+    const size_t bytes = copy.size * state->format.width * sizeof(word);
+    if (!term->table.entries) {
+        memset(copy.entries, 0, bytes);
+        list_mentions(state, t);
+    } else if (is_whole) {
+        memcpy(copy.entries, term->table.entries, bytes);
+    } else {
+        view_copy(state, term, copy.entries);
+    }
+    return replace_table(state, t, copy);
+}
+
+lpmap_status state_refresh_term(check_state *state, size_t term) {
+    return view_is_whole(state, &state->terms[term]) ? LPMAP_OK : renew_table(state, term);
+}
+
 static lpmap_status open_term(check_state *state, const check_scope *scope, size_t *t) {
     *t = state_find_term(state, scope);
     if (*t == LPMAP_NONE)
         TRY(add_term(state, scope, t));
-    const check_term *term = &state->terms[*t];
-    note_change(state, *t);
-    if (term->table.entries && term->depth == state->depth)
-        return LPMAP_OK;
-    check_table copy;
-    TRY(new_table(state, scope->variables, scope->arity, &copy));
-    if (term->table.entries)
-        memcpy(copy.entries, term->table.entries, copy.size * state->format.width * sizeof(word));
-    return replace_table(state, *t, copy);
+    return renew_table(state, *t);
 }
 
 /* ---- The rule for moving costs ---- */
@@ -217,6 +231,7 @@ lpmap_status state_move(check_state *state, const check_scope *source, const che
                         const check_scope *set, bool use_min) {
     const size_t width = state->format.width;
     size_t from, to;
+    state->path.first_group = state->path.group_end;
     TRY(open_term(state, source, &from));
     TRY(open_term(state, target, &to));
     TRY(find_places(state, &state->terms[from], set->variables, set->arity));
@@ -226,80 +241,140 @@ lpmap_status state_move(check_state *state, const check_scope *source, const che
     }
     if (!AT_WIDTH(width, add_function, state->terms[from].table, state->function, state->places,
                   true))
-        return overflow(state);
+        return state_overflow(state);
     TRY(find_places(state, &state->terms[to], set->variables, set->arity));
     if (!AT_WIDTH(width, add_function, state->terms[to].table, state->function, state->places,
                   false))
-        return overflow(state);
+        return state_overflow(state);
     return LPMAP_OK;
 }
 
-static void find_least(const check_state *state, size_t t, word *least) {
+static void find_least(check_state *state, size_t t, word *least) {
     const size_t width = state->format.width;
-    memset(least, 0, width * sizeof *least);
-    if (state->terms[t].table.entries)
-        AT_WIDTH(width, take_minima, ((check_table){least, 1}), state->terms[t].table, NULL);
+    check_table *table = &state->terms[t].table;
+    if (!table->entries) {
+        memset(least, 0, width * sizeof *least);
+        return;
+    }
+    word *kept = table->entries + table->size * width;
+    if (!table->knows_least)
+        AT_WIDTH(width, take_minima, ((check_table){kept, .size = 1}), *table, NULL);
+    table->knows_least = true;
+    if (view_is_whole(state, &state->terms[t]))
+        exact_copy(least, kept, width);
+    else
+        view_least(state, &state->terms[t], kept, least);
+}
+
+lpmap_status state_clear_term(check_state *state, size_t term) {
+    return replace_table(state, term, (check_table){0});
+}
+
+lpmap_status state_add_constant(check_state *state, const word *number) {
+    const size_t constant = term_count(state->model);
+    TRY(renew_table(state, constant));
+    return exact_add(state->terms[constant].table.entries, number, false, state->format.width)
+               ? LPMAP_OK
+               : state_overflow(state);
 }
 
 lpmap_status state_drop(check_state *state, const check_scope *scope) {
     const size_t t = state_find_term(state, scope);
+    state->path.first_group = state->path.group_end;
     if (t == LPMAP_NONE)
         return LPMAP_OK;
     word least[EXACT_MAX_WIDTH];
-    size_t constant;
+    if (!state->path.is_lossy)
+        TRY(state_refresh_term(state, t));
     find_least(state, t, least);
-    TRY(open_term(state, &(check_scope){0}, &constant));
-    if (!exact_add(state->terms[constant].table.entries, least, false, state->format.width))
-        return overflow(state);
-    return replace_table(state, t, (check_table){0});
+    const size_t width = state->format.width;
+    const check_table table = state->terms[t].table;
+    for (size_t e = 0; e < table.size && !state->path.is_lossy; e++)
+        state->path.is_lossy = exact_is_less(least, table.entries + e * width, width);
+    TRY(state_add_constant(state, least));
+    return state_clear_term(state, t);
 }
 
 /* ---- The rule for branching ---- */
 
-/* Removes the variable's other labels, and their entries from each term that has it. */
-static lpmap_status keep_labels(check_state *state, size_t variable, const size_t *labels,
-                                size_t count) {
-    bool *is_gone = state->is_gone + state->model->first_label[variable];
-    const size_t count_before = state->left_count[variable];
-    for (size_t a = 0, rank = 0, listed = 0; rank < count_before; a++) {
-        if (is_gone[a])
-            continue;
-        is_gone[a] = listed == count || labels[listed] != a;
-        state->keeps[rank++] = !is_gone[a];
-        if (is_gone[a])
-            state->gone[state->gone_count++] = (gone_label){variable, a};
+static void note_new_labels(check_state *state, size_t variable) {
+    state->rankings[variable].is_known = false;
+    for (size_t *link = &state->last_mention[variable]; *link != LPMAP_NONE;) {
+        check_mention *mention = &state->mentions[*link];
+        const check_term *term = &state->terms[mention->term];
+        if (term->table.entries)
+            note_change(state, mention->term);
+        mention->is_listed = term->table.entries || term->depth > 0;
+        if (mention->is_listed)
+            link = &mention->earlier;
         else
+            *link = mention->earlier;
+    }
+}
+
+static void remove_label(check_state *state, size_t variable, size_t label, size_t since) {
+    const size_t place = state->model->first_label[variable] + label;
+    state->is_gone[place] = true;
+    state->gone_before[place] = state->gone_count;
+    state->gone[state->gone_count++] =
+        (gone_label){variable, label, since, state->gone_until[variable]};
+    state->gone_until[variable] = state->gone_count;
+    state->left_count[variable]--;
+}
+
+static void keep_labels(check_state *state, size_t variable, const size_t *labels, size_t count) {
+    for (size_t a = 0, listed = 0; state->left_count[variable] > count; a++) {
+        if (listed < count && labels[listed] == a)
             listed++;
+        else if (state_has_label(state, variable, a))
+            remove_label(state, variable, a, state->open_leaves);
     }
-    for (size_t at = state->last_mention[variable]; at != LPMAP_NONE;
-         at = state->mentions[at].earlier) {
-        const check_term *term = &state->terms[state->mentions[at].term];
-        if (!term->table.entries)
-            continue;
-        check_table kept;
-        state->left_count[variable] = count_before;
-        TRY(find_places(state, term, &variable, 1));
-        state->left_count[variable] = count;
-        TRY(new_table(state, state->scopes + term->first, term->arity, &kept));
-        AT_WIDTH(state->format.width, copy_kept, kept.entries, term->table, state->places,
-                 state->keeps);
-        TRY(replace_table(state, state->mentions[at].term, kept));
-    }
-    state->left_count[variable] = count;
+    note_new_labels(state, variable);
+}
+
+void state_remove_label(check_state *state, size_t variable, size_t label) {
+    remove_label(state, variable, label, state->path.is_lossy ? LPMAP_NONE : state->open_leaves);
+    note_new_labels(state, variable);
+}
+
+lpmap_status state_enter(check_state *state) {
+    if (!RESERVE(state->branches, state->branch_capacity, state->depth + 1))
+        return FAIL_MEMORY(state->error);
+    state->branches[state->depth++] =
+        (open_branch){state->saved_count, state->gone_count, .path = state->path};
     return LPMAP_OK;
 }
 
 lpmap_status state_branch(check_state *state, size_t variable, const size_t *labels, size_t count) {
-    if (!RESERVE(state->branches, state->branch_capacity, state->depth + 1))
-        return FAIL_MEMORY(state->error);
-    state->branches[state->depth++] = (open_branch){state->saved_count, state->gone_count, variable,
-                                                    state->left_count[variable] - count};
-    return keep_labels(state, variable, labels, count);
+    TRY(state_enter(state));
+    state->branches[state->depth - 1].variable = variable;
+    state->branches[state->depth - 1].other_count = state->left_count[variable] - count;
+    keep_labels(state, variable, labels, count);
+    return LPMAP_OK;
 }
 
-lpmap_status state_next_node(check_state *state) {
-    const open_branch branch = state->branches[--state->depth];
-    while (state->saved_count > branch.saved_count) {
+static void bring_labels_back(check_state *state, size_t gone_count) {
+    while (state->gone_count > gone_count) {
+        const gone_label back = state->gone[--state->gone_count];
+        const size_t label = state->model->first_label[back.variable] + back.label;
+        state->is_gone[label] = false;
+        state->left_count[back.variable]++;
+        state->gone_until[back.variable] = back.gone_until;
+        if (state->gone_count == gone_count ||
+            state->gone[state->gone_count - 1].variable != back.variable)
+            note_new_labels(state, back.variable);
+        if (back.since != LPMAP_NONE)
+            state->open_leaves_missed[label] += state->open_leaves - back.since;
+    }
+}
+
+void state_count_missed_leaves(check_state *state) {
+    bring_labels_back(state, 0);
+}
+
+void state_leave(check_state *state) {
+    const open_branch *branch = &state->branches[--state->depth];
+    while (state->saved_count > branch->saved_count) {
         const saved_table *saved = &state->saved[--state->saved_count];
         check_term *term = &state->terms[saved->term];
         free_table(state, &term->table);
@@ -307,40 +382,42 @@ lpmap_status state_next_node(check_state *state) {
         term->depth = saved->depth;
         note_change(state, saved->term);
     }
+    bring_labels_back(state, branch->gone_count);
+    while (state->path.counted_count > branch->path.counted_count)
+        state->is_counted[state->counted[--state->path.counted_count]] = false;
+    state->path = branch->path;
+}
+
+void state_next_node(check_state *state) {
+    const open_branch branch = state->branches[state->depth - 1];
     for (size_t k = 0; k < branch.other_count; k++)
         state->labels[k] = state->gone[branch.gone_count + k].label;
-    while (state->gone_count > branch.gone_count) {
-        const gone_label back = state->gone[--state->gone_count];
-        state->is_gone[state->model->first_label[back.variable] + back.label] = false;
-        state->left_count[back.variable]++;
-    }
-    return keep_labels(state, branch.variable, state->labels, branch.other_count);
+    state_leave(state);
+    keep_labels(state, branch.variable, state->labels, branch.other_count);
 }
 
 /* ---- The bound of a leaf ---- */
 
 static bool count_least(check_state *state, const word *least, bool subtract) {
+    least_sum *sum = &state->bound;
     if (!exact_is_infinite(least, state->format.width))
-        return exact_add(state->finite_sum, least, subtract, state->format.width);
-    state->infinite_count = subtract ? state->infinite_count - 1 : state->infinite_count + 1;
+        return exact_add(sum->finite, least, subtract, state->format.width);
+    sum->infinite_count = subtract ? sum->infinite_count - 1 : sum->infinite_count + 1;
     return true;
 }
 
-lpmap_status state_bound(check_state *state, word *bound) {
+lpmap_status state_update_bound(check_state *state) {
     const size_t width = state->format.width;
     for (size_t t = state->last_changed; t != LPMAP_NONE; t = state->terms[t].changed_before) {
         word *least = state->least + t * width;
         if (!count_least(state, least, true))
-            return overflow(state);
+            return state_overflow(state);
         find_least(state, t, least);
         if (!count_least(state, least, false))
-            return overflow(state);
+            return state_overflow(state);
         state->terms[t].changed = false;
     }
     state->last_changed = LPMAP_NONE;
-    exact_copy(bound, state->finite_sum, width);
-    if (state->infinite_count > 0)
-        exact_set_infinite(bound, width);
     return LPMAP_OK;
 }
 
@@ -382,10 +459,16 @@ lpmap_status state_init(check_state *state, const lpmap_model *model, const int 
     *state = (check_state){model, error, choose_format(model, unit), .last_changed = LPMAP_NONE};
     POOL_ARRAY(&state->memory, state->is_gone, total_labels(model));
     POOL_ARRAY(&state->memory, state->gone, total_labels(model));
+    POOL_ARRAY(&state->memory, state->open_leaves_missed, total_labels(model));
     POOL_ARRAY(&state->memory, state->left_count, model->variable_count);
     POOL_ARRAY(&state->memory, state->last_mention, model->variable_count);
     POOL_ARRAY(&state->memory, state->labels, model->max_labels);
-    POOL_ARRAY(&state->memory, state->keeps, model->max_labels);
+    POOL_ARRAY(&state->memory, state->ranks, total_labels(model) + 1);
+    POOL_ARRAY(&state->memory, state->rankings, model->variable_count);
+    POOL_ARRAY(&state->memory, state->is_counted, model->variable_count);
+    POOL_ARRAY(&state->memory, state->counted, model->variable_count);
+    POOL_ARRAY(&state->memory, state->gone_before, total_labels(model));
+    POOL_ARRAY(&state->memory, state->gone_until, model->variable_count);
     if (state->memory.failed)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < model->variable_count; i++) {

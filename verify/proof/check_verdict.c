@@ -49,17 +49,6 @@ void find_energy(mpz_t energy, const lpmap_model *model, const size_t *labeling,
     mpz_clear(cost);
 }
 
-static bool is_closed(const checker *proof, const mpz_t gap) {
-    if (mpz_sgn(gap) == 0)
-        return true;
-    mpz_t granularity;
-    mpz_init(granularity);
-    find_granularity(granularity, proof->model, proof->state.format);
-    const bool closed = mpz_cmp(gap, granularity) < 0;
-    mpz_clear(granularity);
-    return closed;
-}
-
 void to_file_scale(mpq_t value, const mpz_t integer, const checker *proof) {
     const int exponent = proof->state.format.exponent;
     mpz_mul_2exp(mpq_numref(value), integer, exponent > 0 ? (mp_bitcnt_t)exponent : 0);
@@ -92,24 +81,100 @@ static char *state_infinity(double *rounded) {
     return strdup("inf");
 }
 
-lpmap_status reach_verdict(const checker *proof) {
-    lpmap_proof_verdict *verdict = proof->verdict;
+/* `value` is in the model's own units. */
+static bool is_at_cutoff(const lpmap_model *model, mpq_t value) {
+    const long double cutoff = exact_cutoff(model);
+    const double head = (double)cutoff;
+    if (isinf(head))
+        return head < 0;
+    mpq_t part;
+    mpq_init(part);
+    mpq_set_d(part, head);
+    mpq_sub(value, value, part);
+    mpq_set_d(part, (double)(cutoff - head));
+    const bool reaches = mpq_cmp(value, part) >= 0;
+    mpq_clear(part);
+    return reaches;
+}
+
+static bool integer_reaches_cutoff(const checker *proof, const mpz_t integer) {
+    const int exponent = proof->state.format.exponent;
+    mpq_t value;
+    mpq_init(value);
+    mpq_set_z(value, integer);
+    (exponent < 0 ? mpq_div_2exp : mpq_mul_2exp)(value, value, (mp_bitcnt_t)abs(exponent));
+    const bool reaches = is_at_cutoff(proof->model, value);
+    mpq_clear(value);
+    return reaches;
+}
+
+/* From version 2: whether the leaves' bound is over the sum of the terms' greatest finite costs. */
+static bool exceeds_every_energy(const checker *proof) {
+    const lpmap_model *model = proof->model;
     const exact_format format = proof->state.format;
-    const bool is_feasible = !exact_is_infinite(proof->lower, format.width);
-    const bool has_upper = is_feasible && verdict->labeling;
-    mpz_t lower, upper, gap;
-    mpz_inits(lower, upper, gap, NULL);
-    verdict->status = is_feasible ? LPMAP_PROOF_BOUNDED : LPMAP_PROOF_INFEASIBLE;
-    if (is_feasible)
-        exact_get(lower, proof->lower, format.width);
-    if (has_upper) {
-        find_energy(upper, proof->model, verdict->labeling, format);
-        mpz_sub(gap, upper, lower);
+    if (proof->version < 2 || isinf(model->constant) ||
+        exact_is_infinite(proof->lower, format.width))
+        return false;
+    word room[EXACT_MAX_WIDTH], cost[EXACT_MAX_WIDTH];
+    exact_set_cost(room, model->constant, format);
+    for (size_t t = 0; t < term_count(model); t++) {
+        double greatest = -INFINITY;
+        for (size_t e = 0; e < term_size(model, t); e++)
+            greatest =
+                isinf(term_cost(model, t, e)) ? greatest : fmax(greatest, term_cost(model, t, e));
+        exact_set_cost(cost, isinf(greatest) ? 0 : greatest, format);
+        exact_add(room, cost, false, format.width); /* the format holds a sum of 2^32 costs */
     }
-    if (has_upper && is_closed(proof, gap)) {
-        verdict->status = LPMAP_PROOF_OPTIMAL;
-        mpz_set(lower, upper);
-        mpz_set_ui(gap, 0);
+    return exact_is_less(room, proof->lower, format.width);
+}
+
+/* Labelings that are not under the model's upper bound count as none. */
+static bool state_best(const checker *proof) {
+    lpmap_proof_verdict *verdict = proof->verdict;
+    const size_t count = proof->listed.count, length = proof->model->variable_count;
+    verdict->lists_best = true;
+    verdict->best_energies = allocate(count, sizeof *verdict->best_energies);
+    verdict->best_labelings = duplicate(proof->listed.labelings, count * length, sizeof(size_t));
+    mpz_t energy;
+    mpz_init(energy);
+    for (size_t k = 0; k < count && verdict->best_energies; k++) {
+        find_energy(energy, proof->model, listed_labeling(proof, k), proof->state.format);
+        free(state_value(proof, energy, MPFR_RNDU, &verdict->best_energies[k]));
+        verdict->best_count += !integer_reaches_cutoff(proof, energy);
+    }
+    mpz_clear(energy);
+    return verdict->best_energies && verdict->best_labelings;
+}
+
+static bool state_decided(const checker *proof) {
+    size_t *decided = proof->verdict->decided =
+        allocate(proof->model->variable_count, sizeof *decided);
+    for (size_t i = 0; decided && i < proof->model->variable_count; i++)
+        decided[i] = proof->listed.count ? decided_label(proof, i) : LPMAP_NONE;
+    return decided != NULL;
+}
+
+/* `rest` bounds the labelings that are not listed. */
+static lpmap_proof_status status_of(const checker *proof, const mpz_t rest) {
+    const listing *listed = &proof->listed;
+    if (closes(proof, proof->lower, max_size(listed->wanted, 1) - 1))
+        return listed->count ? LPMAP_PROOF_OPTIMAL : LPMAP_PROOF_INFEASIBLE;
+    const bool lists_all = listed->wanted && listed->count &&
+                           (integer_reaches_cutoff(proof, rest) || exceeds_every_energy(proof));
+    return lists_all ? LPMAP_PROOF_OPTIMAL : LPMAP_PROOF_BOUNDED;
+}
+
+static bool state_bounds(const checker *proof, mpz_t lower) {
+    lpmap_proof_verdict *verdict = proof->verdict;
+    const bool is_feasible = verdict->status != LPMAP_PROOF_INFEASIBLE,
+               has_upper = proof->listed.count > 0;
+    mpz_t upper, gap;
+    mpz_inits(upper, gap, NULL);
+    if (has_upper) {
+        find_energy(upper, proof->model, listed_labeling(proof, 0), proof->state.format);
+        if (closes(proof, proof->lower, 0))
+            mpz_set(lower, upper);
+        mpz_sub(gap, upper, lower);
     }
     verdict->exact_lower = is_feasible ? state_value(proof, lower, MPFR_RNDD, &verdict->lower)
                                        : state_infinity(&verdict->lower);
@@ -118,29 +183,40 @@ lpmap_status reach_verdict(const checker *proof) {
     verdict->exact_gap = has_upper || !is_feasible
                              ? state_value(proof, gap, MPFR_RNDU, &verdict->gap)
                              : state_infinity(&verdict->gap);
-    mpz_clears(lower, upper, gap, NULL);
+    mpz_clears(upper, gap, NULL);
+    return verdict->exact_lower && verdict->exact_upper && verdict->exact_gap;
+}
+
+lpmap_status reach_verdict(const checker *proof) {
+    lpmap_proof_verdict *verdict = proof->verdict;
+    mpz_t lower;
+    mpz_init(lower);
+    if (!exact_is_infinite(proof->lower, proof->state.format.width))
+        exact_get(lower, proof->lower, proof->state.format.width);
+    verdict->status = status_of(proof, lower);
+    if (proof->listed.count)
+        verdict->labeling =
+            duplicate(listed_labeling(proof, 0), proof->model->variable_count, sizeof(size_t));
+    const bool is_stated = state_bounds(proof, lower) &&
+                           (!proof->listed.count || verdict->labeling) &&
+                           (!proof->listed.wanted || state_best(proof)) &&
+                           (verdict->status != LPMAP_PROOF_BOUNDED || state_decided(proof));
+    mpz_clear(lower);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-    if (!verdict->exact_lower || !verdict->exact_upper || !verdict->exact_gap)
-        return FAIL_MEMORY(proof->text->error);
-    return LPMAP_OK;
+    return is_stated ? LPMAP_OK : FAIL_MEMORY(proof->text->error);
 }
 
 /* `stated` is a bound of the verdict, as a fraction on the file's scale. */
 static bool reaches_cutoff(const checker *proof, const char *stated) {
-    const long double cutoff = exact_cutoff(proof->model);
-    const double head = (double)cutoff;
-    if (strcmp(stated, "inf") == 0 || isinf(head))
-        return strcmp(stated, "inf") == 0 || head < 0;
-    mpq_t value, part;
-    mpq_inits(value, part, NULL);
+    if (strcmp(stated, "inf") == 0)
+        return true;
+    mpq_t value, scale;
+    mpq_inits(value, scale, NULL);
     mpq_set_str(value, stated, 10);
-    mpz_ui_pow_ui(mpq_numref(part), 10, proof->decimals);
-    mpq_mul(value, value, part);
-    mpq_set_d(part, head);
-    mpq_sub(value, value, part);
-    mpq_set_d(part, (double)(cutoff - head));
-    const bool reaches = mpq_cmp(value, part) >= 0;
-    mpq_clears(value, part, NULL);
+    mpz_ui_pow_ui(mpq_numref(scale), 10, proof->decimals);
+    mpq_mul(value, value, scale);
+    const bool reaches = is_at_cutoff(proof->model, value);
+    mpq_clears(value, scale, NULL);
     return reaches;
 }
 
@@ -154,9 +230,12 @@ lpmap_status hold_to_upper_bound(const checker *proof, lpmap_error *error) {
     lpmap_proof_verdict *verdict = proof->verdict;
     if (verdict->status == LPMAP_PROOF_REJECTED || !reaches_cutoff(proof, verdict->exact_upper))
         return LPMAP_OK;
-    const bool is_infeasible = reaches_cutoff(proof, verdict->exact_lower);
+    const bool is_infeasible = reaches_cutoff(proof, verdict->exact_lower) ||
+                               (!verdict->labeling && exceeds_every_energy(proof));
     free(verdict->labeling);
     verdict->labeling = NULL;
+    for (size_t i = 0; verdict->decided && i < proof->model->variable_count; i++)
+        verdict->decided[i] = LPMAP_NONE;
     verdict->status = is_infeasible ? LPMAP_PROOF_INFEASIBLE : LPMAP_PROOF_BOUNDED;
     verdict->lower = is_infeasible ? INFINITY : verdict->lower;
     verdict->upper = INFINITY;
@@ -173,6 +252,9 @@ void lpmap_proof_verdict_free(lpmap_proof_verdict *verdict) {
     free(verdict->exact_upper);
     free(verdict->exact_gap);
     free(verdict->labeling);
+    free(verdict->best_labelings);
+    free(verdict->best_energies);
+    free(verdict->decided);
     *verdict = NO_VERDICT;
 }
 

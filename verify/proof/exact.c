@@ -65,13 +65,21 @@ void exact_set_cost(word *number, double cost, exact_format format) {
     }
 }
 
+bool exact_set_integer(word *number, const mpz_t integer, exact_format format) {
+    if (!fits(mpz_sizeinbase(integer, 2), format))
+        return false;
+    memset(number, 0, format.width * sizeof *number);
+    mpz_export(number, NULL, -1, sizeof *number, 0, 0, integer);
+    if (mpz_sgn(integer) < 0)
+        mpn_neg(number, number, (mp_size_t)format.width);
+    return true;
+}
+
 static bool place_long(word *number, const char *digits, size_t shift, exact_format format) {
     mpz_t integer;
     mpz_init_set_str(integer, digits, 10);
     mpz_mul_2exp(integer, integer, shift);
-    const bool fit = fits(mpz_sizeinbase(integer, 2), format);
-    if (fit)
-        mpz_export(number, NULL, -1, sizeof *number, 0, 0, integer);
+    const bool fit = exact_set_integer(number, integer, format);
     mpz_clear(integer);
     return fit;
 }

@@ -18,7 +18,7 @@ typedef uint64_t word;
 enum { EXACT_MAX_WIDTH = 40 };
 
 typedef struct exact_format {
-    size_t width;
+    size_t width; /* at least 2 */
     int exponent; /* the integer n stands for n * 2^exponent */
 } exact_format;
 
@@ -44,6 +44,9 @@ void exact_set_cost(word *number, double cost, exact_format format);
  * less than the format's. False if that does not fit. */
 bool exact_set_text(word *number, const char *text, int exponent, exact_format format);
 
+/* False if it does not fit. */
+bool exact_set_integer(word *number, const mpz_t integer, exact_format format);
+
 /* The integer of a finite number, and of a finite cost. */
 void exact_get(mpz_t integer, const word *number, size_t width);
 void exact_get_cost(mpz_t integer, double cost, exact_format format);
@@ -57,12 +60,16 @@ static inline void exact_set_infinite(word *number, size_t width) {
 }
 
 static inline void exact_copy(word *to, const word *from, size_t width) {
-    for (size_t k = 0; k < width; k++)
+    to[0] = from[0];
+    to[1] = from[1];
+    for (size_t k = 2; k < width; k++)
         to[k] = from[k];
 }
 
 /* Either answer may be given for two infinities. */
 static inline bool exact_is_less(const word *a, const word *b, size_t width) {
+    if (width == 2)
+        return ((int64_t)a[1] < (int64_t)b[1]) | ((a[1] == b[1]) & (a[0] < b[0]));
     bool less = false;
     for (size_t k = 0; k + 1 < width; k++)
         less = (a[k] < b[k]) | ((a[k] == b[k]) & less);
@@ -76,7 +83,13 @@ static inline bool exact_add(word *a, const word *b, bool subtract, size_t width
         exact_set_infinite(a, width);
         return true;
     }
-    (subtract ? mpn_sub_n : mpn_add_n)(a, a, b, (mp_size_t)width);
+    if (width == 2) { /* a call would take longer than the sum */
+        const word low = subtract ? a[0] - b[0] : a[0] + b[0];
+        a[1] = subtract ? a[1] - b[1] - (a[0] < b[0]) : a[1] + b[1] + (low < a[0]);
+        a[0] = low;
+    } else {
+        (subtract ? mpn_sub_n : mpn_add_n)(a, a, b, (mp_size_t)width);
+    }
     return (a[width - 1] + ((word)1 << 62)) >> 63 == 0;
 }
 

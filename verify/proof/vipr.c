@@ -146,6 +146,15 @@ static void follow_leaf(translation *job) {
 /* A dropped term is simply kept, which can only raise a bound. */
 static lpmap_status follow(void *context, const checker *proof, check_rule rule) {
     translation *job = context;
+    if (rule > RULE_LEAF || proof->listed.wanted)
+        return FAIL(proof->text->error, LPMAP_ERROR_UNSUITED,
+                    "viprchk has no rule for groups, dominance or several labelings; certify "
+                    "--vipr finds a proof without them");
+    if (rule == RULE_BRANCH &&
+        proof->verdict->branches >= LPMAP_VIPR_MAX_ENTRIES / vipr_columns(job))
+        return FAIL(proof->text->error, LPMAP_ERROR_LIMIT,
+                    "%zu leaves of %zu entries each are past the limit of %zu entries for viprchk",
+                    proof->verdict->branches + 1, vipr_columns(job), LPMAP_VIPR_MAX_ENTRIES);
     if (rule == RULE_MOVE)
         return follow_move(job);
     if (rule == RULE_BRANCH)

@@ -8,6 +8,7 @@
 #include "io/source.h"
 #include "prove/portfolio.h"
 #include "prove/recital.h"
+#include "verify/certify/resume.h"
 #include "verify/proof/vipr.h"
 
 #include <math.h>
@@ -40,6 +41,8 @@ static lpmap_certify_stop stop_of(const prover *search) {
         return LPMAP_CERTIFY_FINISHED;
     if (search->clock.interrupted)
         return LPMAP_CERTIFY_INTERRUPTED;
+    if (search->out_of_memory)
+        return LPMAP_CERTIFY_MEMORY;
     return search->clock.timed_out ? LPMAP_CERTIFY_TIME : LPMAP_CERTIFY_SIZE;
 }
 
@@ -56,17 +59,26 @@ static bool has_time_to_check(void *context, const lpmap_progress *progress) {
     return false;
 }
 
+static void describe_origin(const certification *job, char *line, size_t size) {
+    const char *words = job->options.source;
+    snprintf(line, size, "%s%s%s", digest_of(job->model).text, words ? " " : "",
+             words ? words : "");
+    for (char *next = line; *next; next++)
+        *next = (unsigned char)*next < ' ' || *next == '#' ? '?' : *next;
+}
+
 static lpmap_status write_and_check(certification *job, const prover *search, lpmap_error *error) {
     const lpmap_certify_options *options = &job->options;
     lpmap_certify_result *result = job->result;
     const double limit = options->time_limit, left = fmax(0, limit - result->search_seconds);
     job->deadline = limit > 0 ? left + fmax(GRACE_SECONDS, GRACE_SHARE * limit) : INFINITY;
     stage clock = stage_begin("checking", 0, (lpmap_monitor){has_time_to_check, job});
-    recital text = {.proof = &search->proof, .work = &clock, .copy = job->draft};
+    recital text = {search, &clock, job->draft, .batch = 1 << 14};
     checker proof = {job->model, options->decimals, .verdict = &result->verdict,
                      .certificate = {"the certificate", recital_read, &text}};
-    lpmap_status status =
-        recital_begin(&text, prover_labeling(search), job->model->variable_count, error);
+    char origin[LPMAP_MESSAGE_SIZE];
+    describe_origin(job, origin, sizeof origin);
+    lpmap_status status = recital_begin(&text, origin, error);
     if (status == LPMAP_OK)
         status = options->vipr_path
                      ? check_for_vipr(&proof, options->vipr_path, &job->is_unfinished, error)
@@ -77,22 +89,38 @@ static lpmap_status write_and_check(certification *job, const prover *search, lp
     return status;
 }
 
+static lpmap_status run_search(certification *job, prover *search, lpmap_error *error) {
+    const lpmap_certify_options *options = &job->options;
+    search->model_terms_only = options->model_terms_only || options->vipr_path;
+    if (options->vipr_path)
+        search->most_branches =
+            LPMAP_CERTIFY_MAX_VIPR_ENTRIES / (model_entry_count(job->model) + 1);
+    if (options->memory_limit)
+        search->memory = options->memory_limit;
+    if (options->labeling)
+        prover_offer_labeling(search, options->labeling);
+    if (options->resume)
+        TRY(resume_from(search, options->resume, options->decimals, error));
+    const sigset_t held = hold_write_signals();
+    if (!search->complete)
+        run_portfolio(search);
+    release_write_signals(held);
+    job->result->stop = stop_of(search);
+    job->result->search_seconds = stage_seconds(&search->clock);
+    job->is_unfinished = !search->complete;
+    return LPMAP_OK;
+}
+
 static lpmap_status search_and_check(certification *job, lpmap_error *error) {
     lpmap_certify_options *options = &job->options;
-    const lpmap_monitor monitor = {report_scaled, options};
+    const stage clock =
+        stage_begin("relaxing", options->time_limit, (lpmap_monitor){report_scaled, options});
     prover search;
-    if (prover_init(&search, job->model, stage_begin("relaxing", options->time_limit, monitor))) {
-        search.model_terms_only = options->model_terms_only || options->vipr_path;
-        if (options->vipr_path)
-            search.most_branches =
-                LPMAP_CERTIFY_MAX_VIPR_ENTRIES / (model_entry_count(job->model) + 1);
-        run_portfolio(&search);
-    }
-    job->result->stop = stop_of(&search);
-    job->result->search_seconds = stage_seconds(&search.clock);
-    job->is_unfinished = !search.complete;
-    const lpmap_status status =
-        search.out_of_memory ? FAIL_MEMORY(error) : write_and_check(job, &search, error);
+    lpmap_status status = prover_init(&search, job->model, options->best, clock)
+                              ? run_search(job, &search, error)
+                              : FAIL_MEMORY(error);
+    if (status == LPMAP_OK)
+        status = write_and_check(job, &search, error);
     prover_free(&search);
     return status;
 }
@@ -111,8 +139,9 @@ static bool improves_on_old(const certification *job) {
     lpmap_proof_verdict old;
     checker proof = {job->model, job->options.decimals, .verdict = &old,
                      .certificate = {path, source_read, input}};
-    const bool improves = check_with_bound(&proof, &ignored) == LPMAP_OK &&
-                          old.status == LPMAP_PROOF_BOUNDED && job->result->verdict.gap <= old.gap;
+    const bool improves =
+        check_with_bound(&proof, &ignored) == LPMAP_OK && old.status == LPMAP_PROOF_BOUNDED &&
+        job->result->verdict.gap <= old.gap && old.lists_best == (job->options.best > 0);
     lpmap_proof_verdict_free(&old);
     source_close(input);
     return improves;
@@ -145,10 +174,19 @@ lpmap_status lpmap_certify(const lpmap_model *model, const lpmap_certify_options
     if (model_entry_count(model) > LPMAP_CERTIFY_MAX_ENTRIES)
         return FAIL(error, LPMAP_ERROR_LIMIT, "%zu entries are past the limit of %zu for a proof",
                     model_entry_count(model), LPMAP_CERTIFY_MAX_ENTRIES);
+    if (job.options.best > LPMAP_PROOF_MAX_BEST)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "the %zu best labelings are past the limit of %zu",
+                    job.options.best, LPMAP_PROOF_MAX_BEST);
+    if (job.options.vipr_path && (job.options.best || job.options.resume))
+        return FAIL(error, LPMAP_ERROR_INPUT,
+                    "a proof for viprchk can neither list the best labelings nor be resumed");
+    if (job.options.labeling)
+        TRY(check_labeling_range(model, job.options.labeling, error));
     return job.options.path ? certify_and_keep(&job, error) : search_and_check(&job, error);
 }
 
 const char *lpmap_certify_stop_name(lpmap_certify_stop stop) {
-    static const char *const names[] = {"finished", "time-limit", "interrupted", "size-limit"};
+    static const char *const names[] = {"finished", "time-limit", "interrupted", "size-limit",
+                                        "memory-limit"};
     return (size_t)stop < sizeof names / sizeof *names ? names[stop] : "unknown";
 }
