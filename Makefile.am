@@ -288,29 +288,30 @@ EXTRA_DIST = \
     tests/bench/table_easy_lp.py tests/bench/table_images.py tests/bench/table_learning.py \
     tests/bench/table_lp.py tests/bench/table_proofs.py tests/bench/table_python.py \
     tests/bench/table_reading.py tests/bench/table_release.py tests/bench/table_single.py \
-    tests/bench/table_smooth.py tests/bench/table_solvers.py tests/fuzz/fuzzer.c \
-    tests/fuzz/fuzzer.mk tests/fuzz/inputs/ad3/seed-logic tests/fuzz/inputs/arff/seed-dense \
-    tests/fuzz/inputs/arff/seed-sparse tests/fuzz/inputs/bif/seed-rows \
-    tests/fuzz/inputs/certificate/seed-best tests/fuzz/inputs/certificate/seed-branches \
-    tests/fuzz/inputs/certificate/seed-elimination tests/fuzz/inputs/certificate/seed-groups \
-    tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-globals \
-    tests/fuzz/inputs/cfn/seed-json tests/fuzz/inputs/dd/seed-three \
-    tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
-    tests/fuzz/inputs/evidence/seed-names tests/fuzz/inputs/evidence/seed-plain \
-    tests/fuzz/inputs/evidence/seed-sample tests/fuzz/inputs/fg/seed-gaps \
-    tests/fuzz/inputs/labeling/seed-mpe tests/fuzz/inputs/labeling/seed-sol \
-    tests/fuzz/inputs/letters/seed-words tests/fuzz/inputs/maxcut/seed-triangle \
-    tests/fuzz/inputs/mulan/seed-nested tests/fuzz/inputs/qpbo/seed-bits \
-    tests/fuzz/inputs/qpbo/seed-spins tests/fuzz/inputs/trace/seed-claims \
-    tests/fuzz/inputs/trace/seed-links tests/fuzz/inputs/trace/seed-phi \
-    tests/fuzz/inputs/uai/seed-commented tests/fuzz/inputs/uai/seed-mixed \
-    tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcnf/seed-bare \
-    tests/fuzz/inputs/wcnf/seed-header tests/fuzz/inputs/wcsp/seed-globals \
-    tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/inputs/weights/seed-nltop \
-    tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh tests/installed.sh \
-    tests/python/conftest.py tests/python/test_ecosystem.py tests/python/test_model.py \
-    tests/python/test_rules.py tests/python/test_solvers.py tests/random_links.py tests/rooms.py \
-    tests/second_checker.py tests/tap.sh tests/vipr_checker.py
+    tests/bench/table_smooth.py tests/bench/table_solvers.py tests/bench/table_targets.py \
+    tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk tests/fuzz/inputs/ad3/seed-logic \
+    tests/fuzz/inputs/arff/seed-dense tests/fuzz/inputs/arff/seed-sparse \
+    tests/fuzz/inputs/bif/seed-rows tests/fuzz/inputs/certificate/seed-best \
+    tests/fuzz/inputs/certificate/seed-branches tests/fuzz/inputs/certificate/seed-elimination \
+    tests/fuzz/inputs/certificate/seed-groups tests/fuzz/inputs/cfn/seed-bare \
+    tests/fuzz/inputs/cfn/seed-globals tests/fuzz/inputs/cfn/seed-json \
+    tests/fuzz/inputs/dd/seed-three tests/fuzz/inputs/edges/seed-from-one \
+    tests/fuzz/inputs/edges/seed-square tests/fuzz/inputs/evidence/seed-names \
+    tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
+    tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \
+    tests/fuzz/inputs/labeling/seed-sol tests/fuzz/inputs/letters/seed-words \
+    tests/fuzz/inputs/maxcut/seed-triangle tests/fuzz/inputs/mulan/seed-nested \
+    tests/fuzz/inputs/qpbo/seed-bits tests/fuzz/inputs/qpbo/seed-spins \
+    tests/fuzz/inputs/trace/seed-claims tests/fuzz/inputs/trace/seed-links \
+    tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-commented \
+    tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts \
+    tests/fuzz/inputs/wcnf/seed-bare tests/fuzz/inputs/wcnf/seed-header \
+    tests/fuzz/inputs/wcsp/seed-globals tests/fuzz/inputs/wcsp/seed-shared \
+    tests/fuzz/inputs/weights/seed-nltop tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh \
+    tests/installed.sh tests/python/conftest.py tests/python/test_ecosystem.py \
+    tests/python/test_model.py tests/python/test_rules.py tests/python/test_solvers.py \
+    tests/random_links.py tests/rooms.py tests/second_checker.py tests/tap.sh \
+    tests/vipr_checker.py
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la

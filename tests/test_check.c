@@ -162,8 +162,9 @@ TEST(broken_records_are_rejected_with_line_and_reason) {
 
 TEST(broken_structure_is_rejected) {
     assert_rejected(TRIANGLE, "", 1, "empty");
-    assert_rejected(TRIANGLE, TRIANGLE, 1, "expected 'lpmap-certificate 1'");
-    assert_rejected(TRIANGLE, "lpmap-certificate 2\nleaf\nend", 1, "version 1");
+    assert_rejected(TRIANGLE, TRIANGLE, 1, "expected 'lpmap-certificate'");
+    assert_rejected(TRIANGLE, "lpmap-certificate 3\nleaf\nend", 1, "version 1 or 2");
+    assert_rejected(TRIANGLE, HEADER "group 0\nleaf\nend", 2, "not 'group'");
     assert_rejected(TRIANGLE, HEADER "branch 0 : 0\nleaf\nend", 4, "1 node has no leaf");
     assert_rejected(TRIANGLE, HEADER "branch 0 : 0\nleaf\nbranch 0 : 0\n", 4, "removed label 0");
     assert_rejected(TRIANGLE, HEADER "branch 0 : 0\nbranch 0 : 0\n", 3, "no label for its second");

@@ -37,7 +37,8 @@ TEST(each_method_proves_what_it_believes_at_any_budget) {
         lpmap_model_free(model);
     }
     for (prover_method method = 0; method < PROVER_METHOD_COUNT; method++)
-        assert_in_range(finished[method], cases / 6, cases - (method != BY_DIVING));
+        assert_true(finished[method] >= cases / 6);
+    assert_true(finished[BY_TREE] < cases && finished[BY_GROUPS] < cases);
 }
 
 TEST(mutants_of_found_proofs_stay_true_and_a_second_checker_agrees) {

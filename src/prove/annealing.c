@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum { NOISES = 1024, STAGES = 32, SWEEPS_BETWEEN_FADINGS = 8, SAMPLES = 256 };
-#define FADING 0.9
-#define RISE 1.05
+#define FADING 0.97
+#define RISE 1.01
 
 typedef struct walk {
     const landscape *land;
@@ -39,7 +39,7 @@ static void rescore(walk *self, size_t t, size_t skipped, size_t entry, double p
         for (size_t a = 0; a < labels; a++)
             scores[a] += (now[a * stride] < ceiling ? now[a * stride] : penalty) -
                          (before[a * stride] < ceiling ? before[a * stride] : old_penalty);
-        self->owner->work += 12 + 2 * labels;
+        self->owner->work += 24 + 3 * labels;
     }
     self->penalties[t] = penalty;
 }
@@ -159,7 +159,7 @@ static void cool(walk *self) {
     double low, high;
     score_all(self);
     sample_steps(self, &low, &high);
-    const double coldest = low / 8, hottest = coldest * pow(high / 2 / coldest, self->run->heat);
+    const double coldest = low / 24, hottest = coldest * pow(high / 2 / coldest, self->run->heat);
     const size_t start = owner->work, enough = start + self->run->work;
     for (size_t number = 0, rescorings = 0; owner->work < enough && prover_continues(owner);
          number++) {

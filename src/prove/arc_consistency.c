@@ -38,7 +38,7 @@ static size_t list_others(const soft_arcs *self, const arc *along, bool is_full)
         }
         count *= own->count;
     }
-    self->source->owner->work += 8 * term->arity + 2 * count;
+    self->source->owner->work += 16 * term->arity + 3 * count;
     return count;
 }
 
@@ -61,7 +61,7 @@ static double lack_in_pair(const soft_arcs *self, const arc *along, size_t label
         least = lesser(cost, least);
     }
     along->supports[label] = best;
-    self->source->owner->work += 6 + 2 * k;
+    self->source->owner->work += 14 + 3 * k;
     return least - floor;
 }
 
@@ -73,7 +73,7 @@ static double lack_in_listed(const soft_arcs *self, const arc *along, size_t lab
     size_t c = 0;
     for (; c < count && least > along->moved[label]; c++)
         least = lesser(row[self->offsets[c]] + self->addends[c], least);
-    self->source->owner->work += 4 + 2 * c;
+    self->source->owner->work += 6 + 3 * c;
     return least - along->moved[label];
 }
 

@@ -20,6 +20,7 @@ enum {
     FEWEST_SWEEPS = 8,
     AMPLE_SWEEPS = 40,
     MOST_SWEEPS = 1000,
+    TURNS_OF_SHORT_CYCLES = 3,
     LEAST_ALLOWANCE = 1 << 12,
     BYTES_PER_TIGHTENED_ENTRY = 256
 };
@@ -117,19 +118,20 @@ static bool tighten_more(portfolio *self) {
     if (!root || !refresh(&self->tight))
         return false;
     const size_t affordable =
-        (self->budget + self->spent[TIGHTENING] / 2) / WORK_PER_ANNEALED_ENTRY;
+        (self->budget + self->spent[TIGHTENING] * 2 / 3) / WORK_PER_ANNEALED_ENTRY;
     const size_t allowance = max_size(root->entries, LEAST_ALLOWANCE);
     const size_t grown = root->entries + allowance;
     const bool may_grow =
         !self->owner->model_terms_only && grown <= self->owner->memory / BYTES_PER_TIGHTENED_ENTRY;
-    const bool has_long_cycles = self->broken.count > 0;
-    add_triangles(root, &self->broken, grown);
-    if (may_grow && (self->tightening_turns < 2 || !has_long_cycles) &&
-        (self->tightening_turns % 2 == 0 || affordable >= AMPLE_SWEEPS * grown))
+    const size_t turn = self->tightening_turns++;
+    if (may_grow && self->broken.count > 0)
+        add_triangles(root, &self->broken, grown);
+    else if (may_grow && (turn % 2 == 0 || affordable >= AMPLE_SWEEPS * grown))
         tighten(root, allowance);
-    self->tightening_turns++;
+    const bool seeks_long_cycles = may_grow && turn + 1 >= TURNS_OF_SHORT_CYCLES;
+    self->broken.count = 0;
     anneal(root, min_size(max_size(affordable / root->entries, FEWEST_SWEEPS), MOST_SWEEPS),
-           may_grow ? &self->broken : NULL);
+           seeks_long_cycles ? &self->broken : NULL);
     offer_as_leaf(root);
     return self->tight.proof.size <= MAX_SCRIPT_BYTES / 8;
 }
@@ -167,10 +169,11 @@ static double share_of(const portfolio *self, method which) {
     const double spent = (double)self->spent[which] + 1;
     if (which == SCOUTING)
         return self->owner->found == 0
-                   ? 1
-                   : fmin(1,
-                          (self->seed ? 1 : 4) * LEAST_SHARE +
-                              (double)(4 * self->scouting_that_paid + 16 * self->budget) / spent);
+                   ? 4
+                   : fmin(1, (self->seed ? 1 : 4) * LEAST_SHARE +
+                                 (double)(4 * self->scouting_that_paid +
+                                          (self->seed ? 16 : 1) * self->budget) /
+                                     spent);
     const double bound = bound_of(self, which);
     if (!isfinite(best->energy) || !(bound < best->bound))
         return 1;

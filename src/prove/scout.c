@@ -106,8 +106,11 @@ static void solve_once(scout *self) {
     const size_t work = LEAST_SOLVING_WORK + self->solving_work / 128;
     const bool is_solved =
         solve_neighbourhood(&self->land, self->owner, &self->chosen, self->labels, work);
-    self->size =
-        fmin(fmax(self->size * (is_solved ? 1.1 : 0.75), 2), (double)self->land.variable_count);
+    self->size = fmin(fmax(self->size * (!is_solved                             ? 0.75
+                                         : self->owner->work - start < work / 2 ? 1.5
+                                                                                : 1.1),
+                           2),
+                      (double)self->land.variable_count);
     report(self);
     self->solving_work += self->owner->work - start;
 }

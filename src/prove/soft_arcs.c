@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RANGE_BITS = 22, WORK_PER_NUMBER = 10, CHECK_WORK_PER_MOVE = 500, CHECK_WORK_PER_ENTRY = 5 };
+enum { RANGE_BITS = 22, WORK_PER_NUMBER = 15, CHECK_WORK_PER_MOVE = 500, CHECK_WORK_PER_ENTRY = 5 };
 #define MOST_UNITS 0x1p40
 
 typedef struct old_cost {

@@ -74,7 +74,7 @@ static void climb(relaxation *self, const softening *room, size_t sweeps) {
             if (self->regions[k].channel_count > 0)
                 equalize(&self->regions[k], room);
         streak = has_overshot(self, room) ? 0 : streak + 1;
-        owner->work += 4 * self->sweep_work;
+        owner->work += 3 * self->sweep_work;
     }
 }
 
