@@ -82,3 +82,11 @@ def test_a_cut_is_reported_as_a_cut(tmp_path):
     (tmp_path / "g.mc").write_text("3 3\n1 2 4\n2 3 1\n1 3 2\n")
     model = lpmap.read(tmp_path / "g.mc")
     assert model.objective(lpmap.certify(model).labeling) == 6
+
+
+def test_the_best_labelings_differ_in_more_than_added_variables():
+    model = lpmap.Model([2] * 6, [(i, [0, i + 1]) for i in range(6)])
+    model.add_automaton(range(6), [(0, 0, 0), (0, 1, 0), (0, 1, 1), (1, 0, 1), (1, 1, 1)], 0, 1)
+    proof = lpmap.certify(model, best=5, labeling=[1] * 6)
+    assert [energy for energy, _ in proof.best] == [1, 2, 3, 3, 4]
+    assert len({tuple(labeling) for _, labeling in proof.best}) == 5

@@ -24,7 +24,7 @@ from ._arguments import (
     known,
 )  # fmt: skip
 from ._library import NONE, CData, Error, call, ffi, filled, lib, make, text
-from ._model import Model, snapshot_of
+from ._model import Model, as_labeling, snapshot_of
 from ._snapshot import Snapshot
 from ._waiting import ProgressOption, Watch, wait_for
 
@@ -216,6 +216,8 @@ class Proof:
     labeling: Indices | None
     exact: tuple[Fraction | float, Fraction | float] = field(repr=False)
     reason: str | None = field(repr=False)
+    best: list[tuple[float, Indices | None]] = field(repr=False)  # energies and labelings
+    decided: dict[int, int] = field(repr=False)  # if bounded: labels that some optimum has
 
 
 def _exactly(number: CData, otherwise: float) -> Fraction | float:
@@ -225,6 +227,12 @@ def _exactly(number: CData, otherwise: float) -> Fraction | float:
 
 def _take_proof(verdict: CData, snapshot: Snapshot) -> Proof:
     try:
+        starts = (verdict.best_labelings + k * snapshot.variable_count for k in itertools.count())
+        best = [
+            (verdict.best_energies[k], copy_labeling(next(starts), snapshot.own_count))
+            for k in range(verdict.best_count)
+        ]
+        decided = ffi.unpack(verdict.decided, snapshot.own_count) if verdict.decided else []
         return Proof(
             text(lib.lpmap_proof_status_name(verdict.status)),
             verdict.lower,
@@ -232,6 +240,8 @@ def _take_proof(verdict: CData, snapshot: Snapshot) -> Proof:
             copy_labeling(verdict.labeling, snapshot.own_count),
             (_exactly(verdict.exact_lower, -math.inf), _exactly(verdict.exact_upper, math.inf)),
             text(verdict.reason) or None,
+            best,
+            {i: label for i, label in enumerate(decided) if label != NONE},
         )
     finally:
         lib.lpmap_proof_verdict_free(verdict)
@@ -241,16 +251,24 @@ def certify(
     model: Model,
     path: PathName | None = None,
     *,
+    labeling: ArrayLike | None = None,
+    best: int | None = None,
     time_limit: float | None = None,
     progress: ProgressOption = None,
 ) -> Proof:
-    """Finds an optimal labeling with a proof, and checks that. `path` keeps the certificate."""
+    """Finds an optimal labeling with a proof, and checks that. `path` keeps the certificate.
+
+    It starts from `labeling`, and keeps that if it is optimal. With `best` it lists that many.
+    """
     snapshot, file = snapshot_of(model), c_text(path, "path")
     options, result = ffi.new("lpmap_certify_options *"), ffi.new("lpmap_certify_result *")
     options.time_limit = as_seconds(time_limit, "time_limit")
 
+    options.best = as_count(best, "best")
+    start = ffi.NULL if labeling is None else c_array(as_labeling(labeling, snapshot))
+
     def work(watch: Watch) -> Proof:
-        options.path, options.monitor = file, watch.monitor
+        options.path, options.labeling, options.monitor = file, start, watch.monitor
         call(lib.lpmap_certify, snapshot.model, options, result)
         return _take_proof(ffi.addressof(result, "verdict"), snapshot)
 
