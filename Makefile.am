@@ -11,10 +11,10 @@ CORE_LIBS = $(GLPK_LIBS) $(UNISTRING_LIBS) $(LIBRARY_LIBS) -lm
 
 pkginclude_HEADERS = \
     src/lpmap/automata.h src/lpmap/base.h src/lpmap/campaign.h src/lpmap/certify.h \
-    src/lpmap/compare.h src/lpmap/dual.h src/lpmap/explain.h src/lpmap/export.h \
-    src/lpmap/external.h src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h src/lpmap/learn.h \
-    src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h src/lpmap/solver.h \
-    src/lpmap/steps.h src/lpmap/verify.h
+    src/lpmap/compare.h src/lpmap/dual.h src/lpmap/exercise.h src/lpmap/explain.h \
+    src/lpmap/export.h src/lpmap/external.h src/lpmap/generate.h src/lpmap/image.h src/lpmap/io.h \
+    src/lpmap/learn.h src/lpmap/lp.h src/lpmap/lpmap.h src/lpmap/model.h src/lpmap/proof.h \
+    src/lpmap/solver.h src/lpmap/steps.h src/lpmap/verify.h
 
 # Compiled once, for the installed library, the program and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -103,9 +103,9 @@ libcore_la_SOURCES = \
     lp/engine.c lp/engine.h lp/linked.c lp/linked.h lp/local.c lp/marginal.c lp/polytope.c \
     lp/polytope.h lp/rational.c lp/rational.h lp/refine.c lp/refine.h lp/routes.h lp/solution.c \
     lp/sparse.h \
-    lp/export/cplex.c lp/export/export.c lp/export/latex.c lp/export/mathprog.c lp/export/mps.c \
-    lp/export/program.c lp/export/program.h lp/export/tags.c lp/export/tags.h lp/export/words.c \
-    lp/export/writers.h \
+    lp/export/answer.c lp/export/answer.h lp/export/cplex.c lp/export/export.c lp/export/latex.c \
+    lp/export/mathprog.c lp/export/mps.c lp/export/program.c lp/export/program.h lp/export/tags.c \
+    lp/export/tags.h lp/export/words.c lp/export/writers.h \
     lp/warm/basis.c lp/warm/basis.h lp/warm/binary.c lp/warm/binary.h lp/warm/estimate.c \
     lp/warm/estimate.h lp/warm/flow.c lp/warm/flow.h lp/warm/halves.c lp/warm/halves.h \
     lp/warm/native.c lp/warm/native.h lp/warm/pdhg.c lp/warm/pdhg.h lp/warm/piece.c \
@@ -147,10 +147,13 @@ libcore_la_SOURCES = \
     verify/certify/resume.c verify/certify/resume.h verify/certify/series.c \
     verify/certify/series.h \
     verify/explain/account.c verify/explain/account.h verify/explain/data.c verify/explain/data.h \
-    verify/explain/embedded.h verify/explain/explain.c verify/explain/frame.c \
-    verify/explain/page.c verify/explain/picture.c verify/explain/recorder.c \
-    verify/explain/recorder.h verify/explain/tables.c verify/explain/tables.h \
-    verify/explain/values.c \
+    verify/explain/embedded.h verify/explain/explain.c verify/explain/figures.c \
+    verify/explain/frame.c verify/explain/layout.c verify/explain/layout.h verify/explain/page.c \
+    verify/explain/picture.c verify/explain/recorder.c verify/explain/recorder.h \
+    verify/explain/solution.c verify/explain/solution.h verify/explain/tables.c \
+    verify/explain/tables.h verify/explain/values.c \
+    verify/teach/document.c verify/teach/document.h verify/teach/exercise.h verify/teach/search.c \
+    verify/teach/sheet.c \
     verify/external/child.c verify/external/child.h verify/external/child_subject.c \
     verify/external/command.c verify/external/command_line.c verify/external/command_line.h \
     verify/external/function.c verify/external/function.h verify/external/launch.h \
@@ -183,8 +186,9 @@ libcore_la_SOURCES = \
 
 # The page of `explain` is written as HTML, CSS and JavaScript, and compiled in.
 page = $(srcdir)/verify/explain/page
-page_scripts = $(page)/common.js $(page)/chain.js $(page)/layout.js $(page)/picture.js \
-    $(page)/plot.js $(page)/tables.js $(page)/steps.js $(page)/main.js
+page_scripts = $(page)/common.js $(page)/chain.js $(page)/picture.js $(page)/maps.js \
+    $(page)/plot.js $(page)/tables.js $(page)/steps.js $(page)/board.js $(page)/hand.js \
+    $(page)/polytope.js $(page)/main.js
 embed = $(SHELL) $(srcdir)/verify/explain/embed.sh
 nodist_libcore_la_SOURCES = embedded.c
 CLEANFILES = embedded.c
@@ -209,16 +213,16 @@ lpmap_SOURCES = \
     src/cli/campaign.c src/cli/campaign_report.c src/cli/campaign_report.h src/cli/certify.c \
     src/cli/check.c src/cli/cli.h src/cli/command.h src/cli/compare.c src/cli/compare_report.c \
     src/cli/compare_report.h src/cli/conclusion.c src/cli/conclusion.h src/cli/convert.c \
-    src/cli/dataset.c src/cli/explain.c src/cli/explain.h src/cli/explain_account.c \
-    src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c src/cli/failing_step.c \
-    src/cli/failing_step.h src/cli/generate.c src/cli/help.c src/cli/help.h src/cli/info.c \
-    src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c src/cli/learning.c \
-    src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c src/cli/options.h \
-    src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c src/cli/report.h \
-    src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c src/cli/save_labeling.c \
-    src/cli/saving.c src/cli/saving.h src/cli/sequel.c src/cli/sequel.h src/cli/solve.c \
-    src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/train.c src/cli/verdict.c \
-    src/cli/verdict.h src/cli/verify.c
+    src/cli/dataset.c src/cli/exercise.c src/cli/explain.c src/cli/explain.h \
+    src/cli/explain_account.c src/cli/explain_steps.c src/cli/explain_tables.c src/cli/export.c \
+    src/cli/failing_step.c src/cli/failing_step.h src/cli/generate.c src/cli/help.c src/cli/help.h \
+    src/cli/info.c src/cli/input.c src/cli/json.c src/cli/json.h src/cli/json_model.c \
+    src/cli/learning.c src/cli/learning.h src/cli/lp.c src/cli/main.c src/cli/options.c \
+    src/cli/options.h src/cli/outputs.c src/cli/outputs.h src/cli/predict.c src/cli/progress.c \
+    src/cli/report.h src/cli/report_json.c src/cli/report_labeling.c src/cli/report_text.c \
+    src/cli/save_labeling.c src/cli/saving.c src/cli/saving.h src/cli/sequel.c src/cli/sequel.h \
+    src/cli/solve.c src/cli/subjects.c src/cli/subjects.h src/cli/text.c src/cli/train.c \
+    src/cli/verdict.c src/cli/verdict.h src/cli/verify.c
 
 if HAVE_HDF5
 pkglibexec_PROGRAMS = lpmap-hdf5
@@ -250,7 +254,7 @@ dist_doc_DATA = \
     docs/campaign.md docs/certificates.md docs/certify.md docs/changelog.md docs/checks.md \
     docs/commands.md docs/compare.md docs/compare.svg docs/development.md docs/explain.md \
     docs/explain.png docs/export.md docs/formats.md docs/guide.md docs/learning.md docs/library.md \
-    docs/lp.md docs/python.md docs/solvers.md docs/speed.md docs/traces.md
+    docs/lp.md docs/python.md docs/solvers.md docs/speed.md docs/teaching.md docs/traces.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \
     docs/examples/CMakeLists.txt docs/examples/caught_bug.ipynb docs/examples/damped.cpp \
@@ -259,10 +263,11 @@ dist_examples_DATA = \
     docs/examples/triplets.py
 lessonsdir = $(docdir)/lessons
 dist_lessons_DATA = \
-    docs/lessons/1-chain.md docs/lessons/2-polytopes.md docs/lessons/3-dual.md \
-    docs/lessons/4-slackness.md docs/lessons/5-ascent.md docs/lessons/6-fixed-point.md \
-    docs/lessons/7-submodular.md docs/lessons/8-hardness.md docs/lessons/README.md \
-    docs/lessons/pair.trace
+    docs/lessons/1-chain.md docs/lessons/10-certificate.md docs/lessons/2-polytopes.md \
+    docs/lessons/3-dual.md docs/lessons/4-slackness.md docs/lessons/5-ascent.md \
+    docs/lessons/6-fixed-point.md docs/lessons/7-submodular.md docs/lessons/8-hardness.md \
+    docs/lessons/9-tightening.md docs/lessons/README.md docs/lessons/pair.trace \
+    docs/lessons/triangle.cert docs/lessons/triplet.trace
 instancesdir = $(docdir)/instances
 dist_instances_DATA = \
     instances/alarm.evid instances/alarm.uai instances/attractive.LG instances/big-m.LG \
@@ -272,9 +277,10 @@ dist_instances_DATA = \
     instances/tied-tree.LG instances/triangle.LG
 
 EXTRA_DIST = \
-    verify/explain/embed.sh verify/explain/page/chain.js verify/explain/page/common.js \
-    verify/explain/page/layout.js verify/explain/page/main.js verify/explain/page/page.css \
-    verify/explain/page/page.html verify/explain/page/picture.js verify/explain/page/plot.js \
+    verify/explain/embed.sh verify/explain/page/board.js verify/explain/page/chain.js \
+    verify/explain/page/common.js verify/explain/page/hand.js verify/explain/page/main.js \
+    verify/explain/page/maps.js verify/explain/page/page.css verify/explain/page/page.html \
+    verify/explain/page/picture.js verify/explain/page/plot.js verify/explain/page/polytope.js \
     verify/explain/page/steps.js verify/explain/page/tables.js \
     bootstrap docs/lpmap.1.in pyproject.toml src/lpmap-config-version.cmake.in \
     src/lpmap-config.cmake.in src/python/build_library.py src/python/lpmap/__init__.py \
@@ -335,7 +341,8 @@ check_PROGRAMS = \
     tests/test_learning tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning \
     tests/test_methods tests/test_model tests/test_opengm tests/test_outputs tests/test_page \
     tests/test_round_trips tests/test_single tests/test_smooth tests/test_solvers tests/test_sound \
-    tests/test_stopping tests/test_traces tests/test_vipr tests/test_wide_ranges
+    tests/test_stopping tests/test_teaching tests/test_traces tests/test_vipr \
+    tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)
 tests_test_exhaustion_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=strdup \

@@ -30,7 +30,7 @@ OWNERS = {
     "src/solvers": "solver steps",
     "lp": "lp export",
     "verify/proof": "proof",
-    "verify": "verify external campaign compare certify explain history lpmap",
+    "verify": "verify external campaign compare certify exercise explain history lpmap",
     "src/learn": "learn",
 }
 

@@ -171,7 +171,9 @@ class Node:
         least: Cost = Fraction(0) if len(changes.keys() & scope) > 1 else math.inf
         for key, cost in table.items():
             if key[scope.index(i)] in changes[i]:
-                after = table[tuple(changes.get(j, {}).get(a, a) for j, a in zip(scope, key, strict=True))]
+                after = table[
+                    tuple(changes.get(j, {}).get(a, a) for j, a in zip(scope, key, strict=True))
+                ]
                 require(cost == math.inf or after != math.inf)
                 least = min(least, plus(cost, after, -1))
         return least
@@ -263,7 +265,9 @@ def stated(header: list[list[str]], keyword: str, pattern: str) -> int | None:
     return int(found[0]) if found else None
 
 
-def listed(header: list[list[str]], sizes: list[int], terms: dict[Scope, Table]) -> dict[Scope, Cost]:
+def listed(
+    header: list[list[str]], sizes: list[int], terms: dict[Scope, Table]
+) -> dict[Scope, Cost]:
     energies: dict[Scope, Cost] = {}
     for keyword, *words in header:
         require(not (keyword == "best" and energies) and (words or keyword == "labeling"))
@@ -280,7 +284,11 @@ def listed(header: list[list[str]], sizes: list[int], terms: dict[Scope, Table])
 def check(model: str, certificate: str) -> str:
     sizes, terms = read_model(model)
     lines = records(certificate)
-    require(lines and re.fullmatch("lpmap-certificate [12]", " ".join(lines[0])) and lines[-1] == ["end"])
+    require(
+        lines
+        and re.fullmatch("lpmap-certificate [12]", " ".join(lines[0]))
+        and lines[-1] == ["end"]
+    )
     header, body = split_header(lines)
     exponent, best = stated(header, "unit", "-?[0-9]+"), stated(header, "best", "0*[1-9][0-9]*")
     energies, step = listed(header, sizes, terms), granularity(terms)
@@ -299,7 +307,9 @@ def check(model: str, certificate: str) -> str:
         if not (best and x in energies and closes(bound, energies[x])):
             rest = min(rest, bound)
     require(next(proof.lines, None) is None)
-    greatest = total(max((c for c in t.values() if c != math.inf), default=Fraction(0)) for t in terms.values())
+    greatest = total(
+        max((c for c in t.values() if c != math.inf), default=Fraction(0)) for t in terms.values()
+    )
     if lines[0][1] == "2" and rest > greatest:
         rest = math.inf
     ranked = [*energies.values(), math.inf]

@@ -3,6 +3,8 @@
  * Allocations inside other libraries, such as GLPK, are not seen, but for a few handles. */
 #include "support/support.h"
 
+#include "lp/export/answer.h"
+
 #include <lpmap/history.h>
 
 #include <lpmap/learn.h>
@@ -103,6 +105,21 @@ static lpmap_status read_model(const job *self, double *result) {
     lpmap_model *model;
     return measure_and_free(lpmap_read_model(self->name, &self->reading, &model, NULL, &test_error),
                             &model, result);
+}
+
+static lpmap_status read_solution(const job *self, double *result) {
+    lpmap_model *model;
+    pool memory = {0};
+    lp_answer answer = {0};
+    lpmap_status status =
+        lpmap_read_model(source_path("instances/pair.LG"), NULL, &model, NULL, &test_error);
+    if (status != LPMAP_OK)
+        return status;
+    status = read_lp_answer(model, self->name, &memory, &answer, &test_error);
+    *result = answer.violation;
+    pool_free(&memory);
+    lpmap_model_free(model);
+    return status;
 }
 
 static lpmap_status build_hamiltonian(const job *self, double *result) {
@@ -328,6 +345,8 @@ TEST(reading_and_building_survive_each_failed_allocation) {
     fail_each_allocation((job){read_model, .name = put_file("no.uai", "MARKOV 1 1 1 1 0 1 0")});
     fail_each_allocation((job){read_model, .name = "m.bif",
                                .reading.evidence = put_file("by-name", "lawn=wet rain=no")});
+    put_file("pair.answer", "1 mu(x0.1) 1 0\n2 agree(x0.0,x1) 0 2\n");
+    fail_each_allocation((job){read_solution, .name = "pair.answer"});
     fail_each_allocation((job){build_hamiltonian, .name = instance("cube.edges")});
     shell("lpmap generate grid -o grid.LG; lpmap solve grid.LG --write-png grid.png");
     fail_each_allocation((job){build_stereo, .name = "grid.png"});

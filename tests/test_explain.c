@@ -227,7 +227,7 @@ TEST(the_lessons_print_what_they_show) {
     glob_t lessons;
     shell("ln -s '%s' '%s' .", source_path("instances"), source_path("docs"));
     assert_int_equal(glob("docs/lessons/[1-9]*.md", 0, NULL, &lessons), 0);
-    assert_int_equal(lessons.gl_pathc, 8);
+    assert_int_equal(lessons.gl_pathc, 10);
     for (size_t k = 0; k < lessons.gl_pathc; k++)
         check_transcript(lessons.gl_pathv[k]);
     globfree(&lessons);

@@ -123,7 +123,7 @@ static void set_row(program *lp, size_t row, line_kind kind, const char *text, d
 
 static void add_column(program *lp, line_kind kind, const char *text, double cost) {
     lp->columns.lines[lp->columns.count++] =
-        (line){kind, false, keep_place(lp, text), cost, lp->columns.nonzero_count, 0};
+        (line){kind, false, keep_place(lp, text), cost, lp->columns.nonzero_count, .count = 0};
 }
 
 /* To the last column. */
@@ -189,6 +189,7 @@ static void add_variable_rows(program *lp, const polytope *local, size_t variabl
             name = link_place(&lp->tags, link, label->index);
             set_row(lp, row, ROW_AGREE, name.text, 0);
             lp->rows.lines[row].is_implied = is_implied;
+            lp->rows.lines[row].entry = link->offset + label->index;
             is_implied = false;
         }
     }
@@ -202,6 +203,8 @@ static void add_entry(void *context, const lp_column *column) {
                            : block_place(&lp->tags, lp->own->blocks[column->term].over,
                                          column->entry->labels, column->term, column->entry->index);
     add_column(lp, is_term ? COLUMN_MU : COLUMN_CLIQUE, name.text, column->entry->cost);
+    lp->columns.lines[lp->columns.count - 1].term = column->term;
+    lp->columns.lines[lp->columns.count - 1].entry = column->entry->index;
     for (size_t k = 0; k < column->count; k++)
         add_nonzero(lp, column->rows[k], column->coefficients[k]);
 }

@@ -39,6 +39,7 @@ typedef struct line {
     size_t place; /* where its name's second part, such as "(x0.1,x1.0)", starts in `places` */
     double value; /* a row's right-hand side, or a column's cost */
     size_t first, count; /* of its nonzeros */
+    size_t term, entry;  /* of a column of mu; the row of a phi has its place in phi as `entry` */
 } line;
 
 typedef struct line_set {

@@ -9,8 +9,8 @@
 
 extern const command train_command, predict_command, dataset_command;
 extern const command info_command, solve_command, lp_command, export_command, explain_command,
-    verify_command, generate_command, campaign_command, compare_command, convert_command,
-    certify_command, check_command;
+    exercise_command, verify_command, generate_command, campaign_command, compare_command,
+    convert_command, certify_command, check_command;
 
 /* ---- The model that a command reads ---- */
 
@@ -98,6 +98,9 @@ double *function_costs(const lpmap_model *model, const size_t *labeling);
 
 /* The number stands in for a name that is NULL. */
 void print_name(const char *name, size_t number);
+
+/* In any letter case. `path` may be NULL. */
+bool has_suffix(const char *path, const char *suffix);
 
 typedef lpmap_status labeling_writer(const lpmap_model *model, const size_t *labeling,
                                      const char *path, lpmap_error *error);

@@ -1,5 +1,7 @@
 #include "cli/explain.h"
 
+#include "cli/verdict.h"
+
 #include <string.h>
 
 enum { DEFAULT_STEPS = 20 };
@@ -9,7 +11,8 @@ typedef struct explain_request {
     lpmap_subject subjects[MAX_SUBJECTS];
     size_t count;
     bool named; /* the solvers are the user's choice */
-    const char *page;
+    const char *page, *solution;
+    reading_words reading;
     size_t step, steps; /* `steps` is SIZE_MAX if not given */
     size_t iterations;
     double time_limit, proof_time;
@@ -19,9 +22,24 @@ static bool prints_page(const explain_request *request) {
     return is_standard_output(request->page);
 }
 
+static bool is_figure(const char *path) {
+    return has_suffix(path, ".tex") || has_suffix(path, ".svg");
+}
+
+static lpmap_status write_output(const lpmap_explanation *whole, const char *title,
+                                 const char *path, lpmap_error *error) {
+    if (!is_figure(path))
+        return lpmap_write_page(whole, title, path, error);
+    return (has_suffix(path, ".svg") ? lpmap_write_svg : lpmap_write_slides)(whole, path, error);
+}
+
 static bool is_sound(const model_input *input, const explain_request *request) {
     if (readers_of_standard_input(input, &request->given) > 1)
         complain("only one of the files can be standard input");
+    else if (has_suffix(request->page, ".pdf") || has_suffix(request->page, ".png"))
+        complain("explain writes .html, .svg or .tex; print the page in a browser to get a PDF");
+    else if (request->solution && request->named)
+        complain("--solution shows an LP solver's answer, so it takes no other solver");
     else if (request->count > LPMAP_MAX_EXPLAINED_SOLVERS)
         complain("explain takes at most %zu solvers", LPMAP_MAX_EXPLAINED_SOLVERS);
     else if (request->page && request->steps != SIZE_MAX)
@@ -54,6 +72,8 @@ static lpmap_status work_out(const lpmap_model *model, explain_request *request,
                     .time_limit = request->count ? request->time_limit / (double)request->count : 0,
                     .monitor = monitor},
         .proof_seconds = request->proof_time > 0 ? request->proof_time : request->time_limit,
+        .solution = request->solution,
+        .reading = request->reading.text,
         .step = request->step,
         .steps = request->page ? 0 : steps_to_print(request)};
     return lpmap_explain(model, truth, request->subjects, request->count, &options, whole, error);
@@ -72,7 +92,7 @@ static void print_overview(const lpmap_explanation *whole, bool with_tables) {
     if (with_tables && lpmap_is_tiny(whole->model)) {
         print_tables(whole, &whole->best, whole->phi_source);
     } else {
-        if (whole->truth->lp.integral)
+        if (whole->mu && whole->fractional == 0)
             print_field("mu", "integral");
         else if (whole->truth->lp.status == LPMAP_LP_OPTIMAL)
             print_field("mu", "fractional at %zu variable%s", whole->fractional,
@@ -81,6 +101,8 @@ static void print_overview(const lpmap_explanation *whole, bool with_tables) {
             print_field("phi", "from %s", whole->phi_source);
     }
     print_account(whole->model, &whole->best);
+    if (whole->solution_report[0])
+        puts(whole->solution_report);
     for (size_t k = 0; k < whole->count; k++)
         print_violations(&whole->verdicts[k]);
 }
@@ -115,8 +137,11 @@ static json_t *as_json(const verify_report *report, const lpmap_explanation *who
                     {"optimal", json_boolean(best->optimal)},
                     {"slack", json_gap(whole->model, NULL, &best->gap)},
                     {"conclusion", json_text(best->conclusion)});
-    return json_with_key(json_with_key(report_as_json(report), "best", account), "path",
-                         json_text(page));
+    json_t *object = report_as_json(report);
+    if (whole->solution_report[0])
+        object = json_with_key(json_with_key(object, "solution", json_text(whole->solution_report)),
+                               "passed", json_boolean(!whole->solution_fails));
+    return json_with_key(json_with_key(object, "best", account), "path", json_text(page));
 }
 
 static bool is_finished(const lpmap_explanation *whole) {
@@ -140,21 +165,22 @@ static exit_code present(const model_input *input, const explain_request *reques
     settled.page = settle_output(&place, is_finished(whole));
     request = &settled;
     lpmap_error error;
-    if (request->page && lpmap_write_page(whole, title, request->page, &error) != LPMAP_OK)
+    if (request->page && write_output(whole, title, request->page, &error) != LPMAP_OK)
         return complain_of(&error);
+    const exit_code code = whole->solution_fails ? EXIT_CHECK_FAILED : report_exit_code(&report);
     if (input->json)
-        return print_model_json(input, as_json(&report, whole, request->page),
-                                report_exit_code(&report));
+        return print_model_json(input, as_json(&report, whole, request->page), code);
     if (!prints_page(request))
         print_text(input, request, whole);
-    return report_exit_code(&report);
+    return code;
 }
 
 static exit_code explain(const model_input *input, explain_request *request) {
     if (!choose_subjects(&request->given, input->model, request->subjects, &request->count))
         return EXIT_BAD_INPUT;
     request->named = request->count > 0;
-    if (request->page && !request->named)
+    request->reading = describe_reading(input);
+    if (request->page && !request->named && !request->solution && !is_figure(request->page))
         request->count = list_suitable_solvers(&request->given, input->model, request->subjects);
     if (!is_sound(input, request))
         return EXIT_BAD_INPUT;
@@ -173,21 +199,23 @@ static exit_code explain(const model_input *input, explain_request *request) {
 static exit_code run(const command *self, char **arguments) {
     explain_request request = {.steps = SIZE_MAX};
     init_subject_options(&request.given);
-    const option own[] = {{"output", "FILE", "write one HTML page that works offline; - prints it",
-                           'o', .output = &request.page},
-                          {.more = request.given.table},
-                          {"trace", "FILE", "a saved trace", .list = &request.given.traces},
-                          {"step", "N",
-                           "start at step N, or open the page there (default: a failure, else 1)",
-                           .count = &request.step, .least = 1, .most = 1e15},
-                          {"steps", "N", "print N steps of each solver (default 20)",
-                           .count = &request.steps, .most = (double)LPMAP_MAX_EXPLAINED_STEPS},
-                          {"iterations", "N", "as for verify", .count = &request.iterations,
-                           .least = 1, .most = 1e15},
-                          {"time-limit", "S", "as for verify", .number = &request.time_limit,
-                           .least = 1e-9, .most = 1e9},
-                          proof_time_option(&request.proof_time),
-                          {0}};
+    const option own[] = {
+        {"output", "FILE", "an offline .html page, the graph as .svg, or .tex for slides", 'o',
+         .output = &request.page},
+        {.more = request.given.table},
+        {"trace", "FILE", "a saved trace", .list = &request.given.traces},
+        {"solution", "FILE", "check and show what glpsol, Clp or HiGHS wrote for the exported LP",
+         .text = &request.solution},
+        {"step", "N", "start at step N, or open the page there (default: a failure, else 1)",
+         .count = &request.step, .least = 1, .most = 1e15},
+        {"steps", "N", "print N steps of each solver (default 20)", .count = &request.steps,
+         .most = (double)LPMAP_MAX_EXPLAINED_STEPS},
+        {"iterations", "N", "as for verify", .count = &request.iterations, .least = 1,
+         .most = 1e15},
+        {"time-limit", "S", "as for verify", .number = &request.time_limit, .least = 1e-9,
+         .most = 1e9},
+        proof_time_option(&request.proof_time),
+        {0}};
     model_input input = {0};
     exit_code code;
     if (!open_model(self, arguments, own, &input, &code))

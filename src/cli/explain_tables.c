@@ -45,13 +45,12 @@ void print_minima(const lpmap_model *model, const double *phi) {
 static void read_term(const lpmap_explanation *whole, const lpmap_account *account, size_t term,
                       term_tables *tables) {
     const lpmap_model *model = whole->model;
-    const lpmap_lp_solution *lp = &whole->truth->lp;
     *tables = (term_tables){.size = lpmap_table_size(model, term),
                             .columns = lpmap_table_columns(model, term)};
     tables->selected = lpmap_read_table(model, term, account->labeling, tables->blocks[COSTS]);
-    for (size_t k = 0; lp->mu && k < lp->mu_count; k++)
-        if (lp->mu[k].term == term)
-            tables->blocks[MU][lp->mu[k].entry] = lp->mu[k].weight;
+    for (size_t k = 0; whole->mu && k < whole->mu_count; k++)
+        if (whole->mu[k].term == term)
+            tables->blocks[MU][whole->mu[k].entry] = whole->mu[k].weight;
     tables->least = lpmap_reparametrize(model, account->phi, term, tables->blocks[MOVED]);
 }
 
@@ -60,7 +59,7 @@ static int wider(int a, int b) {
 }
 
 static layout measure(const lpmap_explanation *whole, const lpmap_account *account) {
-    layout page = {.shown = {true, whole->truth->lp.mu != NULL, account->phi != NULL},
+    layout page = {.shown = {true, whole->mu != NULL, account->phi != NULL},
                    .name_width = 10,
                    .columns = whole->truth->summary.max_labels};
     term_tables tables;

@@ -6,11 +6,23 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {
-    &verify_command,  &campaign_command, &compare_command,  &solve_command,
-    &lp_command,      &certify_command,  &check_command,    &export_command,
-    &explain_command, &info_command,     &generate_command, &convert_command,
-    &train_command,   &predict_command,  &dataset_command,  NULL};
+static const command *const commands[] = {&verify_command,
+                                          &campaign_command,
+                                          &compare_command,
+                                          &solve_command,
+                                          &lp_command,
+                                          &certify_command,
+                                          &check_command,
+                                          &export_command,
+                                          &explain_command,
+                                          &exercise_command,
+                                          &info_command,
+                                          &generate_command,
+                                          &convert_command,
+                                          &train_command,
+                                          &predict_command,
+                                          &dataset_command,
+                                          NULL};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: lpmap COMMAND [arguments]\n\n"

@@ -182,3 +182,8 @@ void print_conflict(const lpmap_model *model) {
 const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
+
+bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && strcasecmp(dot, suffix) == 0;
+}

@@ -20,6 +20,9 @@ typedef struct lpmap_explain_options {
      * With `steps` at 0, as many around `step` do as a page has room for. */
     size_t step, steps;
     double proof_seconds; /* as for lpmap_pool_evidence */
+    const char
+        *solution; /* a file from glpsol, Clp or HiGHS, whose mu and phi are checked and shown */
+    const char *reading; /* how the model was read, for the page; it must outlive the explanation */
 } lpmap_explain_options;
 
 /* Judges each subject as lpmap_verify_subject does, on one pool of evidence, and keeps its history.
@@ -36,6 +39,13 @@ void lpmap_explanation_free(lpmap_explanation *explanation);
  * the old file whole. */
 lpmap_status lpmap_write_page(const lpmap_explanation *explanation, const char *title,
                               const char *path, lpmap_error *error);
+
+/* The graph alone as SVG, or for LaTeX slides the graph in TikZ and a tiny model's tables. Both
+ * take up to 800 variables. */
+lpmap_status lpmap_write_svg(const lpmap_explanation *explanation, const char *path,
+                             lpmap_error *error);
+lpmap_status lpmap_write_slides(const lpmap_explanation *explanation, const char *path,
+                                lpmap_error *error);
 
 LPMAP_END_DECLS
 

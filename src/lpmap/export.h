@@ -12,7 +12,7 @@ LPMAP_BEGIN_DECLS
 typedef enum lpmap_export_format {
     LPMAP_EXPORT_AUTO,     /* by the file's suffix, before any .gz, .xz or .bz2 */
     LPMAP_EXPORT_LP,       /* .lp: CPLEX LP */
-    LPMAP_EXPORT_MPS,      /* .mps: free MPS, which cannot say that the dual is a maximisation */
+    LPMAP_EXPORT_MPS,      /* .mps: free MPS, in which the dual is negated */
     LPMAP_EXPORT_MATHPROG, /* .mod: a GNU MathProg model, and its data */
     LPMAP_EXPORT_LATEX     /* .tex: a document with the primal and the dual side by side */
 } lpmap_export_format;

@@ -86,8 +86,13 @@ struct lpmap_explanation {
     const lpmap_truth *truth; /* the caller's, and all that the solvers' evidence adds to it */
     lpmap_account best;       /* the best labeling known, under the LP's phi or else the best one */
     const char *phi_source;   /* "the LP", or a solver's name; NULL without a phi */
-    size_t fractional;        /* variables with more than one label of mu > 0 */
-    size_t count;             /* of solvers */
+    const lpmap_weight *mu;   /* the LP's or a solution file's, as in lpmap_lp_solution */
+    size_t mu_count;
+    char solution_report[LPMAP_MESSAGE_SIZE]; /* on that file, in sentences; else empty */
+    bool solution_fails;
+    const char *reading; /* from the options */
+    size_t fractional;   /* variables with more than one label of mu > 0 */
+    size_t count;        /* of solvers */
     lpmap_verdict verdicts[LPMAP_MAX_EXPLAINED_SOLVERS];
     lpmap_history histories[LPMAP_MAX_EXPLAINED_SOLVERS];
     size_t step; /* from the options */

@@ -11,6 +11,7 @@
 #include <lpmap/certify.h>
 #include <lpmap/compare.h>
 #include <lpmap/dual.h>
+#include <lpmap/exercise.h>
 #include <lpmap/explain.h>
 #include <lpmap/export.h>
 #include <lpmap/external.h>

@@ -78,9 +78,10 @@ def time_lpmap(path: Path, solver: str, *options: object) -> Timing:
     command = ("solve", path, "--json", *options, "--iterations")
     runs = [[lpmap(*command, count) for count in (FEW, MANY)] for _ in range(REPEATS)]
     few, many = (min(pair[k].json()["seconds"] for pair in runs) for k in (0, 1))
-    if runs[0][1].json()["iterations"] != MANY:
+    done = runs[0][1].json()["iterations"]
+    if done < 3 * FEW:
         raise SystemExit(f"{solver} closed the gap on {path.name}, so it cannot be timed")
-    each = 1000 * (many - few) / (MANY - FEW)
+    each = 1000 * (many - few) / (done - FEW)
     return Timing(each, 1000 * few - FEW * each, runs[0][1].megabytes)
 
 

@@ -64,4 +64,8 @@ def table(scratch: Path) -> None:
     heading("Energy after 10 s", "model", "certify", "toulbar2")
     for model in (INSTANCES / line["file"] for line in lines if line["use"] == "labeling"):
         found = lpmap("certify", model, "--time-limit", LIMITS["labeling"], "--json").json()
-        row(model.name, f"{found['upper']:.12g}", toulbar2_cell(toulbar2, model, "labeling", scratch))
+        row(
+            model.name,
+            f"{found['upper']:.12g}",
+            toulbar2_cell(toulbar2, model, "labeling", scratch),
+        )

@@ -107,7 +107,7 @@ void browser_open(const char *page) {
 }
 
 const char *browser_text(const char *format, ...) {
-    char expression[2048];
+    char expression[8192];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(expression, sizeof expression, format, arguments);
@@ -132,6 +132,33 @@ void browser_press(browser_key key) {
         call("Input.dispatchKeyEvent",
              json_pack("{ss ss si}", "type", phases[k], "key", keys[key].name,
                        "windowsVirtualKeyCode", keys[key].code));
+}
+
+void browser_emulate(int width, bool is_printed, bool is_dark) {
+    if (browser.process <= 0)
+        start_browser();
+    call("Emulation.setDeviceMetricsOverride",
+         json_pack("{si si si sb}", "width", width, "height", 900, "deviceScaleFactor", 1, "mobile",
+                   false));
+    call("Emulation.setEmulatedMedia",
+         json_pack("{ss s[{ss ss}]}", "media", is_printed ? "print" : "screen", "features", "name",
+                   "prefers-color-scheme", "value", is_dark ? "dark" : "light"));
+}
+
+void browser_drag(const char *selector, int distance) {
+    static const char *const phases[] = {"mousePressed", "mouseMoved", "mouseReleased"};
+    char *rest;
+    const double x = strtod(browser_text("((found) => { found.scrollIntoView({block: 'center'}); "
+                                         "const box = found.getBoundingClientRect(); "
+                                         "return `${box.x + box.width / 2} ${box.y + box.height / "
+                                         "2}`; })(document.querySelector('%s'))",
+                                         selector),
+                            &rest);
+    for (size_t k = 0; k < COUNT_OF(phases); k++)
+        call("Input.dispatchMouseEvent",
+             json_pack("{ss sf sf ss si si}", "type", phases[k], "x", x + (k > 0 ? distance : 0),
+                       "y", strtod(rest, NULL), "button", "left", "buttons", k < 2, "clickCount",
+                       1));
 }
 
 void browser_close(void) {

@@ -16,6 +16,12 @@ typedef enum browser_key { KEY_TAB, KEY_END, KEY_HOME, KEY_LEFT, KEY_RIGHT, KEY_
 
 void browser_press(browser_key key);
 
+/* Lays pages out at this width from now on, as on paper or in dark mode if so asked. */
+void browser_emulate(int width, bool is_printed, bool is_dark);
+
+/* Presses the mouse in the middle of an element, and lets go this many pixels to the right. */
+void browser_drag(const char *selector, int distance);
+
 /* Ends the browser, if it was started. */
 void browser_close(void);
 

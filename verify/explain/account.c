@@ -89,8 +89,10 @@ static void link_chain(const reckoning *books, const size_t *proved) {
                                  : truth->looseness;
     if (optimum && account->labeling)
         chain->rounding_gap = account->optimal ? 0 : real_excess(model, account->labeling, optimum);
-    else
-        chain->rounding_gap = gap_between(model, chain->map, chain->energy);
+    else /* without a labeling there is nothing to round */
+        chain->rounding_gap = account->labeling || chain->map == INFINITY
+                                  ? gap_between(model, chain->map, chain->energy)
+                                  : NAN;
 }
 
 /* ---- In words ---- */
@@ -144,7 +146,8 @@ static void say_what_the_labeling_is(const reckoning *books) {
     if (chain->map == INFINITY)
         say_why_infeasible(books);
     else if (!account->labeling)
-        say(books, "No finite labeling was found.");
+        say(books, books->verdict ? "The solver gave no finite labeling."
+                                  : "No finite labeling was found.");
     else if (account->optimal && books->has_no_slack)
         say(books, "The labeling is optimal: it has zero slack in every table, so its energy meets "
                    "the bound.");

@@ -1,8 +1,10 @@
-/* An explanation as the data of a page. The scripts lay these numbers out; they derive no table,
- * bound or verdict of their own. */
+/* An explanation as the data of a page. The scripts lay these numbers out; only the by-hand
+ * mode computes tables and bounds of its own. */
 #include "verify/explain/data.h"
 
 #include "model/model.h"
+
+#include <math.h>
 
 static json_t *carriers_data(const lpmap_model *model, const lpmap_gap *gap) {
     json_t *list = json_array();
@@ -34,16 +36,23 @@ static json_t *shape_data(const lpmap_model *model, size_t term) {
 
 /* ---- A tiny model's tables ---- */
 
+/* With every digit, so that a bound that is worked out from them is the judge's. */
+static json_t *exact_costs(const double *costs, const double *live, size_t size) {
+    json_t *list = json_array();
+    for (size_t k = 0; k < size; k++)
+        list = json_with_item(list, data_exact_number(isinf(live[k]) ? INFINITY : costs[k]));
+    return list;
+}
+
 static json_t *term_data(const lpmap_explanation *whole, size_t term) {
     const lpmap_model *model = whole->model;
-    const lpmap_lp_solution *lp = &whole->truth->lp;
     const size_t size = term_size(model, term);
     double costs[LPMAP_TINY_ENTRIES], start[LPMAP_TINY_ENTRIES], moved[LPMAP_TINY_ENTRIES];
     double mu[LPMAP_TINY_ENTRIES] = {0};
     lpmap_read_table(model, term, NULL, costs);
-    for (size_t k = 0; k < lp->mu_count; k++)
-        if (lp->mu[k].term == term)
-            mu[lp->mu[k].entry] = lp->mu[k].weight;
+    for (size_t k = 0; k < whole->mu_count; k++)
+        if (whole->mu[k].term == term)
+            mu[whole->mu[k].entry] = whole->mu[k].weight;
     lpmap_reparametrize(model, NULL, term, start);
     lpmap_reparametrize(model, whole->best.phi, term, moved);
     json_t *scope = json_array();
@@ -52,7 +61,8 @@ static json_t *term_data(const lpmap_explanation *whole, size_t term) {
     return JSON_OBJECT({"name", data_term_name(model, term)}, {"scope", scope},
                        {"shape", shape_data(model, term)}, {"costs", data_numbers(costs, size)},
                        {"start", data_numbers(start, size)},
-                       {"mu", data_numbers(lp->mu ? mu : NULL, size)},
+                       {"exact", exact_costs(costs, start, size)},
+                       {"mu", data_numbers(whole->mu ? mu : NULL, size)},
                        {"moved", data_numbers(whole->best.phi ? moved : NULL, size)});
 }
 
@@ -159,6 +169,7 @@ static json_t *run_data(const lpmap_explanation *whole, size_t k, bool brief) {
         {"complete", json_boolean(verdict->complete)}, {"violations", violations_data(verdict)},
         {"claimed", json_boolean(history->bound_is_claimed)},
         {"regions", json_size(history->regions_from)}, {"brief", json_boolean(brief)},
+        {"relaxation", relaxation_data(whole->model, &verdict->relaxation)},
         {"ending", account_data(whole->model, &history->ending)},
         {"frames", frames_data(whole->model, history, brief)});
 }
@@ -172,7 +183,11 @@ json_t *page_data(const lpmap_explanation *whole, const char *title, const bool 
         {"title", data_text(title, SIZE_MAX)}, {"variables", json_size(summary->variables)},
         {"factors", json_size(summary->factors)}, {"fewestLabels", json_size(summary->min_labels)},
         {"mostLabels", json_size(summary->max_labels)}, {"arity", json_size(summary->max_arity)},
-        {"constant", data_number(whole->model->constant)},
+        {"constant", data_exact_number(whole->model->constant)},
+        {"deadLabels", json_size(summary->dead_labels)},
+        {"added", json_size(whole->model->added_count)},
+        {"reading", data_text(whole->reading, SIZE_MAX)},
+        {"solution", data_text(whole->solution_report, SIZE_MAX)},
         {"lpStatus", json_text(lpmap_lp_status_name(whole->truth->lp.status))},
         {"lpSource", json_text(lpmap_lp_source(&whole->truth->lp))},
         {"fractional", json_size(whole->fractional)},

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "verify/explain/account.h"
 #include "verify/explain/recorder.h"
+#include "verify/explain/solution.h"
 #include "verify/judge/truth.h"
 
 #include <stdlib.h>
@@ -46,20 +47,25 @@ static void choose_phi(lpmap_explanation *whole) {
     }
 }
 
-static size_t count_fractional(const lpmap_model *model, const lpmap_lp_solution *lp) {
+static size_t count_fractional(const lpmap_explanation *whole) {
+    const lpmap_weight *mu = whole->mu;
     size_t count = 0;
-    for (size_t k = 1; k < lp->mu_count && term_is_node(model, lp->mu[k].term); k++)
-        count += lp->mu[k].term == lp->mu[k - 1].term &&
-                 (k == 1 || lp->mu[k].term != lp->mu[k - 2].term);
+    for (size_t k = 1; k < whole->mu_count && term_is_node(whole->model, mu[k].term); k++)
+        count += mu[k].term == mu[k - 1].term && (k == 1 || mu[k].term != mu[k - 2].term);
     return count;
 }
 
-static lpmap_status settle_accounts(lpmap_explanation *whole, pool *kept, lpmap_error *error) {
+static lpmap_status settle_accounts(lpmap_explanation *whole, const char *solution, pool *kept,
+                                    lpmap_error *error) {
     const size_t prover = find_prover(whole);
     const size_t *proved = prover == LPMAP_NONE ? NULL : whole->verdicts[prover].labeling;
-    whole->fractional = count_fractional(whole->model, &whole->truth->lp);
     whole->best.labeling = best_labeling(whole, proved);
+    whole->mu = whole->truth->lp.mu;
+    whole->mu_count = whole->truth->lp.mu_count;
     choose_phi(whole);
+    if (solution)
+        TRY(adopt_solution(whole, solution, kept, error));
+    whole->fractional = count_fractional(whole);
     TRY(settle_account(whole, NULL, proved, kept, &whole->best, error));
     if (whole->best.optimal && !proved)
         proved = whole->best.labeling;
@@ -89,6 +95,7 @@ lpmap_status lpmap_explain(const lpmap_model *model, const lpmap_truth *truth,
     whole->truth = &made->truth;
     whole->count = count;
     whole->step = chosen.step;
+    whole->reading = chosen.reading;
     lpmap_status status = truth_borrow(model, truth, &made->truth, error);
     made->truth.pooled = true;
     for (size_t k = 0; k < count && status == LPMAP_OK; k++)
@@ -99,7 +106,7 @@ lpmap_status lpmap_explain(const lpmap_model *model, const lpmap_truth *truth,
     if (status == LPMAP_OK)
         status = lpmap_pool_evidence(model, &made->truth, whole->verdicts, count, &evidence, error);
     if (status == LPMAP_OK)
-        status = settle_accounts(whole, &made->kept, error);
+        status = settle_accounts(whole, chosen.solution, &made->kept, error);
     if (status == LPMAP_OK)
         *explanation = whole;
     else

@@ -2,12 +2,14 @@
 #include <lpmap/image.h>
 
 #include "model/model.h"
+#include "model/regions.h"
 #include "verify/explain/data.h"
+#include "verify/explain/layout.h"
 
 #include <math.h>
 
 /* The most that a drawn graph has. */
-enum { MOST_GRID_SIDE = 20, MOST_NODES = 800, MOST_LINKS = 8000, MOST_WEIGHTS = 4 };
+enum { MOST_GRID_SIDE = 20, MOST_WEIGHTS = 4, MOST_REGIONS = 24 };
 
 enum { MOST_CELLS_A_SIDE = 160 };
 
@@ -16,9 +18,9 @@ typedef struct grid {
 } grid;
 
 /* Steps over a variable's weights in mu, and returns how many it has. */
-static size_t take_weights(const lpmap_lp_solution *lp, size_t variable, size_t *next) {
+static size_t take_weights(const lpmap_explanation *whole, size_t variable, size_t *next) {
     const size_t first = *next;
-    while (*next < lp->mu_count && lp->mu[*next].term == variable)
+    while (*next < whole->mu_count && whole->mu[*next].term == variable)
         ++*next;
     return *next - first;
 }
@@ -29,13 +31,12 @@ static json_t *slack_of(const lpmap_account *best, size_t term) {
 
 static json_t *node_data(const lpmap_explanation *whole, size_t i, size_t *next_weight) {
     const lpmap_model *model = whole->model;
-    const lpmap_lp_solution *lp = &whole->truth->lp;
     const size_t *labeling = whole->best.labeling;
-    const size_t first = *next_weight, support = take_weights(lp, i, next_weight);
+    const size_t first = *next_weight, support = take_weights(whole, i, next_weight);
     json_t *mu = json_array();
     for (size_t k = first; support > 1 && k < first + min_size(support, MOST_WEIGHTS); k++)
         mu = json_with_item(
-            mu, json_pack("[oo]", json_size(lp->mu[k].entry), data_number(lp->mu[k].weight)));
+            mu, json_pack("[oo]", json_size(whole->mu[k].entry), data_number(whole->mu[k].weight)));
     return JSON_OBJECT(
         {"name", data_name(lpmap_variable_name(model, i), i)},
         {"label", labeling ? json_size(labeling[i]) : json_null()},
@@ -44,18 +45,53 @@ static json_t *node_data(const lpmap_explanation *whole, size_t i, size_t *next_
         {"support", json_size(support)}, {"mu", mu}, {"slack", slack_of(&whole->best, i)});
 }
 
+static json_t *placed(json_t *object, point at) {
+    return json_with_key(object, "at",
+                         json_pack("[ff]", round(1e4 * at.x) / 1e4, round(1e4 * at.y) / 1e4));
+}
+
 static json_t *graph_data(const lpmap_explanation *whole, grid shape) {
     const lpmap_model *model = whole->model;
-    json_t *nodes = json_array(), *factors = json_array();
-    for (size_t i = 0, next_weight = 0; i < model->variable_count; i++)
-        nodes = json_with_item(nodes, node_data(whole, i, &next_weight));
-    for (size_t f = 0; f < model->factor_count; f++)
-        factors = json_with_item(
-            factors,
+    pool memory = {0};
+    const point *points = lay_out(model, &memory);
+    json_t *nodes = points ? json_array() : NULL, *factors = json_array();
+    for (size_t i = 0, next_weight = 0; points && i < model->variable_count; i++)
+        nodes = json_with_item(nodes, placed(node_data(whole, i, &next_weight), points[i]));
+    for (size_t f = 0; points && f < model->factor_count; f++) {
+        json_t *factor =
             JSON_OBJECT({"scope", json_sizes(factor_scope(model, f), factor_arity(model, f))},
-                        {"slack", slack_of(&whole->best, factor_term(model, f))}));
+                        {"slack", slack_of(&whole->best, factor_term(model, f))});
+        factors = json_with_item(factors, placed(factor, points[factor_term(model, f)]));
+    }
+    pool_free(&memory);
     return JSON_OBJECT({"kind", json_text("graph")}, {"columns", json_size(shape.columns)},
                        {"nodes", nodes}, {"factors", factors});
+}
+
+static json_t *region_data(const lpmap_relaxation *links, size_t index) {
+    const region *own = &links->regions[index];
+    json_t *scopes = json_array();
+    if (!own->part_name)
+        scopes = json_with_item(scopes, json_sizes(own->over.variables, own->over.arity));
+    FOR_EACH_LINK_DOWN (link, own)
+        if (own->part_name)
+            scopes = json_with_item(scopes, json_sizes(links->regions[link->term].over.variables,
+                                                       links->regions[link->term].over.arity));
+    return JSON_OBJECT({"name", data_text(name_region(links, index).text, SIZE_MAX)},
+                       {"isPart", json_boolean(own->part_name)}, {"scopes", scopes});
+}
+
+json_t *relaxation_data(const lpmap_model *model, const lpmap_own_lp *own) {
+    if (!own->links || own->clusters + own->parts == 0)
+        return json_null();
+    json_t *regions = json_array();
+    for (size_t k = term_count(model);
+         model->link_count <= MOST_DRAWN_LINKS && k < own->links->region_count &&
+         k < term_count(model) + MOST_REGIONS;
+         k++)
+        regions = json_with_item(regions, region_data(own->links, k));
+    return JSON_OBJECT({"clusters", json_size(own->clusters)}, {"parts", json_size(own->parts)},
+                       {"lp", data_number(own->lp.optimum)}, {"regions", regions});
 }
 
 /* A square block of variables. */
@@ -81,7 +117,7 @@ static void fill_cells(const lpmap_explanation *whole, size_t columns, size_t bl
         cell *place = &cells[row / block * across + column / block];
         if (best->labeling && row % block == 0 && column % block == 0)
             place->label = (double)best->labeling[i];
-        place->fractional += take_weights(&whole->truth->lp, i, &next_weight) > 1;
+        place->fractional += take_weights(whole, i, &next_weight) > 1;
         place->slack += best->slack ? slack_around(whole->model, best->slack, i) : 0;
     }
 }
@@ -120,7 +156,8 @@ json_t *picture_data(const lpmap_explanation *whole) {
     lpmap_grid_shape(model, &shape.rows, &shape.columns, NULL);
     const bool is_large_grid =
         shape.rows > 1 && max_size(shape.rows, shape.columns) > MOST_GRID_SIDE;
-    return is_large_grid || model->variable_count > MOST_NODES || model->link_count > MOST_LINKS
+    return is_large_grid || model->variable_count > MOST_DRAWN_NODES ||
+                   model->link_count > MOST_DRAWN_LINKS
                ? map_data(whole, shape)
                : graph_data(whole, shape);
 }

@@ -13,6 +13,16 @@ json_t *data_number(double number) {
     return json_string(isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
 }
 
+json_t *data_exact_number(double number) {
+    json_t *value = data_number(number);
+    char text[32] = "";
+    if (!json_is_real(value))
+        return value;
+    const bool is_dumped = json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY) > 0;
+    json_decref(value);
+    return is_dumped ? json_string(text) : NULL;
+}
+
 json_t *data_numbers(const double *numbers, size_t count) {
     json_t *array = numbers ? json_array() : json_null();
     for (size_t k = 0; numbers && k < count; k++)

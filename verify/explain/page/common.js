@@ -20,7 +20,10 @@ const shape = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const drawing = (width, height, description, ...children) =>
-  shape("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": description }, ...children);
+  shape("svg", { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": description }, ...children);
+
+// Drawings are made at the size at which they are shown, so their text never shrinks.
+const widthOf = (id) => Math.max(280, Math.floor(byId(id).clientWidth));
 
 const replace = (id, ...children) => byId(id).replaceChildren(...children.flat().filter(Boolean));
 
@@ -48,5 +51,11 @@ const inGreek = (sentences) => sentences.replace(/\bphi\b/g, "φ").replaceAll("\
 
 const least = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
 const greatest = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
+
+const range = (count) => Array.from({ length: count }, (_, k) => k);
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+
+// Several labelings are on the page, so each sentence says whose it means.
+const about = (whose, sentences) => inGreek(sentences).replaceAll("The labeling", whose);
 
 const legendItem = (sample, text) => element("li", {}, sample, text);

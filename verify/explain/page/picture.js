@@ -1,6 +1,4 @@
-// The graph or, for a large model, heat maps.
-
-const PICTURE = { width: 540, height: 400 };
+// The graph, with the best known labeling and the chosen solver's clusters and parts.
 
 // A fractional node is a diamond, and any other a circle.
 function nodeMark({ x, y }, radius, fractional, style) {
@@ -24,34 +22,32 @@ function muText(node) {
   return weights.join(", ") + (node.support > weights.length ? ", …" : "");
 }
 
-function drawNode(node, at, radius, roomy) {
+function drawNode(node, at, radius, roomy, narrow) {
   const fractional = node.support > 1;
   const facts = [`variable ${node.name}`, node.label !== null && `label ${node.labelName}`,
     muText(node), node.slack > 0 && `slack ${entryText(node.slack)}`];
   const label = shape("text", { ...at, class: classes({ "centred label": true, light: fractional }) },
     String(node.label ?? ""));
-  label.style.fontSize = `${Math.min(17, radius * (node.label > 99 ? 0.8 : 1.1))}px`;
+  const fontSize = Math.min(17, radius * (node.label > 99 ? 0.8 : 1.1));
+  label.style.fontSize = `${fontSize}px`;
   const name = node.labelName !== null && node.labelName !== String(node.label)
     ? `${shortened(node.name, 14)} = ${shortened(node.labelName, 10)}`
     : /^\d+$/.test(node.name) ? `node ${node.name}` : shortened(node.name, 18);
-  const lines = [name, node.mu.length === 2 && muText(node),
+  const lines = [name, node.mu.length === 2 && !narrow && muText(node),
     node.slack > 0 && `slack ${rounded(node.slack, 3)}`].filter(Boolean);
   const start = 1.25 * radius + 11;
-  const top = at.y < 0.45 * PICTURE.height ? -start - 14 * (lines.length - 1) : start;
+  const top = node.at[1] < 0.45 ? -start - 14 * (lines.length - 1) : start;
   return shape("g", {},
     shape("title", {}, facts.filter(Boolean).join("\n")),
     node.slack > 0 && nodeMark(at, radius + 3, fractional, "ring"),
     nodeMark(at, radius, fractional, classes({ node: true, fractional })),
-    radius >= 6 && label,
+    fontSize >= 11 && label,
     roomy && lines.map((line, k) => caption({ x: at.x, y: at.y + top + 14 * k }, k ? "faint" : "", line)));
 }
 
 // A factor over more than two variables is a small square, joined to each of them.
-function drawFactor({ scope, slack }, graph, points, widths) {
+function drawFactor({ scope, slack }, centre, graph, points, widths) {
   const ends = scope.map((i) => points[i]);
-  const mean = (axis) => ends.reduce((sum, end) => sum + end[axis], 0) / ends.length;
-  const inLine = scope.length > 2 && ends.every((end) => end.y === ends[0].y);
-  const centre = { x: mean("x"), y: mean("y") - (inLine ? 24 : 0) };
   const name = scope.map((i) => graph.nodes[i].name).join("-");
   return shape("g", {},
     shape("title", {}, `${scope.length > 2 ? "factor" : "edge"} ${name}\nslack ${entryText(slack)}`),
@@ -72,13 +68,33 @@ function closestPair(points) {
   return least(points.map((a, i) => least(points.slice(0, i).map((b) => Math.hypot(a.x - b.x, a.y - b.y)))));
 }
 
-function showGraph(graph) {
-  const roomy = graph.nodes.length <= 9;
-  const margin = roomy ? { x: 90, y: 68 } : { x: 22, y: 22 };
-  const points = layOut(graph).map(({ x, y }) => ({
-    x: margin.x + x * (PICTURE.width - 2 * margin.x),
-    y: margin.y + y * (PICTURE.height - 2 * margin.y),
-  }));
+// A cluster is a shaded patch. A part is a band along its terms, each part a little narrower.
+function drawRegion({ name, isPart, scopes }, k, all, points, radius) {
+  const outline = (scope) => {
+    const ends = scope.map((i) => points[i]);
+    const [x, y] = ["x", "y"].map((axis) => sum(ends.map((end) => end[axis])) / ends.length);
+    ends.sort((a, b) => Math.atan2(a.y - y, a.x - x) - Math.atan2(b.y - y, b.x - x));
+    return `M${ends.map((end) => `${end.x} ${end.y}`).join("L")}z`;
+  };
+  return shape("path", {
+    class: classes({ region: true, part: isPart }), d: scopes.map(outline).join(""),
+    stroke: colourOf(k), fill: colourOf(k), "stroke-width": isPart ? 5 + (1.2 * radius * (all.length - k)) / all.length : 4,
+  }, shape("title", {}, name));
+}
+
+function regionLegend(run) {
+  const { clusters, parts, regions } = run.relaxation;
+  const kinds = [clusters > 0 && `${counted(clusters, "cluster")} (shaded)`, parts > 0 && `${counted(parts, "part")} (as bands)`];
+  const drawn = regions.length < clusters + parts ? `, of which the first ${regions.length} are drawn` : "";
+  return legendItem("", `${run.name} has ${kinds.filter(Boolean).join(" and ")}${drawn}`);
+}
+
+function showGraph(graph, run) {
+  const width = Math.min(widthOf("picture"), 720), height = Math.min(400, 1.05 * width), narrow = width < 520;
+  const roomy = graph.nodes.length <= (narrow ? 6 : 9);
+  const margin = roomy ? { x: narrow ? 52 : 95, y: 72 } : { x: 22, y: 22 };
+  const placed = ({ at: [x, y] }) => ({ x: margin.x + x * (width - 2 * margin.x), y: margin.y + y * (height - 2 * margin.y) });
+  const points = graph.nodes.map(placed);
   const radius = Math.max(2.5, Math.min(roomy ? 19 : 13, (graph.columns ? 0.28 : 0.36) * closestPair(points)));
   const widths = {
     roomy,
@@ -87,14 +103,16 @@ function showGraph(graph) {
     mostSlack: greatest(graph.factors.map(({ slack }) => slack)),
   };
   const slackLast = [...graph.factors].sort((a, b) => a.slack - b.slack);
-  replace("picture", drawing(PICTURE.width, PICTURE.height, "The model's graph, summed up in the text below",
-    slackLast.map((factor) => drawFactor(factor, graph, points, widths)),
-    graph.nodes.map((node, i) => drawNode(node, points[i], radius, roomy))));
+  replace("picture", drawing(width, height, "The model's graph, summed up in the text below",
+    (run?.relaxation?.regions ?? []).map((region, k, all) => drawRegion(region, k, all, points, radius)),
+    slackLast.map((factor) => drawFactor(factor, placed(factor), graph, points, widths)),
+    graph.nodes.map((node, i) => drawNode(node, points[i], radius, roomy, narrow))));
 
   const sample = (...marks) => shape("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, ...marks);
   const middle = { x: 12, y: 12 };
   replace("picture-legend",
-    legendItem(sample(nodeMark(middle, 8, false, "node")), radius >= 6 ? "variable, with its label" : "variable"),
+    legendItem(sample(nodeMark(middle, 8, false, "node")), radius >= 10 ? "variable, with its label" : "variable"),
+    run?.relaxation && regionLegend(run),
     data.fractional > 0 && legendItem(sample(nodeMark(middle, 8, true, "node fractional")), "fractional μ"),
     data.arity > 2 && legendItem(sample(shape("rect", { class: "factor", x: 8, y: 8, width: 8, height: 8 })), "factor"),
     widths.mostSlack > 0 &&
@@ -103,54 +121,24 @@ function showGraph(graph) {
       legendItem(sample(nodeMark(middle, 10, false, "ring"), nodeMark(middle, 6, false, "node")), "slack on a node"));
 }
 
-// Runs from light to dark, so that it also reads in grey.
-function heatMap(map, title, values, most, darkest) {
-  const canvas = element("canvas", { width: map.across, height: values.length / map.across, role: "img", "aria-label": title });
-  const context = canvas.getContext("2d");
-  const colour = (share) => `rgb(${darkest.map((dark) => Math.round(250 + share * (dark - 250)))})`;
-  values.forEach((value, k) => {
-    if (Number.isNaN(value)) return;
-    context.fillStyle = colour(value / (most || 1));
-    context.fillRect(k % map.across, Math.floor(k / map.across), 1, 1);
-  });
-  const scale = element("i", {});
-  scale.style.background = `linear-gradient(to right, ${colour(0)}, ${colour(1)})`;
-  return element("figure", {}, element("h3", {}, title), canvas,
-    element("figcaption", { class: "scale quiet" }, most > 0 ? ["0", scale, rounded(most, 3)] : "0 everywhere"));
-}
-
-function showMaps(map) {
-  const [labels, fractional, slack] = [0, 1, 2].map((k) => map.cells.map((cell) => Number(cell[k])));
-  const arrangement = map.isGrid
-    ? `The grid has ${map.rows} rows and ${map.columns} columns.`
-    : "The graph is too large to draw, so the variables are set out row by row, in their order.";
-  const cell = map.block > 1
-    ? `A cell is ${map.block} × ${map.block} variables: it has the first one's label, and the sum of the rest.`
-    : "A cell is one variable.";
-  replace("picture", element("div", { class: "maps" },
-    Number.isFinite(Number(data.best.energy)) && heatMap(map, "Label", labels, data.mostLabels - 1, [27, 36, 48]),
-    data.lpStatus === "optimal" && heatMap(map, "Fractional μ", fractional, greatest(fractional), [11, 78, 134]),
-    data.best.slack >= 0 && heatMap(map, "Slack", slack, greatest(slack), [140, 45, 4]),
-    element("p", { class: "quiet" }, `${arrangement} ${cell} A factor's slack is shared among its variables.`)));
-}
-
 function slackSentence({ slack, carriers }) {
   if (Number.isNaN(Number(slack))) return "";
-  if (carriers === 0) return "The labeling has zero slack in every table.";
-  return `The labeling's slack sums to energy − D(φ) = ${entryText(slack)}, in ${counted(carriers, "table")}:`;
+  if (carriers === 0) return "The best known labeling has zero slack in every table.";
+  return `The best known labeling's slack sums to energy − D(φ) = ${entryText(slack)}, in ${counted(carriers, "table")}:`;
 }
 
-function showPicture() {
+function showPicture(run) {
   const { largest, carriers } = data.best;
-  (data.picture.kind === "graph" ? showGraph : showMaps)(data.picture);
+  (data.picture.kind === "graph" ? showGraph : showMaps)(data.picture, run);
   replace("carriers",
     largest.map(([name, slack]) => legendItem(element("b", {}, entryText(slack)), name)),
     carriers > largest.length && legendItem("", "and smaller ones"));
   const mu = data.fractional > 0 ? `μ is fractional at ${counted(data.fractional, "variable")}.` : "μ is integral.";
   replace("picture-note", [
-    data.lpStatus !== "limit" && `The LP was solved by ${data.lpSource}.`,
+    data.runs.some(({ violations }) => violations.length > 0) && about("The best known labeling", data.best.conclusion),
+    data.lpStatus === "optimal" && `The LP was solved by ${data.lpSource}.`,
     data.lpStatus === "optimal" && mu,
-    data.phiSource && `φ is from ${data.phiSource}.`,
+    data.phiSource && data.lpStatus !== "infeasible" && `φ is from ${data.phiSource}.`,
     slackSentence(data.best),
   ].filter(Boolean).join(" "));
 }

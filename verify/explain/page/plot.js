@@ -1,9 +1,9 @@
 // Every solver's bound and energy against the LP, and the table from which one is chosen.
 
-const PLOT = { width: 540, height: 290, left: 62, right: 38, top: 22, bottom: 36 };
+const PLOT = { width: 540, height: 320, left: 62, right: 42, top: 22, bottom: 36 };
 
 // Each solver has a colour and, for those who cannot tell colours apart, a marker.
-const COLOURS = ["#0b62a4", "#c2570c", "#0a7f62", "#a8468a", "#6b5d00", "#3c3c8c", "#555555"];
+const COLOURS = ["#2b7fc4", "#d2670f", "#14946f", "#b8569a", "#998500", "#7474cc", "#808080"];
 const MARKERS = [
   "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "M-4-4h8v8h-8z", "M0-5l5 9h-10z", "M0-5.5l5 5.5l-5 5.5l-5-5.5z",
   "M0 5l5-9h-10z", "M-2-5h4v3h3v4h-3v3h-4v-3h-3v-4h3z", "M5 0l-9 5v-10z", "M-5 0l9 5v-10z",
@@ -14,7 +14,7 @@ function marker(k, x, y) {
   const hollow = k >= MARKERS.length;
   return shape("path", {
     d: MARKERS[k % MARKERS.length], transform: `translate(${x} ${y})`,
-    fill: hollow ? "white" : colourOf(k), stroke: hollow ? colourOf(k) : "white",
+    fill: hollow ? "var(--sheet)" : colourOf(k), stroke: hollow ? colourOf(k) : "var(--sheet)",
   });
 }
 
@@ -27,7 +27,8 @@ const boundsOf = (run) => seriesOf(run, run.claimed ? "claim" : "bound");
 // Early energies can be far off, and would flatten everything else. They leave the plot at its top.
 function valueRange(zoomed) {
   const ends = data.runs.flatMap((run) => zoomed ? [run.ending.bound] : [run.ending.bound, run.ending.energy]);
-  const levels = [data.best.lp, data.best.map, data.best.energy];
+  const hasGap = ends.some((bound) => bound < data.best.lp);
+  const levels = [data.best.lp, ...(zoomed && hasGap ? [] : [data.best.map, data.best.energy])];
   const early = data.runs.flatMap(boundsOf).map(([, value]) => value);
   const finite = (values) => values.map(Number).filter(Number.isFinite);
   const core = finite([...ends, ...levels]), all = finite([...core, ...early]);
@@ -57,7 +58,7 @@ const stepX = (step) => PLOT.left + (Math.log1p(step) / Math.log1p(lastStep)) * 
 
 function drawAxes(low, high, valueY) {
   const floor = PLOT.height - PLOT.bottom;
-  const rounds = lastStep <= 100 ? [2, 5, 20, 50] : [];
+  const rounds = lastStep <= 100 && PLOT.width > 500 ? [2, 5, 20, 50] : [];
   const steps = [0, ...rounds, ...Array.from({ length: 12 }, (_, k) => 10 ** k)].filter((step) => step <= lastStep);
   return [
     ticksWithin(low, high).map((tick) => [
@@ -69,13 +70,13 @@ function drawAxes(low, high, valueY) {
       shape("text", { class: "centred faint", x: stepX(step), y: floor + 11 }, step.toLocaleString("en", { notation: "compact" })),
     ]),
     shape("text", { class: "centred faint", x: stepX(Math.sqrt(lastStep + 1) - 1), y: PLOT.height - 8 }, "steps, on a log scale"),
-    shape("text", { class: "faint", x: PLOT.left, y: 12 }, "solid: bound \u2003 dashed: best energy so far"),
+    shape("text", { class: "faint", x: 4, y: 13 }, "solid: bound \u2003 dashed: best energy so far"),
   ].flat(2);
 }
 
 function drawLevels(valueY) {
   const lp = valueY(Number(data.best.lp)), map = valueY(Number(data.best.map));
-  const level = (name, y, textY) => Number.isFinite(y) && shape("g", {},
+  const level = (name, y, textY) => y >= PLOT.top && y <= PLOT.height - PLOT.bottom && shape("g", {},
     shape("path", { class: "level", d: `M${PLOT.left} ${y}H${stepX(lastStep) + 5}` }),
     shape("text", { class: "label", x: stepX(lastStep) + 8, y: textY + 4 }, name));
   return [level("LP", lp, lp), level("MAP", map, Number.isFinite(lp) ? Math.min(map, lp - 13) : map)];
@@ -104,6 +105,8 @@ function drawRun(run, k, valueY, chosen) {
 
 function showPlot(chosen) {
   const [low, high] = valueRange(byId("zoom").checked);
+  PLOT.width = widthOf("plot");
+  PLOT.left = 14 + 7.5 * greatest(ticksWithin(low, high).map((tick) => rounded(tick, 8).length).concat(3));
   const height = PLOT.height - PLOT.top - PLOT.bottom;
   const valueY = (value) => PLOT.top + ((high - value) / (high - low)) * height;
   const runs = data.runs.map((run, k) => drawRun(run, k, valueY, k === chosen));
@@ -132,6 +135,7 @@ function showRuns(chosen, choose) {
       shape("path", { class: "curve", stroke: colourOf(k), d: "M0 7H28" }), marker(k, 14, 7));
     const cells = [element("label", {}, radio, sample, run.name), totalText(run.ending.bound),
       totalText(run.ending.energy), String(run.frames.at(-1).last), outcomeOf(run)];
-    return element("tr", {}, cells.map((cell) => element("td", {}, cell)));
+    const titles = ["", "bound", "energy", "steps", ""];
+    return element("tr", {}, cells.map((cell, n) => element("td", { "data-title": titles[n] }, cell)));
   }));
 }

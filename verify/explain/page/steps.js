@@ -16,6 +16,10 @@ function describeMove(move, nameOf) {
     fits && element("span", { class: "quiet" }, `φ is now ${vectorText(move.phi)}`));
 }
 
+const atZero = () => (data.deadLabels > 0
+  ? "φ is 0. The tables are the model's, but with ∞ wherever evidence or forbidden entries rule a label out."
+  : "φ is 0, so the tables are the model's own.");
+
 function showMoves(run, frame) {
   const nameOf = (term) => (data.tables?.terms[term] ?? frame.changes.find((change) => change.term === term)).name;
   const rest = frame.moves.length - MOST_MOVES;
@@ -23,7 +27,7 @@ function showMoves(run, frame) {
   if (run.brief) remark = "The page has no room for this solver's tables. Name it alone to see them.";
   else if (run.regions > 0 && frame.last >= run.regions) remark = `From step ${run.regions} on, the solver uses clusters or parts. The judge follows them, but the tables and D(φ) here stay as they were before.`;
   else if (frame.first < frame.last) remark = `This is the net effect of ${counted(frame.last - frame.first + 1, "step")}. To see them one by one, pass --step ${frame.first}.`;
-  else if (frame.changed === 0 && frame.last === 0) remark = "φ is 0, so the tables are the model's own. Move the slider, or use its arrow keys.";
+  else if (frame.changed === 0 && frame.last === 0) remark = `${atZero()} Move the slider, or use its arrow keys.`;
   else if (frame.changed === 0) remark = "No cost moves in this step.";
   replace("moves",
     remark && element("p", {}, remark),
@@ -85,7 +89,7 @@ function showReadout(run, index) {
   replace("gain", bound !== totalText(previous.bound) && !Number.isNaN(gain) &&
     element("span", { class: classes({ failed: gain < 0 }) }, `(${gain > 0 ? "up" : "down"} ${entryText(Math.abs(gain))})`));
   replace("claim", !Number.isNaN(Number(frame.claim)) && `claimed bound ${claim}`);
-  replace("energy", Number(frame.energy) < Infinity ? `best energy ${totalText(frame.energy)}` : "no finite labeling yet");
+  replace("energy", Number(frame.energy) < Infinity ? `its best energy ${totalText(frame.energy)}` : "it has no finite labeling yet");
   byId("slider").setAttribute("aria-valuetext", `${place}, bound ${bound}`);
 }
 
@@ -104,6 +108,6 @@ function showBoardLegend() {
     element("tr", {}, element("td", { class: style }, content)));
   replace("board-legend",
     legendItem(sample("marked", element("span", {}, "0")), "zero slack: the least entry of its table"),
-    data.tables && legendItem(sample("selected", "1"), "what the best labeling so far selects"),
+    data.tables && legendItem(sample("selected", "1"), "what this solver's best labeling so far selects"),
     legendItem(sample("", element("small", {}, "+1")), "what the entry gained or lost in this step"));
 }

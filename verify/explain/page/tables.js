@@ -66,8 +66,8 @@ function card(name, changed, ...content) {
 }
 
 function sumText(minima, bound) {
-  const terms = minima.map((value, k) => (k ? `${value < 0 ? "−" : "+"} ${entryText(Math.abs(value))}` : entryText(value)));
-  if (data.constant !== 0) terms.push(`+ the constant ${totalText(data.constant)}`);
+  const terms = minima.map((value, k) => (k ? `${value < 0 ? "−" : "+"}\u00a0${entryText(Math.abs(value))}` : entryText(value)));
+  if (Number(data.constant) !== 0) terms.push(`+ the constant ${totalText(data.constant)}`);
   return `D(φ) is the sum of the minima: ${terms.join(" ")} = ${totalText(bound)}.`;
 }
 
