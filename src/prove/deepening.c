@@ -22,6 +22,7 @@ static bool rebuild(deepening *self, const problem *root) {
     const size_t start = owner->work;
     const double reached = self->allowance ? self->bound : -INFINITY;
     deepening_free(self);
+    self->root_bound = problem_bound(root);
     self->allowance =
         min_size(max_size(GROWTH * self->allowance, FIRST_ALLOWANCE + 2 * root->entries),
                  largest_allowance(root));
@@ -59,7 +60,10 @@ static bool search_once(deepening *self) {
 
 bool deepen(deepening *self, const problem *root) {
     const bool may_grow = self->allowance < largest_allowance(root);
-    if (!self->allowance || (may_grow && 2 * self->pace.last_work >= self->building_work))
+    const bool is_overtaken =
+        problem_bound(root) > self->root_bound && problem_bound(root) > self->bound;
+    if (!self->allowance || is_overtaken ||
+        (may_grow && 2 * self->pace.last_work >= self->building_work))
         return rebuild(self, root);
     offer_as_leaf(self->tables.state);
     return problem_is_closed(self->tables.state) || search_once(self);

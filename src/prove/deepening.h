@@ -10,7 +10,8 @@ typedef struct deepening {
     buckets tables;
     pseudo_tree shape;
     size_t allowance, building_work;
-    double bound; /* the best that it has proved, once it has an allowance */
+    double bound;      /* the best that it has proved, once it has an allowance */
+    double root_bound; /* of the problem that the tables came from */
     ladder pace;
 } deepening;
 

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "model/builder.h"
 #include "prove/moves.h"
-#include "prove/portfolio.h"
 
 #include <stdlib.h>
 
@@ -102,7 +101,7 @@ static bool solve_small(const lpmap_model *small, prover *owner, const index_set
         for (size_t k = 0; k < chosen->count; k++)
             inner.candidate[k] = labels[chosen->items[k]];
         prover_offer_labeling(&inner, inner.candidate);
-        run_portfolio(&inner);
+        owner->search(&inner);
     }
     for (size_t k = 0; inner.found > 0 && k < chosen->count; k++)
         labels[chosen->items[k]] = inner.best[k];

@@ -76,10 +76,16 @@ static bool is_tight_enough(const portfolio *self) {
            problem_gap(self->tight.root) < TIGHT_ENOUGH * problem_gap(self->plain.root);
 }
 
+static const base *base_for_buckets(const portfolio *self) {
+    return is_tight_enough(self) ? &self->tight : &self->plain;
+}
+
 /* INFINITY before its first turn. */
 static double bound_of(const portfolio *self, method which) {
     if (which == BUCKETS)
-        return self->buckets.allowance ? self->buckets.bound : INFINITY;
+        return self->buckets.allowance
+                   ? fmax(self->buckets.bound, problem_bound(base_for_buckets(self)->root))
+                   : INFINITY;
     if (which == DIVING)
         return self->depth_first.weights ? self->depth_first.bound : INFINITY;
     if (which == TIGHTENING)
@@ -103,7 +109,7 @@ static bool grow_tree(portfolio *self, method which) {
 }
 
 static bool use_buckets(portfolio *self) {
-    const base *line = is_tight_enough(self) ? &self->tight : &self->plain;
+    const base *line = base_for_buckets(self);
     if (refresh(line) && deepen(&self->buckets, line->root))
         return true;
     deepening_free(&self->buckets);
@@ -233,6 +239,7 @@ static void play_on_two_cores(portfolio *self) {
     end_tree(self, PLAIN_TREE);
     if (prover_needs(owner, prover_init(&partner, owner->model, 0, clock))) {
         partner.memory = owner->memory;
+        partner.search = owner->search;
         partner.resumed = owner->resumed;
         if (owner->found > 0)
             prover_offer_labeling(&partner, owner->best);
@@ -266,6 +273,7 @@ static bool prepare_root(portfolio *self) {
 void run_portfolio(prover *owner) {
     portfolio self = {.owner = owner};
     const bool takes_two = !owner->wanted && !owner->is_nested && !owner->model_terms_only;
+    owner->search = run_portfolio;
     self.is_on[PLAIN_TREE] = !owner->is_nested;
     self.is_on[DIVING] = !owner->model_terms_only;
     self.is_on[BUCKETS] = !owner->model_terms_only;

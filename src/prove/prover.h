@@ -17,7 +17,8 @@ typedef struct prover {
     size_t wanted;         /* K for a proof of the K best, which may lose no labeling; else 0 */
     size_t memory;         /* about what the search may take, in bytes */
     fixed_scale scale;
-    struct lane *lane; /* if it has a partner on another core */
+    void (*search)(struct prover *self); /* the one under way, for a nested prover to run too */
+    struct lane *lane;                   /* if it has a partner on another core */
 
     size_t *best; /* labelings, end to end and least first */
     limb *energies;

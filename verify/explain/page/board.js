@@ -87,11 +87,14 @@ function noiseOf(board) {
 function isFixedPoint(board) {
   const noise = noiseOf(board);
   const active = tablesOf(board).map((table) => table.map((cost) => cost <= least(table) + noise));
-  for (let count = -1; count !== (count = active.flat().filter(Boolean).length);)
+  const countActive = () => active.flat().filter(Boolean).length;
+  for (let before = Infinity; countActive() < before;) {
+    before = countActive();
     for (const { part, holder, places } of board.links) {
       active[holder] = active[holder].map((is, entry) => is && active[part][places[entry]]);
       active[part] = active[part].map((is, place) => is && places.some((other, entry) => other === place && active[holder][entry]));
     }
+  }
   return active.every((table) => table.includes(true));
 }
 

@@ -30,7 +30,7 @@ function showPolytope() {
     cornerPairs(1).map((pair) => path("edge", pair)),
     even.map((left) => path("marginal", even.filter((corner) => corner !== left))),
     CORNERS.flatMap(mark)));
-  byId("polytope-costs").querySelectorAll("output").forEach((output, k) => output.replaceChildren(entryText(weights[k])));
+  byId("polytope-costs").querySelectorAll("output").forEach((output, k) => { output.replaceChildren(entryText(weights[k])); });
   replace("polytope-status", isLoose
     ? `The LP is ${entryText(lp)}, at a fractional vertex: an odd number of edges differ, which no labeling can do, and every node has μ = ½. MAP is ${entryText(map)}.`
     : `The LP is tight: its optimum, ${entryText(map)}, is a vertex of both polytopes.`);
