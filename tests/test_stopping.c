@@ -6,7 +6,7 @@
 #include "model/contenders.h"
 #include "prove/portfolio.h"
 #include "prove/recital.h"
-#include "verify/proof/check.h"
+#include "verify/proof/checker.h"
 
 #define PATIENTLY "timeout -s KILL 60 "
 

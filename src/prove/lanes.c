@@ -92,7 +92,7 @@ static bool has_been_stopped(const prover *owner) {
     return owner->clock.timed_out || owner->clock.interrupted || owner->out_of_memory;
 }
 
-void meet_partner(prover *self) {
+static void meet_partner(prover *self) {
     lane *own = self->lane;
     road *shared = own->shared;
     const size_t lag = LEAST_LAG + (self->work - shared->start) / 2;
@@ -160,6 +160,7 @@ bool run_lanes(prover *first, prover *second, lane_work *work, void *contexts[2]
                       .work = shared.start,
                       .end_of_unread = &own->unread};
         own->owner->lane = own;
+        own->owner->meet_partner = meet_partner;
     }
     pthread_t thread;
     const bool has_started = pthread_create(&thread, NULL, drive, &shared.lanes[1]) == 0;

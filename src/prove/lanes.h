@@ -14,7 +14,4 @@ bool run_lanes(prover *first, prover *second, lane_work *work, void *contexts[2]
 /* False too for a prover that is in no lane. */
 bool has_busy_partner(const prover *self);
 
-/* For a prover in a lane, at points that depend on its work alone. */
-void meet_partner(prover *self);
-
 #endif

@@ -1,7 +1,6 @@
 #include "prove/prover.h"
 
 #include "model/upper_bound.h"
-#include "prove/lanes.h"
 
 #include <gmp.h>
 #include <math.h>
@@ -120,7 +119,7 @@ bool prover_continues(prover *self) {
     if (stage_continues(&self->clock) && self->clock.time_limit > 0)
         self->clock.timed_out = self->clock.progress.seconds + check >= self->clock.time_limit;
     if (self->lane)
-        meet_partner(self);
+        self->meet_partner(self);
     return !self->clock.timed_out && !self->clock.interrupted;
 }
 

@@ -19,6 +19,8 @@ typedef struct prover {
     fixed_scale scale;
     void (*search)(struct prover *self); /* the one under way, for a nested prover to run too */
     struct lane *lane;                   /* if it has a partner on another core */
+    void (*meet_partner)(
+        struct prover *self); /* then called at points that depend on the work alone */
 
     size_t *best; /* labelings, end to end and least first */
     limb *energies;

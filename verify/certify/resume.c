@@ -1,6 +1,6 @@
 #include "verify/certify/resume.h"
 
-#include "verify/proof/check.h"
+#include "verify/proof/checker.h"
 
 enum { WORK_PER_BYTE = 64 };
 

@@ -3,7 +3,7 @@
 #ifndef LPMAP_VERIFY_PROOF_CHECK_TOKENS_H
 #define LPMAP_VERIFY_PROOF_CHECK_TOKENS_H
 
-#include "verify/proof/check.h"
+#include "verify/proof/checker.h"
 
 #define REJECT(proof, ...) FAIL((proof)->text->error, LPMAP_ERROR_INPUT, __VA_ARGS__)
 

@@ -1,5 +1,5 @@
 /* Compares a proof's two bounds, and states them. */
-#include "verify/proof/check.h"
+#include "verify/proof/checker.h"
 
 #include "base/mpfr_state.h"
 #include "model/upper_bound.h"

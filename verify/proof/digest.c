@@ -1,5 +1,5 @@
 /* A short name for a model's costs, which tells most other models from it. */
-#include "verify/proof/check.h"
+#include "verify/proof/checker.h"
 
 #include <endian.h>
 #include <string.h>

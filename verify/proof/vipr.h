@@ -6,7 +6,7 @@
 #ifndef PROOF_VIPR_H
 #define PROOF_VIPR_H
 
-#include "verify/proof/check.h"
+#include "verify/proof/checker.h"
 
 /* That the objective is at least `bound`, or if `is_absurd` that 0 >= 1. */
 typedef struct vipr_claim {

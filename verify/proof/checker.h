@@ -1,8 +1,8 @@
 /* The checker. check.c reads records and tests their conditions, check_state.c, _groups.c and
  * _dominance.c apply the rules, and check_leaves.c and _verdict.c compare the bounds. None uses a
  * solver, a kernel or GLPK. */
-#ifndef PROOF_CHECK_H
-#define PROOF_CHECK_H
+#ifndef PROOF_CHECKER_H
+#define PROOF_CHECKER_H
 
 #include "io/scanner.h"
 #include "verify/proof/check_dominance.h"
