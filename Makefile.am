@@ -164,14 +164,14 @@ libcore_la_SOURCES = \
     verify/external/trace_copy.c verify/external/trace_copy.h verify/external/trace_file.c \
     verify/external/trace_file.h verify/external/trace_read.c verify/external/trace_tables.c \
     verify/external/trace_words.c verify/external/trace_words.h verify/external/trace_write.c \
-    verify/proof/check.c verify/proof/check_dominance.c verify/proof/check_dominance.h \
-    verify/proof/check_groups.c verify/proof/check_groups.h verify/proof/check_header.c \
-    verify/proof/check_leaves.c verify/proof/check_state.c verify/proof/check_state.h \
-    verify/proof/check_tokens.c verify/proof/check_tokens.h verify/proof/check_verdict.c \
-    verify/proof/check_view.c verify/proof/check_view.h verify/proof/checker.h \
-    verify/proof/digest.c verify/proof/exact.c verify/proof/exact.h verify/proof/vipr.c \
-    verify/proof/vipr.h verify/proof/vipr_conclusion.c verify/proof/vipr_leaf.c \
-    verify/proof/vipr_program.c \
+    verify/proof/check.c verify/proof/check_data.h verify/proof/check_dominance.c \
+    verify/proof/check_dominance.h verify/proof/check_groups.c verify/proof/check_groups.h \
+    verify/proof/check_header.c verify/proof/check_leaves.c verify/proof/check_state.c \
+    verify/proof/check_state.h verify/proof/check_tokens.c verify/proof/check_tokens.h \
+    verify/proof/check_verdict.c verify/proof/check_view.c verify/proof/check_view.h \
+    verify/proof/checker.h verify/proof/digest.c verify/proof/exact.c verify/proof/exact.h \
+    verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
+    verify/proof/vipr_leaf.c verify/proof/vipr_program.c \
     src/learn/arff.c src/learn/arff.h src/learn/arff_header.c src/learn/audit.c src/learn/audit.h \
     src/learn/batch.c src/learn/batch.h src/learn/data.c src/learn/data.h src/learn/descent.c \
     src/learn/descent.h src/learn/graph.c src/learn/graph.h src/learn/hinge.c \

@@ -133,6 +133,38 @@ TEST(a_resumed_search_keeps_its_bound_and_its_labeling) {
     assert_contains(other.err, "those of hard.LG");
 }
 
+TEST(a_resumed_proof_may_rest_on_a_labeling_at_the_upper_bound) {
+    put_file("v.wcsp", "w 3 2 6 10\n2 2 2\n"
+                       "2 0 1 0 3 0 1 1 1 0 0 1 1 5\n2 0 2 0 3 0 0 5 0 1 1 1 0 1\n2 1 2 0 1 0 0 3\n"
+                       "1 0 5 0\n1 1 0 1 0 3\n1 2 0 1 1 3\n");
+    put_file("k.wcsp", "k 2 2 2 4\n2 2\n1 0 1 1\n1 3\n1 1 2 1\n1 3\n");
+    put_file("k.cert", "lpmap-certificate 2\nunit -1\nbest 2\nlabeling 0 0\nlabeling 0 1\n"
+                       "branch 0 : 0\nbranch 1 : 0\nleaf\nleaf\nmove 1 to 0 1 : 3 0\nleaf\nend\n");
+    assert_contains(shell("lpmap certify v.wcsp -o v.cert").out, "infeasible");
+    assert_int_equal(shell("lpmap certify v.wcsp --resume v.cert").code, 0);
+    assert_int_equal(shell("lpmap check k.wcsp k.cert").code, 0);
+    assert_int_equal(shell("lpmap certify k.wcsp --best 2 --resume k.cert").code, 0);
+}
+
+/* Twelve pigeons have eleven holes, so that no run finds a labeling and every gap is infinite. */
+TEST(a_weaker_bound_does_not_replace_a_stronger_one) {
+    FILE *file = fopen("holes.wcsp", "w");
+    fputs("p 12 11 66 100000\n11 11 11 11 11 11 11 11 11 11 11 11\n", file);
+    for (size_t i = 0; i < 12; i++)
+        for (size_t j = i + 1; j < 12; j++) {
+            fprintf(file, "2 %zu %zu 0 121\n", i, j);
+            for (size_t e = 0; e < 121; e++)
+                fprintf(file, "%zu %zu %zu\n", e / 11, e % 11,
+                        e / 11 == e % 11 ? 100000 : (e * e + 7 * i + j * e) % 23);
+        }
+    fclose(file);
+    assert_int_equal(shell("lpmap certify holes.wcsp --time-limit 0.3 -o holes.cert").code, 3);
+    const char *const check = "lpmap check holes.wcsp holes.cert --json";
+    const double lower = number_at(json_of(shell("%s", check), 3), "lower");
+    assert_int_equal(shell("lpmap certify holes.wcsp --time-limit 1e-9 -o holes.cert").code, 3);
+    assert_true(number_at(json_of(shell("%s", check), 3), "lower") >= lower);
+}
+
 TEST(check_tells_of_forgotten_evidence) {
     const outcome run = shell(
         "cd '%s'; lpmap certify alarm.uai --evidence alarm.evid -o - | lpmap check alarm.uai -",
@@ -156,5 +188,6 @@ TEST(an_infeasible_model_gets_a_least_conflict_by_name) {
 RUN_TESTS(T(the_best_the_min_marginals_and_the_decided_equal_enumeration),
           T(a_given_labeling_is_kept_if_it_is_optimal),
           T(a_resumed_search_keeps_its_bound_and_its_labeling),
-          T(check_tells_of_forgotten_evidence),
+          T(a_resumed_proof_may_rest_on_a_labeling_at_the_upper_bound),
+          T(a_weaker_bound_does_not_replace_a_stronger_one), T(check_tells_of_forgotten_evidence),
           T(an_infeasible_model_gets_a_least_conflict_by_name))

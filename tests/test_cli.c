@@ -27,7 +27,7 @@ TEST(every_command_has_help_and_the_same_options_in_its_section_of_the_manual) {
         assert_string_equal(
             shell("sed -n '/^.SS %s /,/^.S[SH] /p' manual | %s", name, OPTIONS_IN).out, in_help);
     }
-    assert_int_equal(count, 15);
+    assert_int_equal(count, 16);
     assert_contains(shell("lpmap --version").out, lpmap_version());
 }
 
@@ -182,7 +182,7 @@ TEST(a_tight_memory_cap_leaves_no_command_waiting) {
     put_file("potts.LG", "MARKOV 2 2000 2000 1  2 0 1  -1 -1");
     const outcome refusal = shell("ulimit -v 170000; timeout 10 lpmap export potts.LG -o p.mps");
     assert_int_equal(refusal.code, 2);
-    assert_contains(refusal.err, "4004000 columns and needs about 577 MB, but only 174 MB");
+    assert_contains(refusal.err, "4004000 columns and needs about 641 MB, but only 174 MB");
 }
 
 RUN_TESTS(T(every_command_has_help_and_the_same_options_in_its_section_of_the_manual),

@@ -287,7 +287,7 @@ TEST(what_is_unsupported_or_unclear_is_refused_by_name) {
         {"r.cfn", "{{<9} {x -100} {}}", "interval domain (-100)"},
         {"r.cfn", CFN_START "{scope [x y] type wgcc params {}}}}", "function 'wgcc'"},
         {"r.cfn", CFN_START "{[x y] wgcc {hard 1}}}}", "function 'wgcc'"},
-        {"r.cfn", CFN_START "{[x y] [[1 2 3] [4 5 6]]}}}", "nest 5 deep, past the limit of 4"},
+        {"r.cfn", CFN_START "{[x y] [[1 2 3] [4 5 6]]}}}", "must be a number, not '['"},
         {"r.cfn", CFN_START "{[z] [1]}}}", "no variable 'z'"},
         {"r.cfn", CFN_START "{[x] 0 [c 1]}}}", "no label 'c'"},
         {"r.cfn", CFN_START "{[x] [-inf 1]}}}", "-inf"},

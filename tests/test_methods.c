@@ -1,5 +1,6 @@
 /* The prover's methods one by one, and the rules of certificate 2. */
 #include "support/methods.h"
+#include "support/verdicts.h"
 
 static const char *summary_of(const lpmap_proof_verdict *verdict) {
     const char *status = lpmap_proof_status_name(verdict->status);

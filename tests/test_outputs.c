@@ -23,6 +23,7 @@ static const call calls[] = {
     {"check", "grid.LG grid.cert", "grid.LG grid.cert", NULL},
     {"export", "grid.LG --to lp", "grid.LG", NULL},
     {"explain", "grid.LG --trace grid.trace", "grid.LG grid.trace", "--time-limit 1e-9"},
+    {"exercise", "tight", "", NULL},
     {"info", "grid.LG", "", NULL},
     {"generate", "hamiltonian --edges edges.txt --to lg", "edges.txt", NULL},
     {"convert", "grid.LG --to lg", "grid.LG", NULL},

@@ -60,9 +60,8 @@ static double as_meant(double number) {
 
 static lpmap_status take(answer_reader *self, int set, size_t index, size_t word) {
     char *end;
-    const double number =
-        word_is(self, word, "eps") ? 0 : strtod_l(self->words[word], &end, self->text->c_locale);
-    if (!word_is(self, word, "eps") && (*end || !isfinite(number)))
+    const double number = strtod_l(self->words[word], &end, self->text->c_locale);
+    if (!word_is(self, word, "eps") && (*end || !isfinite(number))) /* "eps" reads as 0 */
         return SCAN_FAIL(self->text, LPMAP_ERROR_INPUT,
                          "expected a number on the line before, not '%s'",
                          text_shown(self->words[word]).text);

@@ -162,7 +162,7 @@ static exit_code run(const command *self, char **arguments) {
     const option own[] = {
         {"output", "FILE", "keep the certificate; .gz, .xz and .bz2 compress it", 'o',
          .output = &options->path},
-        {"labeling", "FILE", "start from this labeling, and keep it if it is optimal",
+        {"labeling", "FILE", "start from this labeling, which stays if it is optimal",
          .text = &request.given_path},
         {"write-labeling", "FILE", "save the best labeling", .output = &request.labeling_path},
         {"best", "K", "list the K best labelings, and prove that no other is better",

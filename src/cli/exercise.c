@@ -13,9 +13,27 @@ typedef struct exercise_request {
     bool json;
 } exercise_request;
 
+/* Such as "-", a device or a pipe. */
+static bool has_no_suffix(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return strchr(slash ? slash : path, '.') == NULL;
+}
+
 static bool is_document(const char *path) {
-    return has_suffix(path, ".tex") || has_suffix(path, ".html") || has_suffix(path, ".htm") ||
-           is_standard_output(path);
+    return !path || has_suffix(path, ".tex") || has_suffix(path, ".html") ||
+           has_suffix(path, ".htm") || has_no_suffix(path);
+}
+
+static lpmap_status write_model(const lpmap_model *model, const char *path, lpmap_error *error) {
+    const lpmap_write_options options = {.format = has_no_suffix(path) ? LPMAP_FORMAT_LG
+                                                                       : LPMAP_FORMAT_AUTO};
+    return lpmap_write_model_as(model, path, &options, NULL, error);
+}
+
+static lpmap_status write_document(const lpmap_exercise *made, bool is_solution, const char *path,
+                                   lpmap_error *error) {
+    return path ? lpmap_write_exercise(made, is_solution, has_suffix(path, ".tex"), path, error)
+                : LPMAP_OK;
 }
 
 static exit_code report(const exercise_request *request, const lpmap_exercise_facts *facts) {
@@ -49,13 +67,9 @@ static exit_code make(const exercise_request *request) {
         return complain_of(&error);
     const lpmap_exercise_facts facts = lpmap_facts_of(made);
     const bool is_written =
-        (!request->model ||
-         lpmap_write_model(facts.model, request->model, LPMAP_VALUES_AUTO, &error) == LPMAP_OK) &&
-        lpmap_write_exercise(made, false, has_suffix(request->sheet, ".tex"), request->sheet,
-                             &error) == LPMAP_OK &&
-        (!request->solution ||
-         lpmap_write_exercise(made, true, has_suffix(request->solution, ".tex"), request->solution,
-                              &error) == LPMAP_OK);
+        (!request->model || write_model(facts.model, request->model, &error) == LPMAP_OK) &&
+        write_document(made, false, request->sheet, &error) == LPMAP_OK &&
+        write_document(made, true, request->solution, &error) == LPMAP_OK;
     const exit_code code = is_written ? report(request, &facts) : complain_of(&error);
     lpmap_exercise_free(made);
     return code;
@@ -64,11 +78,11 @@ static exit_code make(const exercise_request *request) {
 static exit_code run(const command *self, char **arguments) {
     exercise_request request = {.seed = 1};
     const option own[] = {
-        {"output", "FILE", "the sheet, as .tex or .html; - prints HTML", 'o',
+        {"output", "FILE", "the sheet, as .tex or .html; HTML without a suffix", 'o',
          .output = &request.sheet},
         {"solution", "FILE", "also write the worked solution, as .tex or .html",
          .output = &request.solution},
-        {"write-model", "FILE", "also write the model, in the format of its suffix",
+        {"write-model", "FILE", "also write the model, in the format of its suffix, or as .LG",
          .output = &request.model},
         {"seed", "S", "each gives another sheet (default 1)", .count = &request.seed, .most = 1e15},
         {"json", NULL, "print the answers as one JSON object", .flag = &request.json},
@@ -81,10 +95,10 @@ static exit_code run(const command *self, char **arguments) {
     if (kind < 0)
         return complain("the kind must be tight, loose, stall, tightening or branching, not '%s'",
                         name);
-    if (!request.sheet || !is_document(request.sheet) ||
-        (request.solution && !is_document(request.solution)))
-        return complain(
-            "exercise needs -o FILE, and that and any --solution must end in .tex or .html");
+    if (!request.sheet && !request.solution && !request.model && !request.json)
+        return complain("exercise needs -o FILE");
+    if (!is_document(request.sheet) || !is_document(request.solution))
+        return complain("a sheet and its solution must end in .tex or .html");
     request.kind = (lpmap_exercise_kind)kind;
     return make(&request);
 }

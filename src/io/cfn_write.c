@@ -97,7 +97,8 @@ static int64_t portion_units(const model_units *units, const portion *part, size
         return units_of(units, table_entry(part->piece->table, entry));
     int64_t rest =
         part->term == LPMAP_NONE ? units->constant : entry_units(units, part->term, entry);
-    for (const function_piece *piece = part->pieces.first; piece != part->pieces.end; piece++) {
+    for (const function_piece *piece = part->pieces.first; piece && piece != part->pieces.end;
+         piece++) {
         const int64_t cost = units_of(units, table_entry(piece->table, entry));
         if (cost == FORBIDDEN_UNITS)
             return 0;

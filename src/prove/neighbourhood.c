@@ -96,7 +96,7 @@ static bool solve_small(const lpmap_model *small, prover *owner, const index_set
     prover inner;
     if (prover_init(&inner, small, 0, stage_begin("neighbourhood", 0, (lpmap_monitor){0}))) {
         inner.is_nested = true;
-        inner.most_work = work + 4 * WORK_PER_ENTRY * model_entry_count(small);
+        inner.most_work = work + model_entry_count(small) * 4 * WORK_PER_ENTRY;
         inner.memory = owner->memory / 8;
         for (size_t k = 0; k < chosen->count; k++)
             inner.candidate[k] = labels[chosen->items[k]];

@@ -47,10 +47,12 @@ static void note_bit(script *proof, int bit) {
 }
 
 void script_add_number(script *proof, double number) {
-    int bit;
-    script_add(proof, number == 0 ? 0 : 2 * odd_part(number, &bit) + (number < 0));
-    if (number == 0)
+    if (number == 0) {
+        script_add(proof, 0);
         return;
+    }
+    int bit;
+    script_add(proof, 2 * odd_part(number, &bit) + (number < 0));
     script_add(proof, 2 * (size_t)abs(bit) + (bit < 0));
     note_bit(proof, bit);
 }

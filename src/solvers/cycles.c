@@ -128,7 +128,8 @@ bool find_frustrated_cycles(size_t variable_count, signed_edge *edges, size_t co
     POOL_ARRAY(&memory, graph.seen_for, variable_count);
     if (count > 0)
         qsort(edges, count, sizeof *edges, strongest_first);
-    for (size_t k = 0; k < count && !memory.failed && search->goes_on(search->context); k++)
+    for (size_t k = 0;
+         k < count && graph.sides && !memory.failed && search->goes_on(search->context); k++)
         if (!content_edge(&graph, k))
             visit_cycle_through(&graph, k, search);
     pool_free(&memory);

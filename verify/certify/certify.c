@@ -64,7 +64,8 @@ static void describe_origin(const certification *job, char *line, size_t size) {
     snprintf(line, size, "%s%s%s", digest_of(job->model).text, words ? " " : "",
              words ? words : "");
     for (char *next = line; *next; next++)
-        *next = (unsigned char)*next < ' ' || *next == '#' ? '?' : *next;
+        if ((unsigned char)*next < ' ' || *next == '#')
+            *next = '?';
 }
 
 static lpmap_status write_and_check(certification *job, const prover *search, lpmap_error *error) {
@@ -126,7 +127,7 @@ static lpmap_status search_and_check(certification *job, lpmap_error *error) {
 }
 
 /* Whether the file that is there proves no more than the new one. One that cannot be checked within
- * a moment is taken for finished work. */
+ * a moment is taken for finished work, and so is a list, which two bounds do not describe. */
 static bool improves_on_old(const certification *job) {
     const char *path = job->options.path;
     if (strcmp(lpmap_path_for_unfinished(path).text, path) == 0)
@@ -137,11 +138,12 @@ static bool improves_on_old(const certification *job) {
     if (source_open(path, &moment, &input, &ignored) != LPMAP_OK)
         return false;
     lpmap_proof_verdict old;
+    const lpmap_proof_verdict *fresh = &job->result->verdict;
     checker proof = {job->model, job->options.decimals, .verdict = &old,
                      .certificate = {path, source_read, input}};
-    const bool improves =
-        check_with_bound(&proof, &ignored) == LPMAP_OK && old.status == LPMAP_PROOF_BOUNDED &&
-        job->result->verdict.gap <= old.gap && old.lists_best == (job->options.best > 0);
+    const bool improves = check_with_bound(&proof, &ignored) == LPMAP_OK &&
+                          old.status == LPMAP_PROOF_BOUNDED && !old.lists_best &&
+                          fresh->lower >= old.lower && fresh->upper <= old.upper;
     lpmap_proof_verdict_free(&old);
     source_close(input);
     return improves;

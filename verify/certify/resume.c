@@ -7,7 +7,8 @@ enum { WORK_PER_BYTE = 64 };
 typedef struct transcript {
     script proof;
     bool is_usable; /* else it has records that a script cannot hold, or serves another K */
-    size_t wanted;
+    prover *search;
+    size_t offered; /* of the listed labelings */
     mpz_t integer;
 } transcript;
 
@@ -54,7 +55,10 @@ static void add_record(script *proof, record_kind kind, const size_t *items, siz
 static lpmap_status copy_record(void *context, const checker *from, check_rule rule) {
     transcript *self = context;
     script *proof = &self->proof;
-    self->is_usable &= from->listed.wanted == self->wanted;
+    self->is_usable &= from->listed.wanted == self->search->wanted;
+    /* The verdict hides those at the model's upper bound, but the proof may rest on them. */
+    while (self->offered < from->listed.count)
+        prover_offer_labeling(self->search, listed_labeling(from, self->offered++));
     if (rule == RULE_MOVE)
         copy_move(self, from);
     else if (rule == RULE_DROP)
@@ -79,10 +83,6 @@ static lpmap_status copy_record(void *context, const checker *from, check_rule r
 
 static void take_over(prover *search, transcript *old, const lpmap_proof_verdict *verdict,
                       size_t decimals, double seconds) {
-    if (verdict->labeling)
-        prover_offer_labeling(search, verdict->labeling);
-    for (size_t k = 1; k < verdict->best_count; k++)
-        prover_offer_labeling(search, verdict->best_labelings + k * search->model->variable_count);
     if (!old->is_usable)
         return;
     search->resumed.bound = verdict->lower * pow(10, (double)decimals);
@@ -93,7 +93,7 @@ static void take_over(prover *search, transcript *old, const lpmap_proof_verdict
 }
 
 lpmap_status resume_from(prover *search, const char *path, size_t decimals, lpmap_error *error) {
-    transcript old = {.is_usable = true, .wanted = search->wanted};
+    transcript old = {.is_usable = true, .search = search};
     lpmap_proof_verdict verdict;
     mpz_init(old.integer);
     lpmap_status status = check_with_bound(

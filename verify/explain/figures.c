@@ -134,7 +134,8 @@ static void write_cell(FILE *file, double value, bool is_marked) {
     char text[32];
     snprintf(text, sizeof text, "%.4g", value + 0.0);
     for (char *next = text; *next; next++) /* whatever the locale is */
-        *next = *next == ',' ? '.' : *next;
+        if (*next == ',')
+            *next = '.';
     fprintf(file, is_marked ? " & $\\underline{\\mathbf{%s}}$" : " & $%s$",
             isinf(value) ? "\\infty" : text);
 }

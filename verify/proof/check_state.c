@@ -289,7 +289,8 @@ lpmap_status state_drop(check_state *state, const check_scope *scope) {
     find_least(state, t, least);
     const size_t width = state->format.width;
     const check_table table = state->terms[t].table;
-    for (size_t e = 0; e < table.size && !state->path.is_lossy; e++)
+    const size_t count = exact_is_infinite(least, width) ? 0 : table.size;
+    for (size_t e = 0; e < count && !state->path.is_lossy; e++)
         state->path.is_lossy = exact_is_less(least, table.entries + e * width, width);
     TRY(state_add_constant(state, least));
     return state_clear_term(state, t);

@@ -109,6 +109,10 @@ static bool search_from_corner(const view *in, const word *floor, word *least) {
 void view_least(const check_state *state, const check_term *term, const word *floor, word *least) {
     view left;
     find_view(state, term, &left);
+    if (left.axis_count == 0) {
+        exact_copy(least, left.start, left.width);
+        return;
+    }
     exact_copy(least, floor, left.width);
     exact_set_infinite(least, left.width);
     if (left.axis_count < 3 || !search_from_corner(&left, floor, least))

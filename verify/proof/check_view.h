@@ -2,7 +2,7 @@
 #ifndef LPMAP_VERIFY_PROOF_CHECK_VIEW_H
 #define LPMAP_VERIFY_PROOF_CHECK_VIEW_H
 
-#include "verify/proof/check_state.h"
+#include "verify/proof/check_data.h"
 
 /* Whether that is all of them. */
 bool view_is_whole(const check_state *state, const check_term *term);

@@ -36,7 +36,7 @@ def _weights(counts: list[int], weights: Any) -> list[int]:
         if row.dtype.kind == "f" or row.shape not in ((), (count,)):
             raise Error(f"a weight is a whole number, or one for each of {count} labels: {given!r}")
         flat += [int(row) * a for a in range(count)] if row.ndim == 0 else row.tolist()
-    if sum(map(abs, flat)) > MOST_SUM:
+    if sum(abs(weight) for weight in flat) > MOST_SUM:
         raise Error("the weights add up to over 2^60")
     return flat
 
