@@ -316,8 +316,8 @@ EXTRA_DIST = \
     tests/fuzz/inputs/weights/seed-nltop tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh \
     tests/installed.sh tests/python/conftest.py tests/python/test_ecosystem.py \
     tests/python/test_model.py tests/python/test_rules.py tests/python/test_solvers.py \
-    tests/random_links.py tests/rooms.py tests/second_checker.py tests/tap.sh \
-    tests/vipr_checker.py
+    tests/random_links.py tests/rooms.py tests/second_checker.py tests/support/layout_faults.js \
+    tests/tap.sh tests/vipr_checker.py
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la

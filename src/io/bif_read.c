@@ -36,8 +36,9 @@ static bool is_word(const scanner *text) {
 static lpmap_status refuse(scanner *text, const char *what) {
     if (!text->token[0])
         return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "the file ends where %s should be", what);
-    return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "expected %s, not '%s'", what,
-                     token_shown(text).text);
+    return SCAN_FAIL(text, LPMAP_ERROR_INPUT, "expected %s, not '%s'%s", what,
+                     token_shown(text).text,
+                     strstr(text->token, "\xC2\xA0") ? ", which has a no-break space" : "");
 }
 
 static lpmap_status pass(scanner *text, char symbol) {
