@@ -173,8 +173,9 @@ libcore_la_SOURCES = \
     verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
     verify/proof/vipr_leaf.c verify/proof/vipr_program.c \
     src/learn/arff.c src/learn/arff.h src/learn/arff_header.c src/learn/audit.c src/learn/audit.h \
-    src/learn/batch.c src/learn/batch.h src/learn/data.c src/learn/data.h src/learn/descent.c \
-    src/learn/descent.h src/learn/graph.c src/learn/graph.h src/learn/hinge.c \
+    src/learn/batch.c src/learn/batch.h src/learn/data.c src/learn/data.h src/learn/dense_top.c \
+    src/learn/dense_top.h src/learn/descent.c src/learn/descent.h src/learn/graph.c \
+    src/learn/graph.h src/learn/handicap.c src/learn/handicap.h src/learn/hinge.c \
     src/learn/image_folder.c src/learn/inference.c src/learn/inference.h src/learn/inner_map.c \
     src/learn/label_file.c src/learn/layer.h src/learn/letters.c src/learn/metrics.c \
     src/learn/metrics.h src/learn/network.c src/learn/network.h src/learn/predict.c \

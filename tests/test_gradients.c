@@ -145,12 +145,22 @@ static const char *const word_table = "1 c 2 1 1 0  1 0 3\n2 a -1 1 2 0  0 2 1\n
                                       "3 o 4 2 1 0  5 0 1\n4 x -1 2 2 0  1 1 0\n"
                                       "5 a 6 3 1 0  0 1 4\n6 t -1 3 2 0  2 0 1\n";
 
+/* Random changes to a lifted top would be all sum or all noise, and too steep for differences. */
+static void undo_lift(lpmap_predictor *top, const lpmap_predictor *earlier) {
+    memcpy(top->weights, earlier->weights, lpmap_weight_count(earlier) * sizeof *top->weights);
+    memset(part_weights(top, PART_TOP), 0, part_size(top, PART_TOP) * sizeof *top->weights);
+    memset(top->start, 0, start_size(top) * sizeof *top->start);
+    top->top_scale = top->top_gain;
+}
+
 static void next_stage(bench *of, lpmap_predictor_kind kind, const lpmap_train_options *options,
                        double noise) {
     const example_set examples = {of->data, of->indices, SAMPLES};
     lpmap_predictor *next;
     assert_ok(plan_stage(kind, of->predictor, &examples, options, &next, &test_error));
     assert_ok(start_stage(next, of->predictor, &examples, &(rng){3}, &test_error));
+    if (is_lifted(next) && noise > 0)
+        undo_lift(next, of->predictor);
     fill_randomly(next->weights, lpmap_weight_count(next), noise, &(rng){kind});
     batch_free(&of->batch);
     lpmap_predictor_free(of->predictor);
@@ -188,7 +198,7 @@ static void run_inference(bench *of, lpmap_inference_options options, bool train
     assert_ok(infer(&how, &of->batch, &test_error));
 }
 
-/* With y, lambda and b as the last inference left them. */
+/* With the answers as the last inference left them. */
 static double held_hinge(void *context) {
     bench *of = context;
     double shares[SAMPLES];
@@ -286,6 +296,30 @@ static void check_top_starts_as_the_sum(lpmap_task task, lpmap_predictor_kind ki
         free(gradients[k]);
         bench_free(&of[k]);
     }
+}
+
+TEST(a_lifted_top_has_the_slopes_of_its_differences) {
+    bench of = bench_for(LPMAP_TASK_MULTILABEL, NULL,
+                         (lpmap_train_options){.kind = LPMAP_KIND_DEEPSTRUCT});
+    const example_set examples = {of.data, of.indices, SAMPLES};
+    const lpmap_train_options options = {LPMAP_KIND_ORACLE, .top_hidden = 16, .sigmoid_top = true};
+    lpmap_predictor *sum = of.predictor;
+    assert_ok(plan_stage(options.kind, sum, &examples, &options, &of.predictor, &test_error));
+    assert_ok(start_stage(of.predictor, sum, &examples, &(rng){3}, &test_error));
+    batch_free(&of.batch);
+    lpmap_predictor_free(sum);
+    assert_ok(batch_init(&of.batch, of.predictor, SAMPLES, most_nodes(of.data), &test_error));
+    double *outputs =
+        part_weights(of.predictor, PART_TOP) + of.predictor->top.layers[2].first_weight;
+    fill_randomly(outputs + 1, options.top_hidden - 1, 0.3, &(rng){1});
+    double shares[SAMPLES], *gradient = calloc(lpmap_weight_count(of.predictor), sizeof *gradient);
+    run_inference(&of, options.inference, true);
+    assert_true(batch_hinge(&of.batch, shares, gradient) > 0);
+    assert_true(check_slopes(held_hinge, &of, part_weights(of.predictor, PART_TOP),
+                             gradient + of.predictor->first_weight[PART_TOP],
+                             part_size(of.predictor, PART_TOP), 400));
+    free(gradient);
+    bench_free(&of);
 }
 
 TEST(lineartop_at_one_is_deepstruct) {
@@ -402,7 +436,8 @@ TEST(metrics_follow_their_definitions) {
 
 RUN_TESTS(T(every_layer_matches_finite_differences), T(a_convolution_is_its_definition),
           T(every_objective_matches_finite_differences),
-          T(the_hinge_is_the_worst_violation_of_all_labelings), T(lineartop_at_one_is_deepstruct),
+          T(the_hinge_is_the_worst_violation_of_all_labelings),
+          T(a_lifted_top_has_the_slopes_of_its_differences), T(lineartop_at_one_is_deepstruct),
           T(the_saddle_point_loop_reaches_its_fixed_point), T(spen_climbs_the_true_slope),
           T(relinearising_never_loses_and_the_audit_knows_the_best),
           T(metrics_follow_their_definitions))

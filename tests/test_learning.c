@@ -72,9 +72,92 @@ TEST(every_kind_learns_every_task) {
 }
 
 TEST(an_oracle_learns_to_use_the_truth) {
-    synthesize("tagging", 200);
-    assert_int_equal(train("tagging", "--model oracle --hidden 8 --epochs 8 -o w").code, 0);
-    assert_true(predicted("w --data tagging.test", "metrics", "label_accuracy") > 0.93);
+    static const char *const tasks[] = {"words", "multilabel", "tagging"};
+    for (size_t k = 0; k < COUNT_OF(tasks); k++) {
+        synthesize(tasks[k], 200);
+        assert_int_equal(train(tasks[k], "--model oracle --hidden 8 --epochs 4 -o w").code, 0);
+        assert_true(
+            predicted(formatted("w --data %s.test", tasks[k]), "metrics", "label_accuracy") > 0.97);
+    }
+}
+
+enum { LETTERS = 5, LIT = 4 };
+
+/* Each lit pixel of a letter's own is nine times the evidence of an unlit one. */
+static size_t read_evidence(const char *line, double evidence[LETTERS]) {
+    char letter;
+    int length;
+    assert_int_equal(sscanf(line, "%*d %c %*d %*d %*d %*d%n", &letter, &length), 1);
+    for (size_t a = 0; a < LETTERS; a++) {
+        evidence[a] = 1;
+        for (size_t k = 0; k < LIT; k++)
+            evidence[a] *= line[(size_t)length + 2 * (a * LIT + k) + 1] == '1' ? 9 : 1;
+    }
+    return (size_t)(letter - 'a');
+}
+
+/* The share of letters that Bayes' rule gets right, which nothing beats on average. */
+static double best_accuracy(const char *text) {
+    double right = 0, count = 0;
+    for (; *text; count += LETTERS) {
+        double evidence[LETTERS][LETTERS], belief[LETTERS][LETTERS] = {{0}};
+        size_t truth[LETTERS];
+        for (size_t i = 0; i < LETTERS; i++, text = strchr(text, '\n') + 1)
+            truth[i] = read_evidence(text, evidence[i]);
+        for (size_t word = 0; word < (size_t)LETTERS * LETTERS; word++) {
+            double weight = 1;
+            for (size_t i = 0; i < LETTERS; i++)
+                weight *= evidence[i][(word + i * (word / LETTERS)) % LETTERS];
+            for (size_t i = 0; i < LETTERS; i++)
+                belief[i][(word + i * (word / LETTERS)) % LETTERS] += weight;
+        }
+        for (size_t i = 0; i < LETTERS; i++) {
+            size_t best = 0;
+            for (size_t a = 1; a < LETTERS; a++)
+                best = belief[i][a] > belief[i][best] ? a : best;
+            right += best == truth[i];
+        }
+    }
+    return right / count;
+}
+
+static double read_progressions(const char *kind, const char *options) {
+    assert_int_equal(shell("lpmap train --task words --data progressions.train --rate 0.01 --decay "
+                           "0.3 --model %s -o %s %s",
+                           kind, kind, options)
+                         .code,
+                     0);
+    return predicted(formatted("%s --data progressions.test", kind), "metrics", "label_accuracy");
+}
+
+TEST(only_a_nonlinear_top_learns_a_rule_that_no_edge_can_express) {
+    synthesize("progressions", 400);
+    const double best = best_accuracy(file_text("progressions.test"));
+    const double sum = read_progressions("deepstruct", "--epochs 6 --hidden 32");
+    const double halfway = (sum + best) / 2;
+    assert_true(best > 0.94 && sum > 0.7);
+    assert_true(read_progressions("lineartop", "--epochs 3 --from deepstruct") < halfway);
+    assert_true(read_progressions("nltop", "--epochs 3 --from deepstruct") > halfway);
+}
+
+TEST(a_nonlinear_top_starts_as_the_sum) {
+    static const char *const cases[][2] = {{"words", ""},
+                                           {"multilabel", ""},
+                                           {"multilabel", "--sigmoid-top"},
+                                           {"tagging", "--transform"}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        const char *task = cases[k][0];
+        synthesize(task, 40);
+        assert_int_equal(train(task, "--model deepstruct --epochs 3 -o sum").code, 0);
+        shell("rm -f top");
+        assert_int_equal(
+            train(task,
+                  formatted("--model oracle --from sum --time-limit 1e-9 -o top %s", cases[k][1]))
+                .code,
+            3);
+        assert_string_equal(shell("lpmap predict top --data %s.test -o -", task).out,
+                            shell("lpmap predict sum --data %s.test -o -", task).out);
+    }
 }
 
 TEST(training_repeats_from_its_seed_and_from_a_stage) {
@@ -189,7 +272,7 @@ TEST(weights_read_back_exactly_and_damage_is_refused) {
     lpmap_predictor_free(predictor);
     assert_int_equal(shell("gzip -dc copy.gz | cmp - w").code, 0);
 
-    static unsigned char bytes[1 << 16];
+    static unsigned char bytes[1 << 18];
     const size_t size = read_bytes("w", bytes, sizeof bytes);
     for (size_t at = 0; at < size; at += 1 + at / 8) {
         assert_refused(read_as_weights(bytes, at), LPMAP_ERROR_INPUT, "changed: ");
@@ -224,7 +307,9 @@ TEST(wrong_calls_are_refused_before_any_work) {
 }
 
 RUN_TESTS(T(edges_help_to_read_words), T(every_kind_learns_every_task),
-          T(an_oracle_learns_to_use_the_truth), T(training_repeats_from_its_seed_and_from_a_stage),
+          T(an_oracle_learns_to_use_the_truth),
+          T(only_a_nonlinear_top_learns_a_rule_that_no_edge_can_express),
+          T(a_nonlinear_top_starts_as_the_sum), T(training_repeats_from_its_seed_and_from_a_stage),
           T(choices_are_made_on_the_validation_data), T(each_inference_method_is_audited),
           T(the_audit_credits_the_lp_only_with_what_it_proves),
           T(weights_read_back_exactly_and_damage_is_refused),

@@ -34,4 +34,12 @@ static inline bool random_chance(rng *random, double probability) {
     return random_unit(random) < probability;
 }
 
+/* Nearly normal, with variance 1. */
+static inline double random_noise(rng *random) {
+    double sum = 0;
+    for (int k = 0; k < 3; k++)
+        sum += 2 * random_unit(random) - 1;
+    return sum;
+}
+
 #endif

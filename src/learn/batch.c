@@ -101,6 +101,19 @@ static void gather_potentials(example_batch *batch) {
     }
 }
 
+static void apply_handicap(example_batch *batch, rng *random) {
+    const size_t labels = batch->predictor->graph.labels;
+    for (size_t member = 0; member < batch->count; member++)
+        for (size_t i = 0; i < batch->graphs[member].nodes; i++) {
+            double *f = slots_of(batch, batch->f, member) + i * labels, mean = 0;
+            for (size_t a = 0; a < labels; a++)
+                mean += f[a] / (double)labels;
+            for (size_t a = 0; a < labels; a++)
+                f[a] += batch->handicap.fading * (mean - f[a]) +
+                        batch->handicap.noise * random_noise(random);
+        }
+}
+
 static void scatter_slopes(example_batch *batch, double *table_gradient) {
     const lpmap_predictor *predictor = batch->predictor;
     double *outputs = net_output_slopes(&batch->unary);
@@ -159,6 +172,8 @@ void batch_load(example_batch *batch, const lpmap_dataset *data, const size_t *i
     }
     net_forward(&batch->unary, part_weights(predictor, PART_UNARY), samples, dropout);
     gather_potentials(batch);
+    if (dropout && batch->handicap.noise > 0)
+        apply_handicap(batch, dropout);
     if (predictor->plan.transform) {
         transform(batch, &batch->node_transform, PART_NODE_TRANSFORM, 0);
         transform(batch, &batch->edge_transform, PART_EDGE_TRANSFORM,

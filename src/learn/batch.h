@@ -11,6 +11,12 @@ typedef struct top_pass {
     double *values; /* T, by row */
 } top_pass;
 
+/* What happens to the nodes' potentials in training. */
+typedef struct handicap {
+    double fading; /* the share that each loses of its distance from its node's mean */
+    double noise;  /* the standard deviation of what is then added */
+} handicap;
+
 typedef struct example_batch {
     const lpmap_predictor *predictor;
     size_t capacity;
@@ -19,12 +25,14 @@ typedef struct example_batch {
     const lpmap_dataset *data;
     const size_t *indices;
     size_t count;
-    bool training; /* then every wrong node slot gains a loss of 1, and the lean is left out */
+    bool training;     /* then every wrong node slot gains a loss of 1, and the lean is left out */
+    handicap handicap; /* only for unaries that do not move */
+    bool holds_potentials; /* then only the top gets a gradient */
     slot_graph *graphs;
 
     double *f;
-    size_t *labelings;  /* inference gives these three: the answer b, */
-    double *y, *lambda; /* and where the hinge looks at T, and the multipliers there */
+    size_t *labelings;  /* the answers of inference */
+    double *y, *lambda; /* the means of the saddle-point loop */
     double *slopes;     /* of the objective, by f */
 
     net_pass unary, node_transform, edge_transform;

@@ -1,5 +1,7 @@
 #include "learn/descent.h"
 
+#include "learn/dense_top.h"
+#include "learn/handicap.h"
 #include "learn/inference.h"
 #include "learn/metrics.h"
 #include "learn/recipe.h"
@@ -19,6 +21,7 @@ typedef struct descent {
 
     double *gradient, *shares;
     float *momentum, *magnitude; /* Adamax's, by weight */
+    float *paces;                /* by weight, besides that of its part */
     size_t steps, step_total;    /* of this trial */
     size_t *order;
     rng random;
@@ -91,9 +94,12 @@ static void move_part(descent *run, weight_part part, double rate, double decay)
     const size_t first = run->predictor->first_weight[part], size = part_size(run->predictor, part);
     double *weights = run->predictor->weights + first, *gradient = run->gradient + first;
     float *momentum = run->momentum + first, *magnitude = run->magnitude + first;
+    const float *paces = run->paces + first;
     const double pace = run->plan.pace[part];
+    if (pace == 0)
+        return;
     const double step = pace * rate / (1 - pow(0.9, (double)run->steps));
-    const double kept = exp(-fmin(pace, 1) * rate * decay);
+    const double lost = 1 - exp(-fmin(pace, 1) * rate * decay);
     IN_VECTORS
     for (size_t k = 0; k < size; k++) {
         const float slope = (float)gradient[k];
@@ -103,7 +109,8 @@ static void move_part(descent *run, weight_part part, double rate, double decay)
         const float mean = 0.9F * momentum[k] + 0.1F * slope + 1e-30F;
         magnitude[k] = largest;
         momentum[k] = mean;
-        weights[k] = kept * weights[k] - step * (mean / largest);
+        weights[k] -=
+            lost * (paces[k] < 1 ? paces[k] : 1) * weights[k] + step * (paces[k] * mean / largest);
         gradient[k] = 0;
     }
 }
@@ -200,6 +207,7 @@ static lpmap_status prepare(descent *run, lpmap_error *error) {
     POOL_ARRAY(memory, run->gradient, weights);
     POOL_ARRAY(memory, run->momentum, weights);
     POOL_ARRAY(memory, run->magnitude, weights);
+    POOL_ARRAY(memory, run->paces, weights);
     POOL_ARRAY(memory, run->first_weights, weights);
     POOL_ARRAY(memory, run->best_weights, weights);
     POOL_ARRAY(memory, run->shares, plan->batch);
@@ -208,10 +216,24 @@ static lpmap_status prepare(descent *run, lpmap_error *error) {
     return memory->failed ? FAIL_MEMORY(error) : LPMAP_OK;
 }
 
+static void set_paces(descent *run) {
+    const lpmap_predictor *predictor = run->predictor;
+    const size_t first_own =
+        predictor->first_weight[has_dense_top(predictor) ? PART_TOP : PART_COUNT];
+    for (size_t k = 0; k < first_own; k++)
+        run->paces[k] = 1;
+    if (has_dense_top(predictor))
+        find_dense_paces(predictor, run->paces + first_own);
+}
+
 static lpmap_status find_best_weights(descent *run, lpmap_error *error) {
     lpmap_predictor *predictor = run->predictor;
     lpmap_training_state untrained = {.stage = predictor->plan.kind, .hinge = NAN};
     TRY(prepare(run, error));
+    set_paces(run);
+    run->batch.holds_potentials = has_dense_top(predictor) && !predictor->plan.transform;
+    if (run->plan.pace[PART_UNARY] == 0)
+        calibrate_handicap(&run->batch, &run->job->examples, &run->job->validation, run->seed);
     TRY(validate(run, &untrained.validation, error));
     keep(run, &untrained);
     copy_weights(run, run->first_weights, predictor->weights);

@@ -1,51 +1,35 @@
-/* The loss-augmented hinge and its gradient:
+/* The loss-augmented hinge and its gradient, for the marks b of the answer and m of the truth:
  *
- *     dJ/dw_T = dT/dw_T at y - dT/dw_T at f * m          dJ/df = lambda * b - g(f * m) * m */
+ *     dJ/dw_T = dT/dw_T at f * b - dT/dw_T at f * m        dJ/df = g(f * b) * b - g(f * m) * m
+ *
+ * The published hinge takes T at the saddle-point loop's y, which is that of the sum's answer. A
+ * top then learns to avoid the sum's errors, but never its own. */
 #include "learn/inference.h"
 
-#include <cblas.h>
 #include <string.h>
 
 /* Both passes of the top must be current. */
 static double margin_violation(const example_batch *batch, size_t member) {
-    const slot_graph *graph = &batch->graphs[member];
-    const size_t *answer = labeling_of(batch, member);
-    const double *lambda = slots_of(batch, batch->lambda, member);
-    const double *f = slots_of(batch, batch->f, member);
-    /* f * b - y is exactly 0 unless the saddle-point loop ran, so a right answer gives J = 0. */
-    double *apart = batch->scratch;
-    for (size_t slot = 0; slot < batch->width; slot++)
-        apart[slot] = -slots_of(batch, batch->y, member)[slot];
-    for (size_t mark = 0; mark < mark_count(graph); mark++) {
-        const size_t slot = marked_slot(graph, answer, mark);
-        apart[slot] += f[slot];
-    }
     return batch->top.values[member] - batch->top_at_truth.values[member] +
-           cblas_ddot((int)batch->width, lambda, 1, apart, 1) +
-           labeling_loss(batch, member, answer);
+           labeling_loss(batch, member, labeling_of(batch, member));
 }
 
-/* The pass at the truth has been differentiated with the share -`share`. */
-static void find_slopes(example_batch *batch, size_t member, double share) {
+/* Adds the slopes that a pass has at the marks of its labeling. */
+static void add_slopes(example_batch *batch, size_t member, const top_pass *pass,
+                       const size_t *labeling) {
     const slot_graph *graph = &batch->graphs[member];
-    const double *lambda = slots_of(batch, batch->lambda, member);
     double *slopes = slots_of(batch, batch->slopes, member);
-    memset(slopes, 0, slot_count(graph) * sizeof *slopes);
-    if (share == 0)
-        return;
-    top_slopes(&batch->top_at_truth, member, batch, batch->scratch);
+    top_slopes(pass, member, batch, batch->scratch);
     for (size_t mark = 0; mark < mark_count(graph); mark++) {
-        const size_t answered = marked_slot(graph, labeling_of(batch, member), mark);
-        const size_t right = marked_slot(graph, truth_of(batch, member), mark);
-        slopes[answered] += share * lambda[answered];
-        slopes[right] += batch->scratch[right];
+        const size_t slot = marked_slot(graph, labeling, mark);
+        slopes[slot] += batch->scratch[slot];
     }
 }
 
 double batch_hinge(example_batch *batch, double *shares, double *gradient) {
     const lpmap_predictor *predictor = batch->predictor;
     for (size_t member = 0; member < batch->count; member++) {
-        top_load(&batch->top, member, batch, member, slots_of(batch, batch->y, member));
+        top_load_labeling(&batch->top, member, batch, member, labeling_of(batch, member));
         top_load_labeling(&batch->top_at_truth, member, batch, member, truth_of(batch, member));
     }
     top_forward(&batch->top, predictor, batch->count);
@@ -58,12 +42,18 @@ double batch_hinge(example_batch *batch, double *shares, double *gradient) {
     }
     if (!gradient)
         return mean;
-    top_backward(&batch->top, predictor, shares, gradient, false);
+    const bool goes_below = !batch->holds_potentials;
+    top_backward(&batch->top, predictor, shares, gradient, goes_below);
     for (size_t member = 0; member < batch->count; member++)
         shares[member] = -shares[member];
-    top_backward(&batch->top_at_truth, predictor, shares, gradient, true);
-    for (size_t member = 0; member < batch->count; member++)
-        find_slopes(batch, member, -shares[member]);
+    top_backward(&batch->top_at_truth, predictor, shares, gradient, goes_below);
+    if (!goes_below)
+        return mean;
+    memset(batch->slopes, 0, batch->count * batch->width * sizeof *batch->slopes);
+    for (size_t member = 0; member < batch->count; member++) {
+        add_slopes(batch, member, &batch->top, labeling_of(batch, member));
+        add_slopes(batch, member, &batch->top_at_truth, truth_of(batch, member));
+    }
     batch_backward(batch, gradient);
     return mean;
 }

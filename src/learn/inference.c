@@ -49,21 +49,13 @@ inference inference_begin(const lpmap_predictor *predictor, const lpmap_inferenc
     return (inference){.options = chosen};
 }
 
-/* A linear top is its own tangent: lambda is its weights, and y = f * b. */
+/* A linear top is its own tangent. */
 static lpmap_status infer_by_one_map(inference *how, example_batch *batch, lpmap_error *error) {
     const lpmap_predictor *predictor = batch->predictor;
     const double *weights =
         kind_has_top(predictor->plan.kind) ? part_weights(predictor, PART_TOP) : NULL;
-    for (size_t member = 0; member < batch->count; member++) {
+    for (size_t member = 0; member < batch->count; member++)
         TRY(inner_map(how, batch, member, weights, labeling_of(batch, member), error));
-        if (!batch->training)
-            continue;
-        double *lambda = slots_of(batch, batch->lambda, member);
-        for (size_t slot = 0; slot < batch->width; slot++)
-            lambda[slot] = weights ? weights[slot] : 1;
-        select_potentials(batch, member, labeling_of(batch, member),
-                          slots_of(batch, batch->y, member));
-    }
     return LPMAP_OK;
 }
 

@@ -24,7 +24,7 @@ lpmap_status check_inference_options(const lpmap_inference_options *options, lpm
 inference inference_begin(const lpmap_predictor *predictor, const lpmap_inference_options *options,
                           bool training);
 
-/* Sets the batch's labelings, and in training its y and lambda. */
+/* Sets the batch's labelings. */
 lpmap_status infer(inference *how, example_batch *batch, lpmap_error *error);
 
 /* The methods for a nonlinear top. They take their scratch from `memory`. */
@@ -47,10 +47,10 @@ lpmap_status inner_map(inference *how, const example_batch *batch, size_t member
 
 /* After inference in training: the mean over the batch of max(0, J), where
  *
- *     J = T(y) - lambda . y + b . (lambda * f + l) - T(f * m(truth))
+ *     J = T(f * b) + l . b - T(f * m(truth))
  *
- * Adds its gradient, with y, lambda and b held constant, unless `gradient` is NULL. `shares` is
- * room for a number a member. */
+ * Adds its gradient, with the answer's marks b held constant, unless `gradient` is NULL. `shares`
+ * is room for a number a member. */
 double batch_hinge(example_batch *batch, double *shares, double *gradient);
 
 #endif

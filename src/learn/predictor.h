@@ -61,6 +61,11 @@ static inline bool kind_is_nonlinear(lpmap_predictor_kind kind) {
     return kind >= LPMAP_KIND_NLTOP;
 }
 
+/* Whether a large constant has been added to all potentials; see dense_top.c. */
+static inline bool is_lifted(const lpmap_predictor *predictor) {
+    return predictor->top_scale > predictor->top_gain;
+}
+
 static inline double *part_weights(const lpmap_predictor *predictor, weight_part part) {
     return predictor->weights + predictor->first_weight[part];
 }

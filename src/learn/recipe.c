@@ -1,5 +1,7 @@
-/* These were set on validation data, so that a stage on the public sets takes under a minute. */
+/* These were set on validation data, so that a stage on the public sets takes about a minute. */
 #include "learn/recipe.h"
+
+#include "learn/dense_top.h"
 
 typedef struct stage_defaults {
     size_t epochs;
@@ -12,16 +14,16 @@ typedef struct stage_defaults {
 static const stage_defaults defaults[][4] = {
     [LPMAP_TASK_WORDS] = {{60, 50000, 16, 1, 0, 0},
                           {25, 25000, 16, 0.3, 10, 0},
-                          {10, 10000, 16, 0.1, 1, 3},
-                          {4, 3000, 64, 0.1, 1, 10}},
+                          {10, 10000, 16, 0, 1, 3},
+                          {10, 10000, 32, 0, 0, 1}},
     [LPMAP_TASK_MULTILABEL] = {{50, 62000, 64, 1, 0, 0},
                                {10, 12500, 32, 0.1, 0.3, 0},
-                               {10, 10000, 32, 0.1, 0.3, 1},
-                               {10, 4000, 32, 0.1, 0.3, 10}},
+                               {10, 10000, 32, 0, 0.3, 1},
+                               {10, 5000, 32, 0, 0, 1}},
     [LPMAP_TASK_TAGGING] = {{40, 100000, 32, 1, 0, 0},
                             {15, 30000, 32, 0.3, 3, 0},
-                            {15, 20000, 32, 0.1, 1, 3},
-                            {15, 20000, 32, 0.1, 1, 10}},
+                            {15, 20000, 32, 0, 1, 3},
+                            {10, 10000, 32, 0, 0, 1}},
     [LPMAP_TASK_SEGMENTATION] = {{40, 6000, 4, 1, 0, 0},
                                  {10, 800, 4, 0.1, 3, 0},
                                  {6, 600, 4, 0.1, 1, 3},
@@ -57,14 +59,11 @@ recipe recipe_for(const lpmap_predictor *predictor, size_t examples,
     }
     if (options->batch)
         plan.batch = min_size(options->batch, plan.epoch_examples);
-    /* All of a nonlinear top's units add to each slot's slope. */
-    if (kind_is_nonlinear(kind))
+    if (has_dense_top(predictor)) /* their hidden units are as large as the lifted potentials */
+        plan.pace[PART_NODE_TRANSFORM] = plan.pace[PART_EDGE_TRANSFORM] =
+            0.1 / predictor->top_scale;
+    else if (kind_is_nonlinear(kind)) /* all of its planes add to each slot's slope */
         plan.pace[PART_TOP] /= (double)predictor->top.layers[0].channels;
-    /* An oracle has further to go from the sum. */
-    if (kind == LPMAP_KIND_ORACLE && task_has_tags(predictor->shape.task)) {
-        plan.pace[PART_EDGES] *= 10;
-        plan.pace[PART_TOP] *= 10;
-    }
     list_choices(&plan, kind == LPMAP_KIND_UNARY, options);
     return plan;
 }

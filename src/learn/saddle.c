@@ -27,7 +27,10 @@ static lpmap_status begin_saddle(inference *how, example_batch *batch, saddle *p
         return FAIL_MEMORY(error);
     TRY(inner_map(how, batch, member, NULL, batch->candidate, error));
     select_potentials(batch, member, batch->candidate, point->h);
-    if (batch->training)
+    /* The way from any other start stays in the means, and with a lift it swamps the scores. */
+    if (is_lifted(batch->predictor))
+        memcpy(point->y, point->h, width * sizeof *point->y);
+    else if (batch->training)
         select_potentials(batch, member, truth_of(batch, member), point->y);
     else
         memcpy(point->y, batch->predictor->start, width * sizeof *point->y);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_PAIRS = 500, MAX_DEFAULT_TOP = 1000 };
+enum { DEFAULT_PAIRS = 500, LEAST_DEFAULT_TOP = 256, MAX_DEFAULT_TOP = 1000 };
 
 static int descending(const void *a, const void *b) {
     const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
@@ -61,11 +61,12 @@ static void plan_top(const example_set *examples, const lpmap_train_options *opt
         plan->length = examples->data->examples[0].nodes;
     plan->transform = options->transform;
     plan->sigmoid_top = options->sigmoid_top;
-    if (shape->task == LPMAP_TASK_MULTILABEL && kind_is_nonlinear(plan->kind))
-        plan->top_hidden =
-            options->top_hidden
-                ? options->top_hidden
-                : min_size(MAX_DEFAULT_TOP, 2 * shape->tags.count + 4 * plan->pair_count);
+    if (shape->task == LPMAP_TASK_SEGMENTATION || !kind_is_nonlinear(plan->kind))
+        return;
+    const size_t node_slots =
+        shape->task == LPMAP_TASK_WORDS ? ALPHABET * plan->length : 2 * shape->tags.count;
+    const size_t usual = max_size(LEAST_DEFAULT_TOP, min_size(2 * node_slots, MAX_DEFAULT_TOP));
+    plan->top_hidden = options->top_hidden ? options->top_hidden : usual;
 }
 
 lpmap_status plan_stage(lpmap_predictor_kind kind, const lpmap_predictor *earlier,

@@ -1,7 +1,8 @@
 /* A stage's first weights. Every top starts as the sum, or as near to it as its units allow. */
 #include "learn/stages.h"
 
-#include <cblas.h>
+#include "learn/dense_top.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -94,69 +95,31 @@ lpmap_status survey_potentials(lpmap_predictor *predictor, const example_set *ex
     return status;
 }
 
-/* Words and tagging: a unit for each slot, with W = I and a = 1. The true marks get random weights,
- * since they have no gradient until they push some units out of their linear range. */
-static void start_square_top(lpmap_predictor *predictor, rng *random) {
-    const layer *layers = predictor->top.layers;
-    double *weights = part_weights(predictor, PART_TOP);
-    const size_t units = layers[0].channels;
-    for (size_t k = 0; k < units; k++)
-        weights[k * units + k] = weights[layers[2].first_weight + k] = 1;
-    const double spread = 1 / (TRUE_MARK * sqrt((double)mark_count(&predictor->graph)));
-    for (size_t k = units * units; k < layer_fan_in(&layers[0]) * units; k++)
-        weights[k] = spread * (2 * random_unit(random) - 1);
-    if (layers[1].type == LAYER_SIGMOID)
-        predictor->top_gain *= 4;
-}
-
-/* Multilabel: two opposed units carry the sum, which for leaky ReLUs is exact. The others are
- * random, and silent at first. Each is centred on the mean input. */
-static void start_narrow_top(lpmap_predictor *predictor, rng *random) {
-    const layer *layers = predictor->top.layers;
-    double *weights = part_weights(predictor, PART_TOP), *a = weights + layers[2].first_weight;
-    const size_t units = layers[0].channels, slots = slot_count(&predictor->graph);
-    const bool is_sigmoid = layers[1].type == LAYER_SIGMOID;
-    const double carried = is_sigmoid ? 1 / sqrt((double)mark_count(&predictor->graph)) : 1;
-    layer_randomize(&layers[0], weights, random);
-    for (size_t slot = 0; slot < layer_fan_in(&layers[0]); slot++) {
-        weights[slot * units] = slot < slots ? carried : 0;
-        weights[slot * units + 1] = -weights[slot * units];
-    }
-    a[0] = (is_sigmoid ? 2 : 1 / (1 + LEAKY_SLOPE)) / carried;
-    a[1] = -a[0];
-    cblas_dgemv(CblasRowMajor, CblasTrans, (int)slots, (int)units, -1 / predictor->top_scale,
-                weights, (int)units, predictor->start, 1, 0,
-                weights + layer_fan_in(&layers[0]) * units, 1);
-}
-
-/* Segmentation: the residual branch adds nothing yet, and the last layer sums the slots' planes. */
-static void start_image_top(lpmap_predictor *predictor, rng *random) {
+/* The residual branch adds nothing yet, and the last layer sums the slots' planes. The scale brings
+ * the potentials within 1 or so, where no unit saturates. */
+static void start_image_top(lpmap_predictor *predictor, double largest, rng *random) {
     const neural_net *top = &predictor->top;
     double *weights = part_weights(predictor, PART_TOP);
     layer_randomize(&top->layers[0], weights, random);
     for (size_t plane = 0; plane < SLOT_PLANES; plane++)
         weights[top->layers[top->layer_count - 1].first_weight + plane] = 1;
-    predictor->top_gain *= 4;
+    predictor->top_scale = fmax(largest, 1);
+    predictor->top_gain = 4 * predictor->top_scale;
 }
 
-/* The scale brings the potentials within 1 or so, where no unit saturates. */
 static lpmap_status start_nonlinear_top(lpmap_predictor *predictor, const example_set *examples,
                                         rng *random, lpmap_error *error) {
-    const lpmap_task task = predictor->shape.task;
     randomize_hidden(&predictor->node_transform, part_weights(predictor, PART_NODE_TRANSFORM),
                      random);
     randomize_hidden(&predictor->edge_transform, part_weights(predictor, PART_EDGE_TRANSFORM),
                      random);
     double largest;
     TRY(survey_potentials(predictor, examples, &largest, error));
-    predictor->top_scale = predictor->top_gain = fmax(largest, 1);
-    if (task == LPMAP_TASK_SEGMENTATION)
-        start_image_top(predictor, random);
-    else if (task == LPMAP_TASK_MULTILABEL)
-        start_narrow_top(predictor, random);
+    if (has_dense_top(predictor))
+        TRY(start_dense_top(predictor, examples, largest, random, error));
     else
-        start_square_top(predictor, random);
-    return LPMAP_OK;
+        start_image_top(predictor, largest, random);
+    return survey_potentials(predictor, examples, &largest, error);
 }
 
 lpmap_status start_stage(lpmap_predictor *predictor, const lpmap_predictor *earlier,

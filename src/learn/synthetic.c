@@ -14,33 +14,53 @@ typedef struct synthesis {
     rng random;
 } synthesis;
 
-/* Nearly normal, with variance 1. */
-static double random_noise(rng *random) {
-    double sum = 0;
-    for (int k = 0; k < 3; k++)
-        sum += 2 * random_unit(random) - 1;
-    return sum;
-}
-
 static bool rule_bit(size_t row, size_t column) {
     return scramble(1000 * (row + 1) + column) >> 63;
 }
 
-/* A letter is a pattern of pixels, a fifth of them flipped. The folds take turns. */
+/* A row of the letter table, up to the pixels. The folds take turns. */
+static void begin_letter(FILE *file, char letter, size_t word, size_t position, size_t length) {
+    enum { FOLDS = 10 };
+    const size_t id = word * length + position + 1;
+    fprintf(file, "%zu\t%c\t%ld\t%zu\t%zu\t%zu", id, letter,
+            position + 1 < length ? (long)id + 1 : -1, word + 1, position + 1, word % FOLDS);
+}
+
+/* A letter is a pattern of pixels, a fifth of them flipped. */
 static lpmap_status write_words(FILE *file, void *context, lpmap_error *error) {
     (void)error;
-    enum { LENGTH = 3, PIXELS = 20, FOLDS = 10 };
+    enum { LENGTH = 3, PIXELS = 20 };
     static const char words[][LENGTH + 1] = {"cat", "dog", "owl", "hen",
                                              "fox", "bee", "ant", "elk"};
     synthesis *job = context;
-    for (size_t k = 0, id = 1; k < job->count; k++) {
+    for (size_t k = 0; k < job->count; k++) {
         const char *word = words[random_below(&job->random, sizeof words / sizeof *words)];
-        for (size_t i = 0; i < LENGTH; i++, id++) {
-            fprintf(file, "%zu\t%c\t%ld\t%zu\t%zu\t%zu", id, word[i],
-                    i + 1 < LENGTH ? (long)id + 1 : -1, k + 1, i + 1, k % FOLDS);
+        for (size_t i = 0; i < LENGTH; i++) {
+            begin_letter(file, word[i], k, i, LENGTH);
             for (size_t pixel = 0; pixel < PIXELS; pixel++)
                 fprintf(file, "\t%d",
                         rule_bit((size_t)word[i], pixel) != random_chance(&job->random, 0.2));
+            fputc('\n', file);
+        }
+    }
+    return LPMAP_OK;
+}
+
+/* A word steps evenly through the letters a to e, round and round. Any two of its letters are
+ * independent, so no edge can help, and yet they fix the other three. A letter lights four pixels
+ * of its own, and then a quarter of all are flipped. */
+static lpmap_status write_progressions(FILE *file, void *context, lpmap_error *error) {
+    (void)error;
+    enum { LETTERS = 5, LIT = 4, PIXELS = LETTERS * LIT };
+    synthesis *job = context;
+    for (size_t k = 0; k < job->count; k++) {
+        const size_t first = random_below(&job->random, LETTERS);
+        const size_t step = random_below(&job->random, LETTERS);
+        for (size_t i = 0; i < LETTERS; i++) {
+            const size_t letter = (first + i * step) % LETTERS;
+            begin_letter(file, "abcde"[letter], k, i, LETTERS);
+            for (size_t pixel = 0; pixel < PIXELS; pixel++)
+                fprintf(file, "\t%d", (pixel / LIT == letter) != random_chance(&job->random, 0.25));
             fputc('\n', file);
         }
     }
@@ -103,13 +123,25 @@ static lpmap_status write_images(const char *folder, synthesis *job, lpmap_error
     return LPMAP_OK;
 }
 
+static lpmap_status check_count(size_t count, lpmap_error *error) {
+    if (count > MAX_COUNT)
+        return FAIL(error, LPMAP_ERROR_LIMIT, "%zu examples are past the limit of %d", count,
+                    MAX_COUNT);
+    return LPMAP_OK;
+}
+
+lpmap_status lpmap_write_progressions(const char *path, size_t count, uint64_t seed,
+                                      lpmap_error *error) {
+    TRY(check_count(count, error));
+    synthesis job = {count ? count : 1000, {scramble(seed)}};
+    return write_file(path, write_progressions, &job, error);
+}
+
 lpmap_status lpmap_write_synthetic_data(lpmap_task task, const char *path, size_t count,
                                         uint64_t seed, lpmap_error *error) {
     if ((size_t)task > LPMAP_TASK_SEGMENTATION)
         return FAIL(error, LPMAP_ERROR_INPUT, "there is no task %d", (int)task);
-    if (count > MAX_COUNT)
-        return FAIL(error, LPMAP_ERROR_LIMIT, "%zu examples are past the limit of %d", count,
-                    MAX_COUNT);
+    TRY(check_count(count, error));
     synthesis job = {count ? count : task == LPMAP_TASK_SEGMENTATION ? 60 : 300, {scramble(seed)}};
     if (task == LPMAP_TASK_SEGMENTATION)
         return write_images(path, &job, error);

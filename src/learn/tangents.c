@@ -22,15 +22,13 @@ static bool is_new(const example_batch *batch, walk *path, size_t round) {
     return true;
 }
 
-static void keep_if_best(example_batch *batch, walk *path, double value, const double *tangent) {
+static void keep_if_best(example_batch *batch, walk *path, double value) {
     const size_t member = path->member;
     const double score = value + labeling_loss(batch, member, path->labeling);
     if (!(score > path->best_score))
         return;
     path->best_score = score;
     memcpy(labeling_of(batch, member), path->labeling, batch->max_nodes * sizeof *path->labeling);
-    memcpy(slots_of(batch, batch->lambda, member), tangent, batch->width * sizeof *tangent);
-    select_potentials(batch, member, path->labeling, slots_of(batch, batch->y, member));
 }
 
 lpmap_status infer_by_tangents(inference *how, example_batch *batch, pool *memory,
@@ -52,14 +50,15 @@ lpmap_status infer_by_tangents(inference *how, example_batch *batch, pool *memor
         for (size_t row = 0; row < active; row++)
             top_load_labeling(&batch->top, row, batch, paths[row].member, paths[row].labeling);
         top_forward(&batch->top, batch->predictor, active);
-        top_backward(&batch->top, batch->predictor, NULL, NULL, true);
+        if (round < rounds)
+            top_backward(&batch->top, batch->predictor, NULL, NULL, true);
         size_t going_on = 0;
         for (size_t row = 0; row < active; row++) {
             walk *path = &paths[row];
-            top_slopes(&batch->top, row, batch, tangent);
-            keep_if_best(batch, path, batch->top.values[row], tangent);
+            keep_if_best(batch, path, batch->top.values[row]);
             if (round == rounds)
                 continue;
+            top_slopes(&batch->top, row, batch, tangent);
             TRY(inner_map(how, batch, path->member, tangent, path->labeling, error));
             if (is_new(batch, path, round + 1))
                 paths[going_on++] = *path;

@@ -19,8 +19,10 @@ static lpmap_status check_layout_options(lpmap_task task, const lpmap_train_opti
         return refuse_option("the second order", "words", error);
     if (options->pairs && task != LPMAP_TASK_MULTILABEL)
         return refuse_option("the number of pairs", "multilabel", error);
-    if ((options->top_hidden || options->sigmoid_top) &&
-        (task != LPMAP_TASK_MULTILABEL || !nonlinear))
+    if (options->top_hidden && (task == LPMAP_TASK_SEGMENTATION || !nonlinear))
+        return refuse_option("the number of the top's units", "nltop and oracle on words or tags",
+                             error);
+    if (options->sigmoid_top && (task != LPMAP_TASK_MULTILABEL || !nonlinear))
         return refuse_option("the choice of the top's units", "multilabel's nltop and oracle",
                              error);
     if (options->transform && (task != LPMAP_TASK_TAGGING || !nonlinear))

@@ -87,6 +87,10 @@ size_t lpmap_example_count(const lpmap_dataset *data);
 lpmap_status lpmap_write_synthetic_data(lpmap_task task, const char *path, size_t count,
                                         uint64_t seed, lpmap_error *error);
 
+/* Likewise, words that obey a rule which no pairwise model can express. */
+lpmap_status lpmap_write_progressions(const char *path, size_t count, uint64_t seed,
+                                      lpmap_error *error);
+
 /* ---- Inference. Zero is the default for every field. ---- */
 
 typedef struct lpmap_inference_options {
@@ -124,7 +128,7 @@ typedef struct lpmap_train_options {
     size_t hidden;     /* units of the unary network; for segmentation, channels */
     bool second_order; /* words: also join letters i and i + 2 */
     size_t pairs;      /* multilabel: edges; 500 */
-    size_t top_hidden; /* multilabel: units of the top; one for each slot, up to 1000 */
+    size_t top_hidden; /* words and tags: units of a nonlinear top; 256 to 1000 */
     bool sigmoid_top;  /* multilabel: in place of leaky ReLUs */
     bool transform;    /* tagging, under a nonlinear top: two MLPs transform the potentials */
 

@@ -1,18 +1,22 @@
 """Each kind of model on the public learning sets, with default options, and the audit's columns.
 
-LPMAP_SETS="ocr yeast" keeps to those sets. Seconds are processor time of the whole command.
+LPMAP_SETS="ocr yeast" keeps to those sets. Each seed of each set is a job for one core. Seconds are
+processor time of the whole command.
 """
 
 import os
 import resource
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from measure import SHARED, heading, lpmap, row
 
 DATA = SHARED / "learning"
 KINDS = ("unary", "deepstruct", "lineartop", "nltop", "oracle")
+SEEDS = (0, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -23,19 +27,29 @@ class Benchmark:
     metrics: tuple[str, str]
     audited: int  # the first test examples, which the audit takes
     compared: int = 0  # likewise, for the comparison of inference methods
-    kinds: tuple[str, ...] = KINDS
+    models: tuple[str, ...] = KINDS  # each a kind, and any options
 
 
-def mulan(task: str, name: str, audited: int, compared: int) -> Benchmark:
+def mulan(task: str, name: str, audited: int, compared: int, *more: str) -> Benchmark:
     train, test = (DATA / "mulan" / f"{name}-{part}.arff.gz" for part in ("train", "test"))
-    return Benchmark(task, (train,), (test,), ("label_accuracy", "f1"), audited, compared)
+    return Benchmark(
+        task, (train,), (test,), ("label_accuracy", "f1"), audited, compared, (*KINDS, *more)
+    )
 
 
 OCR, WORDS, HORSES = DATA / "ocr/letter.data.gz", DATA / "words/words.data.gz", DATA / "horses"
 LETTERS = ("label_accuracy", "word_accuracy")
 SETS = {
+    "progressions": Benchmark(
+        "words", ("progressions.train",), ("progressions.test",), LETTERS, 200, 0, KINDS[:4]
+    ),
     "ocr": Benchmark(
-        "words", (OCR, "--folds", 1), (OCR, "--folds", "0,2-9"), LETTERS, 200, kinds=KINDS[:2]
+        "words",
+        (OCR, "--folds", 1),
+        (OCR, "--folds", "0,2-9"),
+        LETTERS,
+        200,
+        models=(*KINDS[:2], "deepstruct --order 2"),
     ),
     "words": Benchmark(
         "words",
@@ -44,10 +58,11 @@ SETS = {
         LETTERS,
         200,
         20,
+        (*KINDS, "nltop --top-hidden 2"),
     ),
     "bibtex": mulan("multilabel", "bibtex", 200, 20),
-    "scene": mulan("tagging", "scene", 200, 200),
-    "yeast": mulan("multilabel", "yeast", 50, 50),
+    "scene": mulan("tagging", "scene", 200, 200, "oracle --inference saddle"),
+    "yeast": mulan("multilabel", "yeast", 50, 50, "nltop --sigmoid-top", "oracle --sigmoid-top"),
     "horses": Benchmark(
         "segmentation",
         (HORSES, "--examples", "0-195", "--validation-examples", "196-261"),
@@ -59,15 +74,23 @@ SETS = {
 }
 
 
-def timed(*arguments: object) -> tuple[dict[str, Any], str]:
+@dataclass(frozen=True)
+class Outcome:
+    scores: list[float]
+    epochs: int
+    seconds: float
+    audit: list[str]  # of the first seed alone
+
+
+def timed(*arguments: object) -> tuple[dict[str, Any], float]:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     found = lpmap(*arguments, "--json").json()
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return found, f"{after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime:.1f}"
+    return found, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def scores(bench: Benchmark, found: dict[str, Any]) -> list[str]:
-    return [f"{100 * found['metrics'][metric]:.2f}" for metric in bench.metrics]
+def scores(bench: Benchmark, found: dict[str, Any]) -> list[float]:
+    return [100 * found["metrics"][metric] for metric in bench.metrics]
 
 
 def audit(*predict: object) -> list[str]:
@@ -76,29 +99,49 @@ def audit(*predict: object) -> list[str]:
     return [f"{counts[part]}/{counts[whole]}" if counts[whole] else "" for part, whole in shares]
 
 
-def train_kinds(name: str, bench: Benchmark, scratch: Path) -> None:
-    for index, kind in enumerate(bench.kinds):
-        weights = scratch / f"{name}.{kind}"
-        earlier = ("--from", scratch / f"{name}.{KINDS[min(index, 2) - 1]}") if index else ()
-        train = ("train", "--task", bench.task, "--data", *bench.train, "--model", kind)
-        trained, train_seconds = timed(*train, *earlier, "-o", weights, "--quiet")
-        predict = ("predict", weights, "--data", *bench.test)
-        found, seconds = timed(*predict)
-        checked = audit(*predict, "--limit", bench.audited)
-        epochs = trained["stages"][-1]["epochs"]
-        row(name, kind, *scores(bench, found), *checked, epochs, train_seconds, seconds)
+def located(arguments: tuple[object, ...], scratch: Path) -> tuple[object, ...]:
+    """The public sets have absolute paths, which stay as they are."""
+    return (scratch / str(arguments[0]), *arguments[1:])
+
+
+def train_model(name: str, model: str, seed: int, scratch: Path) -> Outcome:
+    bench, words = SETS[name], model.split()
+    weights, stage = scratch / f"{name}.{seed}.{model}", min(KINDS.index(words[0]), 2)
+    earlier = ("--from", scratch / f"{name}.{seed}.{KINDS[stage - 1]}") if stage else ()
+    train = ("train", "--task", bench.task, "--data", *located(bench.train, scratch), *earlier)
+    trained, seconds = timed(*train, "--model", *words, "--seed", seed, "-o", weights, "--quiet")
+    predict = ("predict", weights, "--data", *located(bench.test, scratch))
+    checked = audit(*predict, "--limit", bench.audited) if seed == SEEDS[0] else []
+    return Outcome(
+        scores(bench, timed(*predict)[0]), trained["stages"][-1]["epochs"], seconds, checked
+    )
+
+
+def train_models(name: str, seed: int, scratch: Path) -> list[Outcome]:
+    return [train_model(name, model, seed, scratch) for model in SETS[name].models]
+
+
+def summary(outcomes: tuple[Outcome, ...]) -> list[str]:
+    metrics = zip(*(outcome.scores for outcome in outcomes), strict=True)
+    return [
+        *(f"{mean(values):.2f} ({max(values) - min(values):.2f})" for values in metrics),
+        *outcomes[0].audit,
+        ", ".join(str(outcome.epochs) for outcome in outcomes),
+        f"{max(outcome.seconds for outcome in outcomes):.0f}",
+    ]
 
 
 def compare_methods(name: str, bench: Benchmark, scratch: Path) -> None:
-    # On scene, nltop keeps the sum that it starts as, so the oracle is the harder test.
-    kind = "oracle" if name == "scene" else "nltop"
+    # On tags, nltop stays near the sum that it starts as, so the oracle is the harder test.
+    kind = "nltop" if bench.task in ("words", "segmentation") else "oracle"
     for method in ("relinearise", "saddle", "spen")[: 2 if bench.task == "words" else 3]:
-        predict = ("predict", scratch / f"{name}.{kind}", "--data", *bench.test)
+        predict = ("predict", scratch / f"{name}.{SEEDS[0]}.{kind}", "--data", *bench.test)
         options = ("--limit", bench.compared, "--inference", method)
         found, _ = timed(*predict, *options)
         milliseconds = f"{1000 * found['seconds'] / found['examples']:.2f}"
         best = audit(*predict, *options)[1] if name in ("scene", "yeast") else ""
-        row(f"{name}, {kind}", bench.compared, method, *scores(bench, found), best, milliseconds)
+        measured = (f"{score:.2f}" for score in scores(bench, found))
+        row(f"{name}, {kind}", bench.compared, method, *measured, best, milliseconds)
 
 
 def table(scratch: Path) -> None:
@@ -106,11 +149,20 @@ def table(scratch: Path) -> None:
         print("Skipped: the public learning sets are not beside the checkout.")
         return
     chosen = {name: SETS[name] for name in os.environ.get("LPMAP_SETS", "").split() or SETS}
+    lpmap("dataset", "progressions", "-o", scratch / "progressions.train")
+    lpmap("dataset", "progressions", "-o", scratch / "progressions.test", "--seed", 1)
     measured = ("labels, %", "task's metric, %")
     checked = ("MAPs proved", "best score")
-    heading("Learning", "set", "model", *measured, *checked, "epochs", "train, s", "predict, s")
-    for name, bench in chosen.items():
-        train_kinds(name, bench, scratch)
+    heading("Learning", "set", "model", *measured, *checked, "epochs", "train, s")
+    with ProcessPoolExecutor() as cores:
+        jobs = {
+            name: [cores.submit(train_models, name, seed, scratch) for seed in SEEDS]
+            for name in chosen
+        }
+        for name, bench in chosen.items():
+            by_model = zip(*(job.result() for job in jobs[name]), strict=True)
+            for model, outcomes in zip(bench.models, by_model, strict=True):
+                row(name, model, *summary(outcomes))
     heading("Inference", "set", "examples", "method", *measured, checked[1], "ms an example")
     for name, bench in chosen.items():
         if bench.compared:
