@@ -150,7 +150,7 @@ static void respects_what_is_there(const call *row, const char *option) {
     unlink("protected");
 
     put_file("log", "old\n");
-    const int code = run_into(row, option, "/dev/stdout >> log").code;
+    const int code = run_into(row, option, "stdout >> log").code;
     assert_memory_equal(file_text("log"), "old\n", 4);
     assert_true(code == 2 || strlen(file_text("log")) > 4); /* binary files are refused */
 
@@ -161,6 +161,7 @@ static void respects_what_is_there(const call *row, const char *option) {
 }
 
 TEST(a_protected_file_a_log_and_a_pipe_stay_what_they_are) {
+    assert_ran("ln -s /dev/fd/1 stdout"); /* like /dev/stdout, but ours to lose */
     for_each_output(FILES, respects_what_is_there);
     put_file("log", "old\n");
     assert_ran("lpmap export grid.LG --to lp -o /dev/fd/5 5>> log");
