@@ -170,6 +170,7 @@ libcore_la_SOURCES = \
     verify/proof/check_state.h verify/proof/check_tokens.c verify/proof/check_tokens.h \
     verify/proof/check_verdict.c verify/proof/check_view.c verify/proof/check_view.h \
     verify/proof/checker.h verify/proof/digest.c verify/proof/exact.c verify/proof/exact.h \
+    verify/proof/exact_model.c verify/proof/exact_model.h verify/proof/verified.c \
     verify/proof/vipr.c verify/proof/vipr.h verify/proof/vipr_conclusion.c \
     verify/proof/vipr_leaf.c verify/proof/vipr_program.c \
     src/learn/arff.c src/learn/arff.h src/learn/arff_header.c src/learn/audit.c src/learn/audit.h \
@@ -234,6 +235,37 @@ lpmap_hdf5_SOURCES = src/io/hdf5/group.c src/io/hdf5/group.h src/io/hdf5/main.c 
 endif
 noinst_HEADERS = src/io/hdf5/protocol.h src/lpmap/history.h
 
+# Each list is in the order in which its files use each other.
+verified = $(abs_srcdir)/verify/verified
+COQ_FILES = Model Verdict Cost Lists Tree Table Axes Problem Bound Result Moves Dominance Groups \
+    Place Search SearchProof Loading Spacing Listing Conclusion Checker Soundness Extraction
+OCAML_FILES = tokens.ml wcsp.ml certificate.ml main.ml
+OCAMLOPT = $(OCAMLFIND) ocamlopt -package zarith,unix -inline 200
+OCAML_WARNINGS = -w +a-4-40-41-42-70 $(OCAML_WERROR)
+
+if WITH_COQ
+bin_SCRIPTS = lpmap-verified-check
+CLEANFILES += lpmap-verified-check
+
+# Coq checks every proof, and no program is built if the theorem rests on an axiom.
+verified/proved.ml: $(COQ_FILES:%=$(srcdir)/verify/verified/%.v)
+	$(AM_V_GEN)rm -rf verified && mkdir verified && cd verified && cp '$(verified)'/*.v . && \
+	    for name in $(COQ_FILES); do \
+	        $(COQC) -q -Q . Lpmap $$name.v >$$name.out && continue; cat $$name.out; exit 1; \
+	    done; \
+	    grep -qx 'Closed under the global context' Soundness.out || \
+	        { cat Soundness.out; rm proved.ml; exit 1; }
+
+lpmap-verified-check: verified/proved.ml $(srcdir)/verify/verified/mapping.ml \
+    $(OCAML_FILES:%=$(srcdir)/verify/verified/%)
+	$(AM_V_GEN)cd verified && cp -f '$(verified)'/*.ml . && \
+	    $(OCAMLOPT) $(OCAML_WARNINGS) -c mapping.ml && $(OCAMLOPT) -w -a -c proved.mli proved.ml && \
+	    $(OCAMLOPT) $(OCAML_WARNINGS) -linkpkg mapping.cmx proved.cmx $(OCAML_FILES) -o ../$@
+endif
+
+clean-local:
+	rm -rf verified
+
 pkgconfig_DATA = lpmap.pc
 
 cmakedir = $(libdir)/cmake/lpmap
@@ -282,7 +314,16 @@ EXTRA_DIST = \
     verify/explain/page/common.js verify/explain/page/hand.js verify/explain/page/main.js \
     verify/explain/page/maps.js verify/explain/page/page.css verify/explain/page/page.html \
     verify/explain/page/picture.js verify/explain/page/plot.js verify/explain/page/polytope.js \
-    verify/explain/page/steps.js verify/explain/page/tables.js \
+    verify/explain/page/steps.js verify/explain/page/tables.js verify/verified/Axes.v \
+    verify/verified/Bound.v verify/verified/Checker.v verify/verified/Conclusion.v \
+    verify/verified/Cost.v verify/verified/Dominance.v verify/verified/Extraction.v \
+    verify/verified/Groups.v verify/verified/Listing.v verify/verified/Lists.v \
+    verify/verified/Loading.v verify/verified/Model.v verify/verified/Moves.v \
+    verify/verified/Place.v verify/verified/Problem.v verify/verified/Result.v \
+    verify/verified/Search.v verify/verified/SearchProof.v verify/verified/Soundness.v \
+    verify/verified/Spacing.v verify/verified/Table.v verify/verified/Tree.v \
+    verify/verified/Verdict.v verify/verified/certificate.ml verify/verified/main.ml \
+    verify/verified/mapping.ml verify/verified/tokens.ml verify/verified/wcsp.ml \
     bootstrap docs/lpmap.1.in pyproject.toml src/lpmap-config-version.cmake.in \
     src/lpmap-config.cmake.in src/python/build_library.py src/python/lpmap/__init__.py \
     src/python/lpmap/_arguments.py src/python/lpmap/_batches.py src/python/lpmap/_campaign.py \

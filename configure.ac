@@ -59,8 +59,18 @@ serial_blas=`$PKG_CONFIG --variable=libdir openblas | sed 's,/openblas-[[a-z]]*/
 AS_IF([test -e "$serial_blas/libopenblas.so.0"], [AC_SUBST([SERIAL_BLAS], [-Wl,-rpath,$serial_blas])],
       [AC_MSG_NOTICE([no serial OpenBLAS was found; under "ulimit -v", set OPENBLAS_NUM_THREADS=1])])
 
+AC_ARG_WITH([coq], [AS_HELP_STRING([--with-coq], [prove and build lpmap-verified-check])],
+            [], [with_coq=no])
+AS_IF([test "$with_coq" != no],
+      [AC_CHECK_PROG([COQC], [coqc], [coqc])
+       AC_CHECK_PROG([OCAMLFIND], [ocamlfind], [ocamlfind])
+       AS_IF([test -z "$COQC" || ! $OCAMLFIND query zarith >/dev/null 2>&1],
+             [AC_MSG_ERROR([Coq 8.16 and Zarith are needed; on Debian, install coq and libzarith-ocaml-dev])])])
+AM_CONDITIONAL([WITH_COQ], [test "$with_coq" != no])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings in the source errors])])
-AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+AS_IF([test "$enable_werror" = yes],
+      [AC_SUBST([WERROR], [-Werror]) AC_SUBST([OCAML_WERROR], ["-warn-error +a"])])
 
 AC_CONFIG_FILES([Makefile lpmap.pc:src/lpmap.pc.in])
 AC_OUTPUT

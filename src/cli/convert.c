@@ -44,14 +44,37 @@ static exit_code convert(const model_input *input, model_output *output) {
     return code;
 }
 
+static exit_code convert_exactly(const model_input *input, const model_output *output) {
+    if (output->format >= 0 || output->values >= 0 || output->decimals != SIZE_MAX ||
+        output->shift || output->underflow || output->blur || output->drop_bound)
+        return complain(
+            "--exact has one format and changes no cost, so it takes no option for those");
+    lpmap_error error;
+    if (lpmap_write_exact_model(input->model, input->notes.decimals, output->path, &error) !=
+        LPMAP_OK)
+        return complain_of(&error);
+    if (input->json)
+        return print_json(JSON_OBJECT({"path", json_text(output->path)}), EXIT_DONE);
+    if (!is_standard_output(output->path))
+        printf("wrote %s, for lpmap-verified-check\n", output->path);
+    return EXIT_DONE;
+}
+
 static exit_code run(const command *self, char **arguments) {
     model_input input = {0};
     model_output output;
     exit_code code;
     init_model_output(&output);
-    if (!open_model(self, arguments, output.table, &input, &code))
+    const option own[] = {{.more = output.table},
+                          {"exact", NULL, "write the exact form that lpmap-verified-check reads",
+                           .flag = &input.for_proof},
+                          {0}};
+    if (!open_model(self, arguments, own, &input, &code))
         return code;
-    return close_model(&input, can_save(self, &output) ? convert(&input, &output) : EXIT_BAD_INPUT);
+    if (!can_save(self, &output))
+        return close_model(&input, EXIT_BAD_INPUT);
+    return close_model(&input, input.for_proof ? convert_exactly(&input, &output)
+                                               : convert(&input, &output));
 }
 
 const command convert_command = {

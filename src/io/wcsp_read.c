@@ -182,6 +182,9 @@ static lpmap_status read_function(wcsp_reader *reader, size_t number) {
 static lpmap_status read_problem(wcsp_reader *reader) {
     scanner *text = reader->text;
     size_t variables, most_labels, functions;
+    if (token_is(text, "lpmap-exact"))
+        return SCAN_FAIL(text, LPMAP_ERROR_INPUT,
+                         "this is a model's exact form, which only lpmap-verified-check reads");
     scan_rest_of_word(text);
     TRY(scan_count(text, "the number of variables", LPMAP_MAX_VARIABLES, &variables));
     TRY(scan_size(text, "the greatest label count", &most_labels));

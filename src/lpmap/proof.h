@@ -67,6 +67,31 @@ lpmap_status lpmap_check_certificate(const lpmap_model *model, size_t decimals, 
 lpmap_status lpmap_write_vipr(const lpmap_model *model, size_t decimals, const char *certificate,
                               const char *path, lpmap_proof_verdict *verdict, lpmap_error *error);
 
+#define LPMAP_VERIFIED_MAX_ENTRIES ((size_t)1 << 26) /* of all the model's terms */
+
+/* Writes the model with no rounding, for lpmap-verified-check. A failed write leaves the old file
+ * whole. */
+lpmap_status lpmap_write_exact_model(const lpmap_model *model, size_t decimals, const char *path,
+                                     lpmap_error *error);
+
+/* Zero is the default for every field. */
+typedef struct lpmap_verified_options {
+    const char *program;   /* a path, or a name on PATH; by default lpmap-verified-check */
+    const char *wcsp_path; /* a regular .wcsp file that holds the whole model, to save converting */
+    size_t decimals;       /* as for lpmap_check_certificate */
+} lpmap_verified_options;
+
+typedef struct lpmap_agreement {
+    bool agrees;        /* in status, exact bounds and labelings */
+    bool was_converted; /* the program read the model's exact form, not `wcsp_path` */
+} lpmap_agreement;
+
+/* lpmap_check_certificate, and then the checker that is proved correct. If they disagree, the
+ * verdict is a rejection that says how. The call fails if either gives no verdict. */
+lpmap_status lpmap_check_verified(const lpmap_model *model, const lpmap_verified_options *options,
+                                  const char *path, lpmap_proof_verdict *verdict,
+                                  lpmap_agreement *agreement, lpmap_error *error);
+
 void lpmap_proof_verdict_free(lpmap_proof_verdict *verdict);
 
 LPMAP_END_DECLS

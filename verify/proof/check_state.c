@@ -424,13 +424,18 @@ lpmap_status state_update_bound(check_state *state) {
 
 /* ---- The start ---- */
 
-/* Has room for a sum of 2^32 costs, and for numbers of 64 bits in the proof's unit. */
-static exact_format choose_format(const lpmap_model *model, const int *unit) {
+bit_range bits_of_costs(const lpmap_model *model) {
     bit_range range = NO_BITS;
     bit_range_include(&range, &model->constant, 1);
     bit_range_include(&range, model->unary, total_labels(model));
     for (size_t k = 0; k < model->table_count; k++)
         bit_range_include(&range, model->tables[k]->values, model->tables[k]->value_count);
+    return range;
+}
+
+/* Has room for a sum of 2^32 costs, and for numbers of 64 bits in the proof's unit. */
+static exact_format choose_format(const lpmap_model *model, const int *unit) {
+    bit_range range = bits_of_costs(model);
     range.highest += 32;
     if (unit && *unit < range.lowest)
         range.lowest = *unit;

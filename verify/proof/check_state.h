@@ -52,4 +52,6 @@ lpmap_status state_update_bound(check_state *state);
 lpmap_status state_claim_bytes(check_state *state, uint64_t bytes);
 lpmap_status state_overflow(const check_state *state);
 
+bit_range bits_of_costs(const lpmap_model *model);
+
 #endif
