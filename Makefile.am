@@ -287,7 +287,8 @@ dist_doc_DATA = \
     docs/campaign.md docs/certificates.md docs/certify.md docs/changelog.md docs/checks.md \
     docs/commands.md docs/compare.md docs/compare.svg docs/development.md docs/explain.md \
     docs/explain.png docs/export.md docs/formats.md docs/guide.md docs/learning.md docs/library.md \
-    docs/lp.md docs/python.md docs/solvers.md docs/speed.md docs/teaching.md docs/traces.md
+    docs/lp.md docs/python.md docs/solvers.md docs/speed.md docs/teaching.md docs/traces.md \
+    docs/verified.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \
     docs/examples/CMakeLists.txt docs/examples/caught_bug.ipynb docs/examples/damped.cpp \
@@ -337,29 +338,34 @@ EXTRA_DIST = \
     tests/bench/table_lp.py tests/bench/table_proofs.py tests/bench/table_python.py \
     tests/bench/table_reading.py tests/bench/table_release.py tests/bench/table_single.py \
     tests/bench/table_smooth.py tests/bench/table_solvers.py tests/bench/table_targets.py \
-    tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk tests/fuzz/inputs/ad3/seed-logic \
-    tests/fuzz/inputs/arff/seed-dense tests/fuzz/inputs/arff/seed-sparse \
-    tests/fuzz/inputs/bif/seed-rows tests/fuzz/inputs/certificate/seed-best \
-    tests/fuzz/inputs/certificate/seed-branches tests/fuzz/inputs/certificate/seed-elimination \
-    tests/fuzz/inputs/certificate/seed-groups tests/fuzz/inputs/cfn/seed-bare \
-    tests/fuzz/inputs/cfn/seed-globals tests/fuzz/inputs/cfn/seed-json \
-    tests/fuzz/inputs/dd/seed-three tests/fuzz/inputs/edges/seed-from-one \
-    tests/fuzz/inputs/edges/seed-square tests/fuzz/inputs/evidence/seed-names \
-    tests/fuzz/inputs/evidence/seed-plain tests/fuzz/inputs/evidence/seed-sample \
-    tests/fuzz/inputs/fg/seed-gaps tests/fuzz/inputs/labeling/seed-mpe \
-    tests/fuzz/inputs/labeling/seed-sol tests/fuzz/inputs/letters/seed-words \
-    tests/fuzz/inputs/maxcut/seed-triangle tests/fuzz/inputs/mulan/seed-nested \
-    tests/fuzz/inputs/qpbo/seed-bits tests/fuzz/inputs/qpbo/seed-spins \
-    tests/fuzz/inputs/trace/seed-claims tests/fuzz/inputs/trace/seed-links \
-    tests/fuzz/inputs/trace/seed-phi tests/fuzz/inputs/uai/seed-commented \
-    tests/fuzz/inputs/uai/seed-mixed tests/fuzz/inputs/uai/seed-potts \
-    tests/fuzz/inputs/wcnf/seed-bare tests/fuzz/inputs/wcnf/seed-header \
-    tests/fuzz/inputs/wcsp/seed-globals tests/fuzz/inputs/wcsp/seed-shared \
-    tests/fuzz/inputs/weights/seed-nltop tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh \
-    tests/installed.sh tests/python/conftest.py tests/python/test_ecosystem.py \
-    tests/python/test_model.py tests/python/test_rules.py tests/python/test_solvers.py \
-    tests/random_links.py tests/rooms.py tests/second_checker.py tests/support/layout_faults.js \
-    tests/tap.sh tests/vipr_checker.py
+    tests/bench/table_verified.py tests/fuzz/fuzzer.c tests/fuzz/fuzzer.mk \
+    tests/fuzz/inputs/ad3/seed-logic tests/fuzz/inputs/arff/seed-dense \
+    tests/fuzz/inputs/arff/seed-sparse tests/fuzz/inputs/bif/seed-rows \
+    tests/fuzz/inputs/certificate/seed-best tests/fuzz/inputs/certificate/seed-branches \
+    tests/fuzz/inputs/certificate/seed-elimination tests/fuzz/inputs/certificate/seed-groups \
+    tests/fuzz/inputs/cfn/seed-bare tests/fuzz/inputs/cfn/seed-globals \
+    tests/fuzz/inputs/cfn/seed-json tests/fuzz/inputs/dd/seed-three \
+    tests/fuzz/inputs/edges/seed-from-one tests/fuzz/inputs/edges/seed-square \
+    tests/fuzz/inputs/evidence/seed-names tests/fuzz/inputs/evidence/seed-plain \
+    tests/fuzz/inputs/evidence/seed-sample tests/fuzz/inputs/fg/seed-gaps \
+    tests/fuzz/inputs/labeling/seed-mpe tests/fuzz/inputs/labeling/seed-sol \
+    tests/fuzz/inputs/letters/seed-words tests/fuzz/inputs/maxcut/seed-triangle \
+    tests/fuzz/inputs/mulan/seed-nested tests/fuzz/inputs/qpbo/seed-bits \
+    tests/fuzz/inputs/qpbo/seed-spins tests/fuzz/inputs/trace/seed-claims \
+    tests/fuzz/inputs/trace/seed-links tests/fuzz/inputs/trace/seed-phi \
+    tests/fuzz/inputs/uai/seed-commented tests/fuzz/inputs/uai/seed-mixed \
+    tests/fuzz/inputs/uai/seed-potts tests/fuzz/inputs/wcnf/seed-bare \
+    tests/fuzz/inputs/wcnf/seed-header tests/fuzz/inputs/wcsp/seed-globals \
+    tests/fuzz/inputs/wcsp/seed-shared tests/fuzz/inputs/weights/seed-nltop \
+    tests/fuzz/inputs/weights/seed-words tests/fuzz/run.sh tests/installed.sh \
+    tests/python/conftest.py tests/python/test_ecosystem.py tests/python/test_model.py \
+    tests/python/test_rules.py tests/python/test_solvers.py tests/random_links.py tests/rooms.py \
+    tests/second_checker.py tests/stored/alarm.uai.cert tests/stored/empty-polytope.LG.cert \
+    tests/stored/multilabel.predictions tests/stored/multilabel.weights.gz \
+    tests/stored/segmentation.predictions tests/stored/segmentation.weights.gz \
+    tests/stored/spin-glass.LG.cert tests/stored/stall.LG.cert tests/stored/tagging.predictions \
+    tests/stored/tagging.weights.gz tests/stored/words.predictions tests/stored/words.weights.gz \
+    tests/support/layout_faults.js tests/tap.sh tests/vipr_checker.py
 
 if HAVE_CMOCKA
 check_LTLIBRARIES = tests/libsupport.la
@@ -383,7 +389,7 @@ check_PROGRAMS = \
     tests/test_learning tests/test_links tests/test_lp tests/test_lp_warm tests/test_meaning \
     tests/test_methods tests/test_model tests/test_opengm tests/test_outputs tests/test_page \
     tests/test_round_trips tests/test_single tests/test_smooth tests/test_solvers tests/test_sound \
-    tests/test_stopping tests/test_teaching tests/test_traces tests/test_vipr \
+    tests/test_stopping tests/test_teaching tests/test_traces tests/test_verified tests/test_vipr \
     tests/test_wide_ranges
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 tests_test_opengm_LDADD = $(LDADD) $(HDF5_LIBS)

@@ -17,13 +17,6 @@ static lpmap_proof_verdict verdict_on(const lpmap_model *model, const char *text
     return verdict;
 }
 
-static const char *summary_of(const lpmap_proof_verdict *verdict) {
-    const char *status = lpmap_proof_status_name(verdict->status);
-    return verdict->status == LPMAP_PROOF_REJECTED
-               ? status
-               : formatted("%s %s %s", status, verdict->exact_lower, verdict->exact_upper);
-}
-
 static void assert_proves(const char *costs, const char *records, const char *summary) {
     lpmap_model *model = model_from_costs(costs);
     lpmap_proof_verdict verdict = verdict_on(model, formatted(HEADER "%s\nend", records));

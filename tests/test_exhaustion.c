@@ -310,7 +310,7 @@ static bool survives_failure(const job *work, size_t n, double usual) {
 }
 
 static void fail_each_allocation(job work) {
-    double usual;
+    double usual = NAN;
     assert_ok(work.run(&work, &usual));
     const size_t descriptors = count_files("/proc/self/fd/*");
     size_t n = 1;

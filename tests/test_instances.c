@@ -1,5 +1,5 @@
 /* `verify` on the project's own models, and on the public ones, against their known answers. */
-#include "support/support.h"
+#include "support/verdicts.h"
 
 enum { MAX_FIELDS = 12 };
 
@@ -81,7 +81,11 @@ static void certify_public_row(char **fields) {
             return;
     const char *evidence =
         fields[1][0] ? formatted("--evidence '%s/%s'", shared_path("instances"), fields[1]) : "";
-    const json_t *report = json_of(shell("lpmap certify '%s' --json %s", path, evidence), 0);
+    const json_t *report =
+        json_of(shell("lpmap certify '%s' --json -o proof %s", path, evidence), 0);
+    if (has_verified_checker())
+        assert_contains(shell("lpmap check '%s' proof --verified %s", path, evidence).out,
+                        "proved correct agrees");
     assert_near(number_at(report, "lower"), strtod(fields[6], NULL), 1e-9);
     assert_near(number_at(report, "upper"), strtod(fields[6], NULL), 1e-9);
     public_rows++;

@@ -140,6 +140,18 @@ TEST(only_a_nonlinear_top_learns_a_rule_that_no_edge_can_express) {
     assert_true(read_progressions("nltop", "--epochs 3 --from deepstruct") > halfway);
 }
 
+/* Release 0.1.0 trained these, and wrote the predictions. */
+TEST(weights_of_version_1_predict_what_they_did) {
+    for (const char *const *task = lpmap_task_names; *task; task++) {
+        const char *stored = source_path(formatted("tests/stored/%s", *task));
+        synthesize(*task, 24);
+        assert_string_equal(
+            shell("lpmap predict '%s.weights.gz' --data %s.train --limit 12 -o -", stored, *task)
+                .out,
+            file_text(formatted("%s.predictions", stored)));
+    }
+}
+
 TEST(a_nonlinear_top_starts_as_the_sum) {
     static const char *const cases[][2] = {{"words", ""},
                                            {"multilabel", ""},
@@ -309,7 +321,8 @@ TEST(wrong_calls_are_refused_before_any_work) {
 RUN_TESTS(T(edges_help_to_read_words), T(every_kind_learns_every_task),
           T(an_oracle_learns_to_use_the_truth),
           T(only_a_nonlinear_top_learns_a_rule_that_no_edge_can_express),
-          T(a_nonlinear_top_starts_as_the_sum), T(training_repeats_from_its_seed_and_from_a_stage),
+          T(weights_of_version_1_predict_what_they_did), T(a_nonlinear_top_starts_as_the_sum),
+          T(training_repeats_from_its_seed_and_from_a_stage),
           T(choices_are_made_on_the_validation_data), T(each_inference_method_is_audited),
           T(the_audit_credits_the_lp_only_with_what_it_proves),
           T(weights_read_back_exactly_and_damage_is_refused),

@@ -2,13 +2,6 @@
 #include "support/methods.h"
 #include "support/verdicts.h"
 
-static const char *summary_of(const lpmap_proof_verdict *verdict) {
-    const char *status = lpmap_proof_status_name(verdict->status);
-    return verdict->status == LPMAP_PROOF_REJECTED
-               ? status
-               : formatted("%s %s %s", status, verdict->exact_lower, verdict->exact_upper);
-}
-
 static size_t some_work(rng *random) {
     return (size_t)exp2(10 + 10 * random_unit(random));
 }

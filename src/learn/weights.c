@@ -1,4 +1,4 @@
-/* The weights file, which docs/learning.md specifies. One description serves both directions. */
+/* The weights file, which docs/formats.md specifies. One description serves both directions. */
 #include "io/output.h"
 #include "io/source.h"
 #include "learn/predictor.h"

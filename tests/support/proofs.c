@@ -351,3 +351,10 @@ lpmap_model *clustered_model(rng *random) {
     assert_ok(lpmap_builder_finish(builder, &model, &test_error));
     return model;
 }
+
+const char *summary_of(const lpmap_proof_verdict *verdict) {
+    const char *status = lpmap_proof_status_name(verdict->status);
+    return verdict->status == LPMAP_PROOF_REJECTED
+               ? status
+               : formatted("%s %s %s", status, verdict->exact_lower, verdict->exact_upper);
+}

@@ -31,6 +31,9 @@ const char *put_proof(const char *text);
 /* The text with a line or a token dropped, repeated, moved or replaced. */
 const char *mutated(rng *random, const char *text);
 
+/* The status, and unless it is "rejected" the two exact bounds. */
+const char *summary_of(const lpmap_proof_verdict *verdict);
+
 /* Fails unless all that the verdict says agrees with enumeration in rational numbers. */
 void assert_verdict_is_true(const lpmap_model *model, const lpmap_proof_verdict *verdict);
 

@@ -49,3 +49,7 @@ void compile_plugin(const char *source, const char *object) {
     assert_string_equal(result.err, "");
     assert_int_equal(result.code, 0);
 }
+
+bool has_verified_checker(void) {
+    return shell("command -v lpmap-verified-check").code == 0;
+}

@@ -24,4 +24,6 @@ void compile_plugin(const char *source, const char *object);
 /* Skips the test if the program is not installed. */
 void need_program(const char *name);
 
+bool has_verified_checker(void);
+
 #endif
