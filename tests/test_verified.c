@@ -85,7 +85,7 @@ static lpmap_model *model_with_found_proof(rng *random, size_t k) {
     for (;;) {
         lpmap_model *model = (k % 4 == 3 ? frustrated_model : clustered_model)(random);
         const size_t method = k % 2 ? random_below(random, PROVER_METHOD_COUNT) : BY_GROUPS;
-        write_proof_by((prover_method)method, model, k % 7 ? 0 : 3,
+        write_proof_by((prover_method)method, model, k % 6 == 5 ? 3 : 0,
                        (size_t)1 << (10 + random_below(random, 9)), "found", &(double){0});
         if (k % 2 || strstr(file_text("found"), "reuse"))
             return model;

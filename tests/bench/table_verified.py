@@ -48,10 +48,10 @@ def times_table(checker: list[str], scratch: Path) -> None:
 
 
 def memory_table(checker: list[str], scratch: Path) -> None:
-    """Each round makes a term, drops it, and moves costs there and back."""
+    """Each round declares a group, makes a term, drops it, and moves costs there and back."""
     model, certificate = scratch / "pair.wcsp", scratch / "long.cert"
     model.write_text("pair 3 2 1 9  2 2 2  2 0 1 1 0\n")
-    moves = "move 0 to 0 1 2 : min\ndrop 0 1 2\nmove 0 1 to 0 : 1 2\nmove 0 to 0 1 : 1 2\n"
+    moves = "group 1\nmove 0 to 0 1 2 : min\ndrop 0 1 2\nmove 0 1 to 0 : 1 2\nmove 0 to 0 1 : 1 2\n"
     inside = "group 1\nbranch 0 : 0\nprove 0 keep\nleaf\nleaf\nprefer 1 : 0 to 1\nleaf\n"
     heading("Its memory", "records", "MB")
     for rounds in (10_000, 100_000, 1_000_000):

@@ -1,4 +1,4 @@
-(* Tables over the labels left: making them, and passing over the entries of labels that are gone. *)
+(* Tables over the labels left: making them, and passing over labels that are gone. *)
 From Lpmap Require Export Table.
 
 (* Variables in ascending order, each with its labels left. *)
@@ -30,7 +30,8 @@ Fixpoint tabulate (along : axes) (f : labeling -> cost) (chosen : labeling) : ta
   end.
 
 Lemma entry_tabulate s f x : (forall y, (forall v, In v s -> y v = x v) -> f y = f x) ->
-  forall along chosen, fits x along -> (forall v, In v s -> In v (map fst along) \/ chosen v = x v) ->
+  forall along chosen, fits x along ->
+    (forall v, In v s -> In v (map fst along) \/ chosen v = x v) ->
   entry (tabulate along f chosen) x = f x.
 Proof.
   intro depends. induction along as [|[v labels] rest IH]; intros chosen fit covered; simpl in *.
@@ -39,7 +40,8 @@ Proof.
     intros w ?%covered. unfold relabel. destruct (Nat.eqb_spec w v); intuition congruence.
 Qed.
 
-Lemma over_tabulate s f along : incl (map fst along) s -> forall chosen, over s (tabulate along f chosen).
+Lemma over_tabulate s f along :
+  incl (map fst along) s -> forall chosen, over s (tabulate along f chosen).
 Proof.
   induction along as [|[v labels] rest IH]; simpl; auto. intros []%incl_cons_inv chosen.
   induction labels as [|a [|]]; simpl; auto.
@@ -55,7 +57,10 @@ Section Filling.
     | a :: more =>
       match part numbers with
       | Some (yes, unused) =>
-        match fill_chain more unused with Some (no, rest) => Some (ask v a yes no, rest) | _ => None end
+        match fill_chain more unused with
+        | Some (no, rest) => Some (ask v a yes no, rest)
+        | None => None
+        end
       | None => None
       end
     end.
@@ -109,7 +114,8 @@ Lemma answer_fits v a x along : fits x along ->
 Proof.
   intro all. assert (fit : fits x (axes_from v along)).
   { induction all as [|[w ?]]; simpl; [|destruct (w <? v)]; auto; now constructor. }
-  assert (fits x (if x v =? a then axes_from v along else axes_from v along)) by now destruct (_ =? _).
+  assert (fits x (if x v =? a then axes_from v along else axes_from v along))
+    by now destruct (_ =? _).
   unfold answer. destruct (axes_from v along) as [|[w [|b more]] rest]; auto.
   destruct (Nat.eqb_spec w v) as [->|]; auto. cbn [negb].
   inversion fit as [|? ? [left sorted] ?]; subst. simpl in left, sorted.
@@ -138,7 +144,9 @@ Proof.
 Qed.
 
 Lemma over_restrict s t : over s t -> forall along, over s (restrict along t).
-Proof. induction t as [| |v a]; simpl; auto. intros ? along. destruct (answer v a along); intuition. Qed.
+Proof.
+  induction t as [| |v a]; simpl; auto. intros ? along. destruct (answer v a along); intuition.
+Qed.
 
 (* The least entry over the labels left. It stops at [floor], which no entry is under. *)
 Fixpoint search (floor : cost) (along : axes) (so_far : cost) (t : table) : cost :=
@@ -157,7 +165,8 @@ Fixpoint search (floor : cost) (along : axes) (so_far : cost) (t : table) : cost
 Lemma search_falls floor t : forall along c, search floor along c t ≤ c.
 Proof.
   induction t as [| |v a]; intros along c; try apply (least_with_bounds (fun _ => 0)).
-  cbn [search]. destruct (answer v a along); auto. destruct (at_most _ floor); eauto using at_most_trans.
+  cbn [search]. destruct (answer v a along); auto.
+  destruct (at_most _ floor); eauto using at_most_trans.
 Qed.
 
 Lemma search_bounds floor x t : forall along c,

@@ -46,7 +46,8 @@ Proof. intros [] []. split; eauto using keeps_trans; congruence. Qed.
 
 Lemma renew_alike find_floor p k : alike p (renew find_floor p k).
 Proof.
-  unfold renew. destruct (get k (terms p)) as [t|] eqn:found; [destruct (_ && _)|]; try apply alike_refl.
+  unfold renew.
+  destruct (get k (terms p)) as [t|] eqn:found; [destruct (_ && _)|]; try apply alike_refl.
   split; auto; simpl.
   - intro x. unfold sum_at. set (new := Build_term _ _ _ _).
     destruct (total_put (fun t => entry (entries t) x) k (Some new) (terms p)) as (? & -> & ->).
@@ -66,8 +67,10 @@ Proof.
   - intros j u there. destruct (Pos.eq_dec j k); auto. replace u with t by congruence.
     apply andb_prop in same as []. right. intros x ?. eauto using at_most_trans.
   - intros j u there. look_up; eauto. injection there as <-. simpl. eauto.
-  - intros j u v there. look_up; [injection there as <-; apply (mentioned k t)|apply mentioned]; auto.
-  - intros j u there. look_up; [|now apply others]. injection there as <-. right. intros x ?. simpl. eauto.
+  - intros j u v there.
+    look_up; [injection there as <-; apply (mentioned k t)|apply mentioned]; auto.
+  - intros j u there. look_up; [|now apply others]. injection there as <-. right. intros x ?. simpl.
+    eauto.
   - rewrite adds_up. unfold tally_of. now rewrite !count_put, found.
   - intros j u there. apply others; congruence.
 Qed.
@@ -85,7 +88,8 @@ Proof.
   eapply renew_tidy; eauto using least_bounds.
 Qed.
 
-Lemma renew_narrowed_exact p v : exact p -> exact (renew_narrowed p v) /\ alike p (renew_narrowed p v).
+Lemma renew_narrowed_exact p v :
+  exact p -> exact (renew_narrowed p v) /\ alike p (renew_narrowed p v).
 Proof.
   intro start. unfold renew_narrowed.
   apply (fold_left_keeps (fun q => exact q /\ alike p q)); auto using alike_refl.
@@ -103,12 +107,16 @@ Proof.
 Qed.
 
 Lemma settle_tidy p : tidy p -> tidy (settle p) /\ alike p (settle p).
-Proof. intros [[? ? ? holds ?] ?]%settle_exact. split; [split|]; auto. intros k t [[]|]%holds; auto. Qed.
+Proof.
+  intros [[? ? ? holds ?] ?]%settle_exact. split; [split|]; auto. intros k t [[]|]%holds; auto.
+Qed.
 
 Lemma floors_total m : (0 <= count infinite_floor m)%Z /\
-  total floor m = if (count infinite_floor m =? 0)%Z then Finite (count finite_floor m) else Infinite.
+  total floor m =
+    if (count infinite_floor m =? 0)%Z then Finite (count finite_floor m) else Infinite.
 Proof.
-  induction m as [|l [? IHl] here r [? IHr]]; [easy|]. cbn [total count]. rewrite IHl, IHr. clear IHl IHr.
+  induction m as [|l [? IHl] here r [? IHr]]; [easy|]. cbn [total count]. rewrite IHl, IHr.
+  clear IHl IHr.
   destruct here as [t|]; cbn [or_zero]; [|split; costs].
   change (infinite_floor t) with (if is_finite (floor t) then 0 else 1)%Z.
   change (finite_floor t) with (finite_part (floor t)). split; costs.

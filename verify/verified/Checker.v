@@ -11,7 +11,8 @@ Definition lists_best (h : header) : bool := if best h then true else false.
 
 Inductive record := Labeling (x : labeling) | Rule (r : rule).
 
-Definition multiply (n : Z) (c : cost) : cost := match c with Finite z => Finite (n * z) | _ => Infinite end.
+Definition multiply (n : Z) (c : cost) : cost :=
+  match c with Finite z => Finite (n * z) | _ => Infinite end.
 
 Definition magnify (s : positive) (m : model) : model :=
   let n := Z.pos s in
@@ -26,11 +27,13 @@ Record checker := { fixed : setting; so_far : listing; position : walk }.
 Definition start (m : model) (h : header) : result checker :=
   let scaled := magnify (scale h) m in
   do (p, at_) <- load scaled;
-  Ok {| fixed := {| costs := scaled; options := h; own := seq 0 (own_count m); grain := granularity (terms p);
-                    ceiling := if counts_greatest h then Finite (greatest_energy (terms p)) else Infinite |};
+  let ceiling := if counts_greatest h then Finite (greatest_energy (terms p)) else Infinite in
+  let root := {| state := p; spot := at_; first_slot := 0; end_slot := 0 |} in
+  Ok {| fixed := {| costs := scaled; options := h; own := seq 0 (own_count m);
+                    grain := granularity (terms p); ceiling := ceiling |};
         so_far := nothing_listed;
-        position := {| current := Some {| state := p; spot := at_; first_slot := 0; end_slot := 0 |};
-                       waiting := []; lowest_leaf := Infinite; memory := {| groups := Empty; kept := Empty |} |} |}.
+        position := {| current := Some root; waiting := []; lowest_leaf := Infinite;
+                       memory := {| groups := Empty; kept := Empty |} |} |}.
 
 Definition step (c : checker) (r : record) : result checker :=
   let s := fixed c in
@@ -39,7 +42,8 @@ Definition step (c : checker) (r : record) : result checker :=
     do more <- add_labeling (costs s) (wanted (options s)) (so_far c) x;
     Ok {| fixed := s; so_far := more; position := position c |}
   | Rule r =>
-    do next <- take_rule (lists_best (options s)) (is_listed_leaf (own s) (grain s) (so_far c)) (position c) r;
+    let is_listed := is_listed_leaf (own s) (grain s) (so_far c) in
+    do next <- take_rule (lists_best (options s)) is_listed (position c) r;
     Ok {| fixed := s; so_far := so_far c; position := next |}
   end.
 
@@ -47,7 +51,8 @@ Definition finish (c : checker) : result verdict :=
   let s := fixed c in
   let lowest := lowest_leaf (position c) in
   require (if current (position c) then false else true) else Unfinished;
-  conclude (costs s) (wanted (options s)) (grain s) (so_far c) (if at_most lowest (ceiling s) then lowest else Infinite).
+  let others := if at_most lowest (ceiling s) then lowest else Infinite in
+  conclude (costs s) (wanted (options s)) (grain s) (so_far c) others.
 
 (* The program does the same, but reads one record at a time. *)
 Fixpoint run (c : checker) (records : list record) : result verdict :=

@@ -13,7 +13,8 @@ Extract Inlined Constant Nat.ltb => "((<) : int -> int -> bool)".
 Extract Inductive positive => "Mapping.positive" ["Mapping.XI" "Mapping.XO" "Mapping.XH"].
 Extract Inlined Constant index => "Mapping.index".
 
-Extract Inductive Z => "Mapping.Z.t" ["Mapping.Z.zero" "Mapping.z_pos" "Mapping.z_neg"] "Mapping.match_z".
+Extract Inductive Z =>
+  "Mapping.Z.t" ["Mapping.Z.zero" "Mapping.z_pos" "Mapping.z_neg"] "Mapping.match_z".
 Extract Inlined Constant Z.add => "Mapping.Z.add".
 Extract Inlined Constant Z.sub => "Mapping.Z.sub".
 Extract Inlined Constant Z.mul => "Mapping.Z.mul".

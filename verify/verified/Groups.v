@@ -21,7 +21,8 @@ Definition is_ready (g : group) (p : problem) : bool :=
   forallb (fun axis => same (snd axis) (labels_left p (fst axis))) (steady g) &&
   forallb (fun v => is_single (labels_left p v)) (border g) && all_in (own_terms g) (terms p).
 
-Definition first_labels (p : problem) : list nat -> list nat := map (fun v => hd 0 (labels_left p v)).
+Definition first_labels (p : problem) : list nat -> list nat :=
+  map (fun v => hd 0 (labels_left p v)).
 
 Definition is_closed (g : group) := forall k t, get k (own_terms g) = Some t ->
   k <> xH /\ over (map fst (steady g) ++ border g) (entries t).
@@ -31,13 +32,15 @@ Definition is_current (g : group) (m : tree term) := forall k t now,
   k <> xH -> get k (own_terms g) = Some t -> get k m = Some now -> entries now = entries t.
 
 Definition bounds_group (g : group) (at_border : list nat) (b : cost) := forall x,
-  (forall axis, In axis (steady g) -> In (x (fst axis)) (snd axis)) -> map x (border g) = at_border ->
+  (forall axis, In axis (steady g) -> In (x (fst axis)) (snd axis)) ->
+    map x (border g) = at_border ->
   b ≤ sum_at x (own_terms g).
 
 Lemma stays_current g m later : keeps m later -> is_current g m -> is_current g later.
 Proof. intros kept current k t now ? ? (old & ? & <-)%kept; eauto. Qed.
 
-Lemma declared p listed : tidy p -> is_closed (declare p listed) /\ is_current (declare p listed) (terms p).
+Lemma declared p listed :
+  tidy p -> is_closed (declare p listed) /\ is_current (declare p listed) (terms p).
 Proof.
   intro ok. split; intros k t.
   - intro found. pose proof (values_in _ _ _ found) as among. cbn [declare own_terms] in found.
@@ -46,7 +49,8 @@ Proof.
     cbn [declare steady border own_terms] in *. set (near := values (set_of _)).
     assert (In v near) by (eapply values_in, set_of_get, in_or_app; rewrite in_flat_map; eauto).
     unfold axes_of. rewrite map_map, map_id, in_app_iff, !filter_In. destruct (_ || _); auto.
-  - intros now _. cbn [declare own_terms]. rewrite get_select. destruct (get k (put _ _ _)); congruence.
+  - intros now _. cbn [declare own_terms]. rewrite get_select.
+    destruct (get k (put _ _ _)); congruence.
 Qed.
 
 Section Ready.
@@ -104,7 +108,8 @@ Definition with_bound (s : store) (slot : nat) (at_border : list nat) (b : cost)
   {| groups := groups s; kept := put (index slot) (Some bounds) (kept s) |}.
 
 Definition is_trusted (s : store) := forall slot g, group_at s slot = Some g ->
-  is_closed g /\ forall at_border b, kept_for s slot at_border = Some b -> bounds_group g at_border b.
+  is_closed g /\ forall at_border b, kept_for s slot at_border = Some b ->
+    bounds_group g at_border b.
 
 Lemma with_group_trusted s slot g : is_trusted s -> is_closed g -> is_trusted (with_group s slot g).
 Proof.
@@ -113,10 +118,13 @@ Proof.
 Qed.
 
 Lemma with_bound_trusted s slot at_border b : is_trusted s ->
-  (forall g, group_at s slot = Some g -> bounds_group g at_border b) -> is_trusted (with_bound s slot at_border b).
+  (forall g, group_at s slot = Some g -> bounds_group g at_border b) ->
+    is_trusted (with_bound s slot at_border b).
 Proof.
   intros trusted new i g found. destruct (trusted i g found) as [? old]. split; auto.
   intros other c. unfold kept_for at 1, branch_at at 1. simpl. look_up; [|apply old].
-  rewrite get_put. destruct (Pos.eqb_spec (key_of other) (key_of at_border)) as [->%key_injective|]; [|apply old].
-  intros [= <-]. destruct (kept_for s slot at_border) eqn:?; auto. unfold greater. destruct (at_most _ b); auto.
+  rewrite get_put.
+  destruct (Pos.eqb_spec (key_of other) (key_of at_border)) as [->%key_injective|]; [|apply old].
+  intros [= <-]. destruct (kept_for s slot at_border) eqn:?; auto. unfold greater.
+  destruct (at_most _ b); auto.
 Qed.

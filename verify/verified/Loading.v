@@ -9,13 +9,15 @@ Fixpoint all_labels (v : nat) (counts : list nat) (so_far : tree (list nat)) : t
 
 Lemma all_labels_at counts : Forall (lt 0) counts -> forall first so_far v,
   labels_in (all_labels first counts so_far) v =
-  if (first <=? v) && (v <? first + length counts) then seq 0 (nth (v - first) counts 1) else labels_in so_far v.
+  if (first <=? v) && (v <? first + length counts) then seq 0 (nth (v - first) counts 1)
+  else labels_in so_far v.
 Proof.
   induction 1 as [|count later ? _ IH]; intros first so_far v; cbn [all_labels length].
   - destruct (_ && _) eqn:?; auto. lia.
   - rewrite IH. destruct (_ && _) eqn:?, ((first <=? v) && _) eqn:?; try lia.
     + now replace (v - first) with (S (v - (first + 1))) by lia.
-    + replace v with first by lia. rewrite Nat.sub_diag. unfold labels_in. look_up. now destruct count.
+    + replace v with first by lia. rewrite Nat.sub_diag. unfold labels_in. look_up.
+      now destruct count.
     + unfold labels_in. look_up. lia.
 Qed.
 
@@ -48,7 +50,8 @@ Proof.
   induction all as [|f later IH]; intros p at_ ok; cbn [add_factors]; [now intros [= <- _]|].
   passed covered. apply subset_incl in covered.
   intros (? & ? & sum)%IH; [|apply add_to_tidy; auto using over_tabulate, axes_variables].
-  do 2 (split; auto). intros x left. rewrite sum, add_to_value by assumption. cbn [fold_left]. do 2 f_equal.
+  do 2 (split; auto). intros x left. rewrite sum, add_to_value by assumption. cbn [fold_left].
+  do 2 f_equal.
   apply (entry_tabulate (scope f) (fun x => cost_of f (map x (scope f)))); eauto using axes_fit.
   - intros y ?. f_equal. now apply map_ext_in.
   - unfold axes_of. rewrite map_map, map_id. auto.

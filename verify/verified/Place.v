@@ -25,7 +25,7 @@ Definition with_number (at_ : place) (s : list nat) (k : option positive) : plac
 Definition name_of (at_ : place) (s : list nat) : name * place :=
   match get (key_of (gaps 0 s)) (numbers at_) with
   | Some k => ((k, s), at_)
-  | None => ((next_number at_, s), with_number at_ s (Some (next_number at_)))
+  | None => let k := mirror (next_number at_) 1 in ((k, s), with_number at_ s (Some k))
   end.
 
 Definition is_scope (at_ : place) (s : list nat) : bool :=
@@ -51,5 +51,7 @@ Definition reaches_group (at_ : place) (inner : tree nat) : bool :=
 Definition with_region (at_ : place) (inner : option (tree nat)) (done : tree nat) : place :=
   {| numbers := numbers at_; next_number := next_number at_; variable_count := variable_count at_;
      region := inner; counted := done |}.
-Definition place_inside (at_ : place) (inner : tree nat) := with_region at_ (Some inner) (counted at_).
-Definition place_after (at_ : place) (inner : tree nat) := with_region at_ (region at_) (union inner (counted at_)).
+Definition place_inside (at_ : place) (inner : tree nat) :=
+  with_region at_ (Some inner) (counted at_).
+Definition place_after (at_ : place) (inner : tree nat) :=
+  with_region at_ (region at_) (union inner (counted at_)).

@@ -36,7 +36,8 @@ Definition infinite_floor (t : term) : Z := if is_finite (floor t) then 0%Z else
 Definition tally_of (m : tree term) : tally :=
   {| finite_sum := count finite_floor m; infinite_count := count infinite_floor m |}.
 
-Definition has_floor (p : problem) (t : term) := forall x, within p x -> floor t ≤ entry (entries t) x.
+Definition has_floor (p : problem) (t : term) :=
+  forall x, within p x -> floor t ≤ entry (entries t) x.
 
 (* The invariant, where the floors of the terms in [stale] may be wrong. *)
 Record tidy_but (stale : positive -> Prop) (p : problem) : Prop := {
@@ -81,7 +82,8 @@ Definition labels_now (p : problem) (t : term) : nat :=
   fold_left (fun n v => n + length (labels_left p v)) (variables t) 0.
 
 Definition entries_left (p : problem) (t : term) : table :=
-  if labels_now p t =? label_total t then entries t else restrict (axes_of p (variables t)) (entries t).
+  if labels_now p t =? label_total t then entries t
+  else restrict (axes_of p (variables t)) (entries t).
 
 Lemma entry_left p t x : tidy p -> within p x -> entry (entries_left p t) x = entry (entries t) x.
 Proof. intros. unfold entries_left. destruct (_ =? _); eauto using entry_restrict, axes_fit. Qed.
@@ -110,7 +112,8 @@ Definition set_entries (p : problem) (k : positive) (old : term) (new : table) :
   labels := labels p;
   terms := put k (Some {| variables := variables old; entries := new;
                           label_total := labels_now p old; floor := floor old |}) (terms p);
-  mentions := if has k (terms p) then mentions p else mention k (Some k) (variables old) (mentions p);
+  mentions :=
+    if has k (terms p) then mentions p else mention k (Some k) (variables old) (mentions p);
   floors := floors p;
   moved := match get k (moved p) with
            | Some j => if (j =? k)%positive then moved p else put k (Some k) (moved p)
@@ -122,7 +125,8 @@ Definition set_entries (p : problem) (k : positive) (old : term) (new : table) :
 Lemma set_entries_tidy p k s new :
   tidy p -> over (variables (term_at p k s)) new -> tidy (set_entries p k (term_at p k s) new).
 Proof.
-  intros [? ? mentioned holds adds_up] ?. split; unfold terms_with, has, has_floor in *; simpl; auto.
+  intros [? ? mentioned holds adds_up] ?.
+  split; unfold terms_with, has, has_floor in *; simpl; auto.
   - intros j t found. look_up; eauto. now injection found as <-.
   - intros j t v. unfold has, term_at.
     destruct (get k (terms p)) eqn:?; rewrite ?get_mention; look_up; simpl; eauto;
@@ -146,7 +150,8 @@ Qed.
 Definition narrow (p : problem) (v : nat) (stays : nat -> bool) : problem :=
   match filter stays (labels_left p v) with
   | [] => p
-  | some => {| labels := put (index v) (Some some) (labels p); terms := terms p; mentions := mentions p;
+  | some =>
+    {| labels := put (index v) (Some some) (labels p); terms := terms p; mentions := mentions p;
                floors := floors p; moved := moved p; narrowed := v :: narrowed p |}
   end.
 
@@ -161,7 +166,9 @@ Proof.
 Qed.
 
 Lemma narrow_within p v stays x : within p x -> stays (x v) = true -> within (narrow p v stays) x.
-Proof. intros ? ? w. destruct (narrow_labels p v stays w) as [->|[-> ->]]; auto. now apply filter_In. Qed.
+Proof.
+  intros ? ? w. destruct (narrow_labels p v stays w) as [->|[-> ->]]; auto. now apply filter_In.
+Qed.
 
 Lemma narrow_tidy p v stays : tidy p -> tidy (narrow p v stays).
 Proof.
@@ -194,8 +201,12 @@ Lemma with_terms_tidy p m : tidy p -> (forall k t, get k m = Some t -> get k (te
   tidy (with_terms p m (tally_of m)) /\ keeps (terms p) m.
 Proof. intros [? ? ? holds ?] among. split; [split|red]; simpl; eauto. Qed.
 
-Lemma part_tidy {B} (keys : tree B) p : tidy p -> tidy (part keys p) /\ keeps (terms p) (terms (part keys p)).
-Proof. intro. apply with_terms_tidy; auto. intros k t. simpl. rewrite get_select. now destruct (get k keys). Qed.
+Lemma part_tidy {B} (keys : tree B) p :
+  tidy p -> tidy (part keys p) /\ keeps (terms p) (terms (part keys p)).
+Proof.
+  intro. apply with_terms_tidy; auto. intros k t. simpl. rewrite get_select.
+  now destruct (get k keys).
+Qed.
 
 Lemma rest_tidy {B} (keys : tree B) p (others := rest keys p (floors (part keys p))) :
   tidy p -> tidy others /\ keeps (terms p) (terms others).

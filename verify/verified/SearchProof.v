@@ -4,15 +4,17 @@ From Lpmap Require Export Search.
 Section Invariant.
   Context (m : model) (lists_best : bool).
 
-  (* [stands_for sum p x c]: some labeling of [p] costs at most [c], and is [x] if none may be lost. *)
+  (* Some labeling of [p] costs at most [c], and it is [x] if no labeling may be lost. *)
   Definition stands_for (sum : labeling -> cost) (p : problem) (x : labeling) (c : cost) :=
     exists y, within p y /\ sum y ≤ c /\ (lists_best = true -> y = x).
   Definition covers (n : node) := stands_for (fun y => value (state n) y) (state n).
 
   Definition is_sound (gs : tree group) (n : node) := tidy (state n) /\
-    forall slot g, first_slot n <= slot < end_slot n -> get (index slot) gs = Some g -> is_current g (terms (state n)).
+    forall slot g, first_slot n <= slot < end_slot n -> get (index slot) gs = Some g ->
+      is_current g (terms (state n)).
 
-  Definition may_keep (gs : tree group) (n : node) (share : labeling -> cost) (keep_in : option (nat * list nat)) :=
+  Definition may_keep (gs : tree group) (n : node) (share : labeling -> cost)
+      (keep_in : option (nat * list nat)) :=
     forall slot at_border, keep_in = Some (slot, at_border) -> slot < end_slot n /\
       forall g b, get (index slot) gs = Some g -> (forall x, within (state n) x -> b ≤ share x) ->
         bounds_group g at_border b.
@@ -21,13 +23,15 @@ Section Invariant.
   Fixpoint accounts (done : labeling -> Prop) (gs : tree group) (top : nat) (frames : list frame)
       (lowest : cost) (open : labeling -> cost -> Prop) : Prop :=
     match frames with
-    | [] => forall x, is_labeling m x -> done x \/ lowest ≤ total_cost m x \/ open x (total_cost m x)
+    | [] => forall x, is_labeling m x ->
+      done x \/ lowest ≤ total_cost m x \/ open x (total_cost m x)
     | Second n :: later => is_sound gs n /\ end_slot n <= top /\
       accounts done gs (end_slot n) later lowest (fun x c => open x c \/ covers n x c)
     | Outside n before keep_in :: later => is_sound gs n /\ end_slot n <= top /\
       exists share, may_keep gs n share keep_in /\
         (forall x, within (state n) x -> lowest ≤ share x \/ open x (share x)) /\
-        accounts done gs (end_slot n) later before (stands_for (fun y => value (state n) y ⊕ share y) (state n))
+        accounts done gs (end_slot n) later before
+          (stands_for (fun y => value (state n) y ⊕ share y) (state n))
     end.
 
   Definition is_complete_so_far (done : labeling -> Prop) (w : walk) := is_trusted (memory w) /\
@@ -37,11 +41,15 @@ Section Invariant.
     | None => forall x, is_labeling m x -> done x \/ lowest_leaf w ≤ total_cost m x
     end.
 
-  Lemma accounts_later (done more : labeling -> Prop) gs new frames : (forall x, done x -> more x) ->
-    forall top higher lowest open, top <= higher -> (forall slot, slot < top -> get (index slot) new = get (index slot) gs) ->
+  Lemma accounts_later (done more : labeling -> Prop) gs new frames :
+    (forall x, done x -> more x) ->
+    forall top higher lowest open, top <= higher ->
+      (forall slot, slot < top -> get (index slot) new = get (index slot) gs) ->
     accounts done gs top frames lowest open -> accounts more new higher frames lowest open.
   Proof.
-    intro grows. induction frames as [|[n|n before keep_in] later IH]; intros top higher lowest open ? unchanged; simpl.
+    intro grows.
+    induction frames as [|[n|n before keep_in] later IH]; intros top higher lowest open ? unchanged;
+      simpl.
     - intros all x []%all; auto.
     - intros ([? fresh] & ? & below). repeat apply conj; auto; [|lia|eapply IH; eauto with zarith].
       intros slot g ?. rewrite unchanged by lia. now apply fresh.
@@ -58,10 +66,12 @@ Section Invariant.
     accounts done gs top frames lowest open -> accounts done gs top frames lower_still instead.
   Proof.
     induction frames as [|[n|n before keep_in] later IH]; intros top open instead cases; simpl in *.
-    - intros all x valid. specialize (all x valid). specialize (cases x (total_cost m x)). intuition.
+    - intros all x valid. specialize (all x valid). specialize (cases x (total_cost m x)).
+      intuition.
     - intros (? & ? & below). do 2 (split; auto). revert below. apply IH.
       intros x c. specialize (cases x c). tauto.
-    - intros (? & ? & share & ? & inner & ?). do 2 (split; auto). exists share. split; [|split]; auto.
+    - intros (? & ? & share & ? & inner & ?). do 2 (split; auto). exists share.
+      split; [|split]; auto.
       intros x []%inner%cases; intuition discriminate.
   Qed.
 
@@ -69,6 +79,11 @@ Section Invariant.
     accounts done gs top frames lowest open -> (forall x c, open x c -> instead x c) ->
     accounts done gs top frames lowest instead.
   Proof. intros all ?. revert all. apply accounts_instead. intuition. Qed.
+
+  Lemma accounts_free done gs top frames lowest open :
+    accounts done gs top frames lowest open ->
+    accounts done gs (free_slot frames) frames lowest open.
+  Proof. destruct frames as [|[]]; simpl; intuition. Qed.
 
   Lemma more_done (done more : labeling -> Prop) w :
     (forall x, done x -> more x) -> is_complete_so_far done w -> is_complete_so_far more w.
@@ -79,14 +94,18 @@ Section Invariant.
   Qed.
 
   Lemma sound_with_state gs n p at_ :
-    is_sound gs n -> tidy p -> keeps (terms (state n)) (terms p) -> is_sound gs (with_state n p at_).
+    is_sound gs n -> tidy p -> keeps (terms (state n)) (terms p) ->
+      is_sound gs (with_state n p at_).
   Proof. intros [] ? ?. split; simpl; eauto using stays_current. Qed.
 
-  Lemma with_cost_covers gs n share b : is_sound gs n -> (forall y, within (state n) y -> b ≤ share y) ->
+  Lemma with_cost_covers gs n share b :
+    is_sound gs n -> (forall y, within (state n) y -> b ≤ share y) ->
     is_sound gs (with_cost n b) /\
-    forall x c, stands_for (fun y => value (state n) y ⊕ share y) (state n) x c -> covers (with_cost n b) x c.
+    forall x c, stands_for (fun y => value (state n) y ⊕ share y) (state n) x c ->
+      covers (with_cost n b) x c.
   Proof.
-    intros sound under. pose proof sound as [ok _]. split; [apply sound_with_state; auto; now apply add_cost_tidy|].
+    intros sound under. pose proof sound as [ok _].
+    split; [apply sound_with_state; auto; now apply add_cost_tidy|].
     intros x c (y & ? & ? & ?). exists y. repeat split; auto. cbn [with_cost with_state state].
     rewrite add_cost_value by assumption. eauto using at_most_trans.
   Qed.
@@ -95,41 +114,50 @@ Section Invariant.
 
   Context (done : labeling -> Prop) (w : walk) (n : node).
   Context (trusted : is_trusted (memory w)) (sound : is_sound (groups (memory w)) n).
-  Context (all : accounts done (groups (memory w)) (end_slot n) (waiting w) (lowest_leaf w) (covers n)).
+  Context (all : accounts done (groups (memory w)) (end_slot n) (waiting w) (lowest_leaf w)
+    (covers n)).
   Let ok : tidy (state n) := proj1 sound.
 
-  Lemma after_relaxing p at_ : relaxes (state n) p -> is_complete_so_far done (go_to w (without_groups n p at_)).
+  Lemma after_relaxing p at_ :
+    relaxes (state n) p -> is_complete_so_far done (go_to w (without_groups w p at_)).
   Proof.
     intros [? same_left ?]. split; [|split; [split|]]; simpl; auto; [lia|].
-    eapply accounts_covered; eauto. intros x c (y & ? & ? & ?). exists y. simpl. rewrite same_left.
+    eapply accounts_free, accounts_covered; eauto. intros x c (y & ? & ? & ?). exists y. simpl. rewrite same_left.
     eauto using at_most_trans.
   Qed.
 
   Lemma after_move source target on how next :
-    take_move n source target on how = Ok next -> is_complete_so_far done (go_to w next).
+    take_move w n source target on how = Ok next -> is_complete_so_far done (go_to w next).
   Proof.
-    unfold take_move. passed scopes. passed reach. passed differ. passed result with p. intros [= <-].
+    unfold take_move. passed scopes. passed reach. passed differ. passed result with p.
+    intros [= <-].
     eauto using after_relaxing, move_relaxes.
   Qed.
 
-  Lemma after_drop s next : take_drop n s = Ok next -> is_complete_so_far done (go_to w next).
-  Proof. unfold take_drop. passed scopes. passed reach. intros [= <-]. auto using after_relaxing, drop_relaxes. Qed.
+  Lemma after_drop s next : take_drop w n s = Ok next -> is_complete_so_far done (go_to w next).
+  Proof.
+    unfold take_drop. passed scopes. passed reach. intros [= <-].
+    auto using after_relaxing, drop_relaxes.
+  Qed.
 
   Lemma after_prefer wishes next :
     lists_best = false -> take_prefer n wishes = Ok next -> is_complete_so_far done (go_to w next).
   Proof.
-    intro may_lose. unfold take_prefer. passed scopes. passed reach. passed result with p. intros [= <-].
+    intro may_lose. unfold take_prefer. passed scopes. passed reach. passed result with p.
+    intros [= <-].
     apply prefer_keeps_a_best in result as (? & same_terms & replaced); auto.
     split; [|split]; simpl; auto; [apply sound_with_state; rewrite ?same_terms; auto|].
     eapply accounts_covered; eauto. intros x c (y & (z & ? & ?)%replaced & ? & _). exists z. simpl.
     rewrite same_terms. split; [|split]; [assumption|eauto using at_most_trans|congruence].
   Qed.
 
-  Lemma after_branch v first next : take_branch w n v first = Ok next -> is_complete_so_far done next.
+  Lemma after_branch v first next :
+    take_branch w n v first = Ok next -> is_complete_so_far done next.
   Proof.
-    unfold take_branch. passed scopes. passed reach. passed proper. intros [= <-].
+    unfold take_branch. passed scopes. passed reach. passed among. passed proper. intros [= <-].
     destruct (settle_tidy _ ok) as [? [same_left same_sum ?]].
-    assert (forall stays, is_sound (groups (memory w)) (with_state n (narrow (settle (state n)) v stays) (spot n))).
+    assert (forall stays,
+      is_sound (groups (memory w)) (with_state n (narrow (settle (state n)) v stays) (spot n))).
     { intro. apply sound_with_state; rewrite ?narrow_terms; auto using narrow_tidy. }
     split; [|split]; simpl; auto. do 2 (split; auto). eapply accounts_covered; eauto.
     intros x c (y & inner & ? & ?). rewrite <- same_left in inner.
@@ -140,17 +168,22 @@ Section Invariant.
   Lemma after_group listed next : take_group w n listed = Ok next -> is_complete_so_far done next.
   Proof.
     unfold take_group. passed scopes. passed reach. passed several. intros [= <-].
-    destruct (declared _ listed ok). split; [|split; [split|]]; cbn -[declare]; auto using with_group_trusted.
-    - intros slot g ?. look_up; [now intros [= <-]|]. apply sound. assert (slot <> end_slot n) by congruence. lia.
+    destruct (declared _ listed ok).
+    split; [|split; [split|]]; cbn -[declare]; auto using with_group_trusted.
+    - intros slot g ?. look_up; [now intros [= <-]|]. apply sound.
+      assert (slot <> end_slot n) by congruence. lia.
     - revert all. apply accounts_later; auto; [lia|]. intros. look_up. lia.
   Qed.
 
   Lemma taken_apart slot inner outer at_border (gs := groups (memory w)) :
     first_slot n <= slot -> take_apart w n slot = Ok (inner, outer, at_border) ->
     let share y := value (state inner) y in
-    is_sound gs inner /\ is_sound gs outer /\ end_slot inner = end_slot n /\ end_slot outer = end_slot n /\
-    labels (state inner) = labels (state outer) /\ may_keep gs outer share (Some (slot, at_border)) /\
-    (forall b y, kept_for (memory w) slot at_border = Some b -> within (state outer) y -> b ≤ share y) /\
+    is_sound gs inner /\ is_sound gs outer /\ end_slot inner = end_slot n /\
+      end_slot outer = end_slot n /\
+    labels (state inner) = labels (state outer) /\
+      may_keep gs outer share (Some (slot, at_border)) /\
+    (forall b y, kept_for (memory w) slot at_border = Some b -> within (state outer) y ->
+      b ≤ share y) /\
     accounts done gs (end_slot n) (waiting w) (lowest_leaf w)
       (stands_for (fun y => value (state outer) y ⊕ share y) (state outer)).
   Proof.
@@ -159,8 +192,10 @@ Section Invariant.
     assert (is_current g (terms (state n))) by (apply (proj2 sound slot); auto).
     intros [= <- <- <-]. cbn [with_state state end_slot].
     split; [apply sound_with_state; auto; now apply part_tidy|].
-    split; [apply sound_with_state; auto; now apply rest_tidy|]. do 3 (split; auto). split; [|split].
-    - intros ? ? [= <- <-]. split; auto. intros h b ?. replace h with g by (unfold group_at, gs in *; congruence).
+    split; [apply sound_with_state; auto; now apply rest_tidy|]. do 3 (split; auto).
+    split; [|split].
+    - intros ? ? [= <- <-]. split; auto. intros h b ?.
+      replace h with g by (unfold group_at, gs in *; congruence).
       now apply (keep_holds g (state n)).
     - intros b y ?%bounds. now apply (reuse_holds g (state n)).
     - eapply accounts_covered; eauto. intros x c (y & ?). exists y. now rewrite <- value_in_parts.
@@ -169,14 +204,16 @@ Section Invariant.
   Lemma after_prove slot keep next :
     first_slot n <= slot -> take_prove w n slot keep = Ok next -> is_complete_so_far done next.
   Proof.
-    intro. unfold take_prove. passed apart with parts. destruct parts as [[inner outer] at_border]. intros [= <-].
+    intro. unfold take_prove. passed apart with parts. destruct parts as [[inner outer] at_border].
+    intros [= <-].
     apply taken_apart in apart as (? & ? & inner_end & outer_end & same_left & ? & _ & ?); auto.
     split; [|split]; cbn -[at_most]; auto. rewrite inner_end, outer_end. do 2 (split; auto).
     exists (fun y => value (state inner) y). split; [now destruct keep|split; auto].
     intros x ?. right. exists x. now rewrite same_left, at_most_refl.
   Qed.
 
-  Lemma after_reuse slot next : first_slot n <= slot -> take_reuse w n slot = Ok next -> is_complete_so_far done next.
+  Lemma after_reuse slot next :
+    first_slot n <= slot -> take_reuse w n slot = Ok next -> is_complete_so_far done next.
   Proof.
     intro. unfold take_reuse. passed apart with parts. destruct parts as [[inner outer] at_border].
     passed found with b. intros [= <-].
@@ -185,16 +222,21 @@ Section Invariant.
     split; [|split]; simpl; auto. rewrite outer_end. eapply accounts_covered; eauto.
   Qed.
 
-  Lemma after_node lowest : accounts done (groups (memory w)) (end_slot n) (waiting w) lowest (fun _ _ => False) ->
+  Lemma after_node lowest :
+    accounts done (groups (memory w)) (end_slot n) (waiting w) lowest (fun _ _ => False) ->
     is_complete_so_far done (next_node w lowest).
   Proof.
-    unfold next_node. clear all. destruct (waiting w) as [|[second|outer before keep_in] later]; cbn [accounts].
+    unfold next_node. clear all.
+    destruct (waiting w) as [|[second|outer before keep_in] later]; cbn [accounts].
     - intro every. split; auto. intros x ?%every. simpl. tauto.
-    - intros (? & _ & ?). split; [|split]; simpl; auto. eapply accounts_covered; eauto. simpl. tauto.
+    - intros (? & _ & ?). split; [|split]; simpl; auto. eapply accounts_covered; eauto. simpl.
+      tauto.
     - intros (rest_sound & _ & share & keeping & inner & ?).
-      assert (under : forall y, within (state outer) y -> lowest ≤ share y) by now intros y []%inner.
+      assert (under : forall y, within (state outer) y ->
+        lowest ≤ share y) by now intros y []%inner.
       destruct (with_cost_covers _ _ _ _ rest_sound under).
-      destruct keep_in as [[slot at_border]|]; (split; [|split]); simpl; eauto using accounts_covered.
+      destruct keep_in as [[slot at_border]|]; (split; [|split]); simpl;
+        eauto using accounts_covered.
       apply with_bound_trusted; auto. intros g ?. now apply (keeping slot at_border).
   Qed.
 
@@ -206,14 +248,17 @@ Section Invariant.
   Proof.
     assert (under : forall y c, within (state n) y -> value (state n) y ≤ c -> bound (state n) ≤ c)
       by eauto using at_most_trans, bound_holds.
-    unfold take_leaf. destruct (_ && _) eqn:exempt; apply after_node; revert all; apply accounts_instead;
+    unfold take_leaf.
+    destruct (_ && _) eqn:exempt; apply after_node; revert all; apply accounts_instead;
       intros x c [|(y & ? & ? & itself)]; eauto.
-    apply andb_prop in exempt as [[->%itself ?]%andb_prop ?]. right. right. split; auto. intros ? ->. eauto.
+    apply andb_prop in exempt as [[->%itself ?]%andb_prop ?]. right. right. split; auto.
+    intros ? ->. eauto.
   Qed.
 End Invariant.
 
 Theorem no_labeling_is_lost m lists_best (done : labeling -> Prop) is_listed w r next :
-  (forall p b x, is_listed p b = true -> is_labeling m x -> within p x -> b ≤ total_cost m x -> done x) ->
+  (forall p b x, is_listed p b = true -> is_labeling m x -> within p x -> b ≤ total_cost m x ->
+    done x) ->
   is_complete_so_far m lists_best done w -> take_rule lists_best is_listed w r = Ok next ->
   is_complete_so_far m lists_best done next.
 Proof.

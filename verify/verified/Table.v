@@ -29,7 +29,8 @@ Proof.
   rewrite agree, IHt1, IHt2; tauto.
 Qed.
 
-Definition constant (c : cost) : table := match c with Finite z => Entry z | Infinite => Forbidden end.
+Definition constant (c : cost) : table :=
+  match c with Finite z => Entry z | Infinite => Forbidden end.
 
 Lemma entry_constant c x : entry (constant c) x = c. Proof. now destruct c. Qed.
 Lemma over_constant s c : over s (constant c). Proof. now destruct c. Qed.
@@ -42,7 +43,8 @@ Definition ask (v a : nat) (yes no : table) : table :=
   | _, _ => If v a yes no
   end.
 
-Lemma entry_ask v a yes no x : entry (ask v a yes no) x = if x v =? a then entry yes x else entry no x.
+Lemma entry_ask v a yes no x :
+  entry (ask v a yes no) x = if x v =? a then entry yes x else entry no x.
 Proof.
   destruct yes as [|p|], no as [|q|]; simpl; auto; [|destruct (Z.eqb_spec p q); subst; auto];
     now destruct (x v =? a).
@@ -62,7 +64,9 @@ Fixpoint transform (f : cost -> cost) (t : table) : table :=
   end.
 
 Lemma entry_transform f t x : entry (transform f t) x = f (entry t x).
-Proof. induction t; simpl; rewrite ?entry_constant, ?entry_ask; auto. now destruct (x v =? label). Qed.
+Proof.
+  induction t; simpl; rewrite ?entry_constant, ?entry_ask; auto. now destruct (x v =? label).
+Qed.
 
 Lemma over_transform s f t : over s t -> over s (transform f t).
 Proof. induction t; simpl; intuition. Qed.
@@ -75,7 +79,8 @@ Fixpoint merge (with_constant : table -> table -> table) (a b : table) : table :
     (fix along b :=
        match b with
        | If w k yes' no' =>
-         if (v =? w) && (l =? k) then ask v l (merge with_constant yes yes') (merge with_constant no no')
+         if (v =? w) && (l =? k) then
+           ask v l (merge with_constant yes yes') (merge with_constant no no')
          else if w <? v then ask w k (along yes') (along no')
          else ask v l (merge with_constant yes b) (merge with_constant no b)
        | _ => with_constant b a
@@ -92,7 +97,8 @@ Lemma entry_merge (op : cost -> cost -> cost) with_constant x :
 Proof.
   intros commutes base. induction a as [| |v l yes IHy no IHn]; try (intro; now apply base).
   induction b as [| |w k yes' IHy' no' IHn']; try (rewrite commutes; now apply base).
-  cbn [merge] in *. destruct ((v =? w) && (l =? k)) eqn:same; [|destruct (w <? v)]; rewrite entry_ask.
+  cbn [merge] in *.
+  destruct ((v =? w) && (l =? k)) eqn:same; [|destruct (w <? v)]; rewrite entry_ask.
   - assert (w = v /\ k = l) as [-> ->] by lia. rewrite IHy, IHn. simpl. now destruct (x v =? l).
   - rewrite IHy', IHn'. simpl. now destruct (x w =? k).
   - rewrite IHy, IHn. simpl. now destruct (x v =? l).
@@ -143,12 +149,14 @@ Fixpoint clip (z : Z) (t : table) : table :=
   | If v a yes no => ask v a (clip z yes) (clip z no)
   end.
 
-Definition lowest_with_constant (c t : table) : table := match c with Entry z => clip z t | _ => t end.
+Definition lowest_with_constant (c t : table) : table :=
+  match c with Entry z => clip z t | _ => t end.
 Definition lowest : table -> table -> table := merge lowest_with_constant.
 
 Lemma entry_lowest a b x : entry (lowest a b) x = lesser (entry a x) (entry b x).
 Proof.
-  apply entry_merge; [intros; costs|]. intros [|z|] t []; cbn [lowest_with_constant entry]; [costs|].
+  apply entry_merge; [intros; costs|].
+  intros [|z|] t []; cbn [lowest_with_constant entry]; [costs|].
   induction t as [|p|]; cbn [clip]; auto.
   - destruct (p <=? z)%Z eqn:?; simpl; costs.
   - rewrite entry_ask. simpl. now destruct (x v =? label).
@@ -166,7 +174,8 @@ Qed.
 Fixpoint least_with (so_far : cost) (t : table) : cost :=
   match t with
   | Forbidden => so_far
-  | Entry z => match so_far with Finite p => if (p <=? z)%Z then so_far else Finite z | _ => Finite z end
+  | Entry z =>
+    match so_far with Finite p => if (p <=? z)%Z then so_far else Finite z | _ => Finite z end
   | If _ _ yes no => least_with (least_with so_far yes) no
   end.
 Definition least : table -> cost := least_with Infinite.
@@ -220,7 +229,8 @@ Definition relabel (x : labeling) (v a : nat) : labeling := fun w => if w =? v t
 Fixpoint pin (v a : nat) (t : table) : table :=
   match t with
   | If w b yes no =>
-    if w =? v then if a =? b then pin v a yes else pin v a no else ask w b (pin v a yes) (pin v a no)
+    if w =? v then if a =? b then pin v a yes else pin v a no
+    else ask w b (pin v a yes) (pin v a no)
   | _ => t
   end.
 

@@ -5,11 +5,22 @@ Inductive tree (A : Type) := Empty | Fork (l : tree A) (here : option A) (r : tr
 Arguments Empty {A}.
 Arguments Fork {A}.
 
+(* A number's digits with the highest first, so that neighbours lie together in a trie. *)
+Fixpoint mirror (p lower : positive) : positive :=
+  match p with 1 => lower | q~0 => mirror q lower~0 | q~1 => mirror q lower~1 end%positive.
+
+Lemma mirror_twice p : forall lower, mirror (mirror p lower) 1 = mirror lower p.
+Proof. induction p; intro; simpl; now rewrite ?IHp. Qed.
+
 (* The key of a variable or a label. *)
-Definition index : nat -> positive := Pos.of_succ_nat.
+Definition index (n : nat) : positive := mirror (Pos.of_succ_nat n) 1.
 
 Lemma index_injective v w : index v = index w -> v = w.
-Proof. apply SuccNat2Pos.inj. Qed.
+Proof.
+  unfold index. intros same%(f_equal (fun p => mirror p 1)). rewrite !mirror_twice in same.
+  now apply SuccNat2Pos.inj.
+Qed.
+Global Opaque index.
 
 (* The key of a list. Each digit follows a 1, and a 0 ends the number. *)
 Fixpoint spell (p rest : positive) : positive :=
@@ -85,10 +96,13 @@ Section Maps.
   Lemma get_only a k : forall j, get j (only k a) = if (j =? k)%positive then Some a else None.
   Proof. induction k; destruct j; simpl; auto using get_empty. Qed.
 
-  Lemma get_put new k : forall j m, get j (put k new m) = if (j =? k)%positive then new else get j m.
+  Lemma get_put new k :
+    forall j m, get j (put k new m) = if (j =? k)%positive then new else get j m.
   Proof.
-    assert (in_empty : forall k j, get j (put k new Empty) = if (j =? k)%positive then new else None).
-    { intros i j. replace (put i new Empty) with (match new with Some a => only i a | _ => Empty end)
+    assert (in_empty : forall k j,
+      get j (put k new Empty) = if (j =? k)%positive then new else None).
+    { intros i j.
+      replace (put i new Empty) with (match new with Some a => only i a | _ => Empty end)
         by now destruct i.
       destruct new; [apply get_only|]. rewrite get_empty. now destruct (j =? i)%positive. }
     induction k; intros j []; rewrite ?in_empty, ?get_empty; auto;
@@ -127,7 +141,8 @@ Ltac look_up :=
 Definition branch_at {A} (k : positive) (m : tree (tree A)) : tree A :=
   match get k m with Some inner => inner | None => Empty end.
 
-Definition set_of (l : list nat) : tree nat := fold_left (fun s v => put (index v) (Some v) s) l Empty.
+Definition set_of (l : list nat) : tree nat :=
+  fold_left (fun s v => put (index v) (Some v) s) l Empty.
 
 Lemma set_of_get v l : In v l -> get (index v) (set_of l) = Some v.
 Proof.
@@ -148,7 +163,8 @@ Section Parts.
 
   Fixpoint without keys m : tree A :=
     match keys, m with
-    | Fork kl key kr, Fork l here r => fork (without kl l) (if key then None else here) (without kr r)
+    | Fork kl key kr, Fork l here r =>
+      fork (without kl l) (if key then None else here) (without kr r)
     | _, _ => m
     end.
 
@@ -166,7 +182,8 @@ Section Parts.
     rewrite get_fork, !get_in_fork. destruct k; auto.
   Qed.
 
-  Lemma get_without keys : forall m k, get k (without keys m) = if get k keys then None else get k m.
+  Lemma get_without keys :
+    forall m k, get k (without keys m) = if get k keys then None else get k m.
   Proof.
     induction keys; intros [] k; simpl; rewrite ?get_empty; auto; [now destruct (get k _)|].
     rewrite get_fork, !get_in_fork. destruct k; auto.
@@ -194,7 +211,8 @@ Section Sums.
     { intro i. rewrite plus_zero. destruct new as [a|]; [|now destruct i].
       simpl. rewrite <- (total_only f a i). now destruct i. }
     induction k as [k IH|k IH|]; (intros [|l here r]; [exists zero; now rewrite in_empty|]);
-      rewrite get_in_fork; unfold put; fold (@put A); rewrite total_fork; cbn [total]; clear in_empty.
+      rewrite get_in_fork; unfold put; fold (@put A); rewrite total_fork; cbn [total];
+        clear in_empty.
     - destruct (IH r) as (s & -> & ->). exists (total f l ⊕ or_zero f here ⊕ s). split; costs.
     - destruct (IH l) as (s & -> & ->). exists (s ⊕ or_zero f here ⊕ total f r). split; costs.
     - exists (total f l ⊕ total f r). split; costs.
@@ -209,7 +227,8 @@ Section Sums.
     destruct key; cbn [or_zero]; costs.
   Qed.
 
-  Lemma total_select_one {B} f (b : B) k m : total f (select (put k (Some b) Empty) m) = or_zero f (get k m).
+  Lemma total_select_one {B} f (b : B) k m :
+    total f (select (put k (Some b) Empty) m) = or_zero f (get k m).
   Proof.
     replace (put k (Some b) Empty) with (only k b) by now destruct k. revert m.
     induction k; intros []; rewrite ?get_empty, ?get_in_fork; auto;
@@ -222,7 +241,8 @@ Section Sums.
     (forall k a, get k m = Some a -> R (f a) (g a)) -> R (total f m) (total g m).
   Proof.
     intros base sums. induction m as [|l IHl here r IHr]; intro each; cbn [total]; auto.
-    repeat apply sums; [apply IHl; intro k; apply (each (xO k))| |apply IHr; intro k; apply (each (xI k))].
+    repeat apply sums;
+      [apply IHl; intro k; apply (each (xO k))| |apply IHr; intro k; apply (each (xI k))].
     destruct here; simpl; auto. now apply (each xH).
   Qed.
 
@@ -260,10 +280,13 @@ Section Sums.
     end%Z.
 
   Lemma count_total h m : total (fun a => Finite (h a)) m = Finite (count h m).
-  Proof. induction m as [|l IHl [] r IHr]; cbn [total count or_zero]; rewrite ?IHl, ?IHr; costs. Qed.
+  Proof.
+    induction m as [|l IHl [] r IHr]; cbn [total count or_zero]; rewrite ?IHl, ?IHr; costs.
+  Qed.
 
   Lemma count_put h k a m :
-    (count h (put k (Some a) m) = count h m - match get k m with Some b => h b | None => 0 end + h a)%Z.
+    (count h (put k (Some a) m) = count h m - match get k m
+      with Some b => h b | None => 0 end + h a)%Z.
   Proof.
     destruct (total_put (fun a => Finite (h a)) k (Some a) m) as (others & before & after).
     rewrite count_total in *. destruct (get k m); cbn [or_zero] in *; costs.

@@ -84,7 +84,8 @@ let take_rule text version shift : Proved.rule =
   else if version = 1 then unexpected text "a record of version 1"
   else if accept text "prefer" then
     Prefer (nonempty text "a variable" (take_while text is_digits (take_preference text)))
-  else if accept text "group" then Group (nonempty text "a variable" (take_indices text "a variable"))
+  else if accept text "group" then
+    Group (nonempty text "a variable" (take_indices text "a variable"))
   else if accept text "reuse" then Reuse (take_index text "a group")
   else if accept text "prove" then
     let number = take_index text "a group" in
@@ -119,8 +120,10 @@ let take_best text =
 
 let rec take_header text version model header =
   let go_on header = end_record text; take_header text version model header in
-  let has_room = List.compare_length_with header.labelings (Option.value header.best ~default:1) < 0 in
-  if header.unit = None && accept text "unit" then go_on { header with unit = Some (take_unit text) }
+  let has_room =
+    List.compare_length_with header.labelings (Option.value header.best ~default:1) < 0 in
+  if header.unit = None && accept text "unit" then
+    go_on { header with unit = Some (take_unit text) }
   else if has_room && accept text "labeling" then
     go_on { header with labelings = take_labeling text model :: header.labelings }
   else if version > 1 && header.best = None && header.labelings = [] && accept text "best" then
@@ -154,8 +157,10 @@ let check text ({ model; bits; _ } : Wcsp.t) =
   let header = take_header text version model { unit = None; best = None; labelings = [] } in
   let finer = match header.unit with Some exponent -> max 0 (-exponent - bits) | None -> 0 in
   let shift = Option.map (fun exponent -> exponent + bits + finer) header.unit in
-  let first = Proved.start model { scale = power_of_two finer; best = header.best; counts_greatest = version > 1 } in
-  let listed = List.fold_right (fun x checker -> accepted (Proved.step checker x)) header.labelings (accepted first) in
+  let scale = power_of_two finer in
+  let first = Proved.start model { scale; best = header.best; counts_greatest = version > 1 } in
+  let list labeling checker = accepted (Proved.step checker labeling) in
+  let listed = List.fold_right list header.labelings (accepted first) in
   let verdict = accepted (Proved.finish (take_records text version shift model listed)) in
   if text.token = "" then advance_lines text;
   if text.token <> "" then malformed "'%s' follows 'end'" (String.escaped text.token);

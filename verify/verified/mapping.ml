@@ -6,12 +6,14 @@ module Z = Z
 (* Binary digits, the lowest first. *)
 type positive = XI of positive | XO of positive | XH
 
-let rec digits n = if n = 1 then XH else if n land 1 = 1 then XI (digits (n lsr 1)) else XO (digits (n lsr 1))
-let index n = digits (n + 1)
+let rec mirror n lower =
+  if n = 1 then lower else mirror (n lsr 1) (if n land 1 = 1 then XI lower else XO lower)
+let index n = mirror (n + 1) XH
 let monus (a : int) b = if a < b then 0 else a - b
 let match_nat zero successor n = if n = 0 then zero () else successor (n - 1)
 
-let rec z_pos = function XH -> Z.one | XO p -> Z.shift_left (z_pos p) 1 | XI p -> Z.succ (z_pos (XO p))
+let rec z_pos =
+  function XH -> Z.one | XO p -> Z.shift_left (z_pos p) 1 | XI p -> Z.succ (z_pos (XO p))
 let z_neg p = Z.neg (z_pos p)
 
 let rec z_digits z =

@@ -72,7 +72,8 @@ let open_file path =
   let block, word = (Bytes.create 65536, Bytes.create longest_token) in
   let text = { name; channel; block; word; position = 0; size = 0; line = 1; token = "" } in
   (try ignore (refill text) with Sys_error cause -> refused "%s: %s" name cause);
-  let starts_with prefix = String.starts_with ~prefix (Bytes.sub_string block 0 (min 8 text.size)) in
+  let starts_with prefix =
+    String.starts_with ~prefix (Bytes.sub_string block 0 (min 8 text.size)) in
   if List.exists starts_with [ "\x1f\x8b"; "\xfd7zXZ"; "BZh91AY"; "\x28\xb5\x2f\xfd" ] then
     refused "%s: the file is compressed; unpack it into a pipe, and name that or -" name;
   if starts_with "\xef\xbb\xbf" then text.position <- 3;
@@ -84,7 +85,8 @@ let unexpected text what =
   else malformed "expected %s, not '%s'" what (String.escaped text.token)
 
 let digits_from start token =
-  let rec all k = k = String.length token || (token.[k] >= '0' && token.[k] <= '9' && all (k + 1)) in
+  let rec all k =
+    k = String.length token || (token.[k] >= '0' && token.[k] <= '9' && all (k + 1)) in
   String.length token > start && all start
 
 let is_digits = digits_from 0
@@ -98,7 +100,8 @@ let integer text what =
 
 (* The present token as a number from 0 to under [limit]. *)
 let index text what limit =
-  let number = if is_digits text.token then int_of_string_opt text.token else unexpected text what in
+  let number =
+    if is_digits text.token then int_of_string_opt text.token else unexpected text what in
   match number with
   | Some n when n < limit -> n
   | _ -> malformed "%s is out of range for %s: there are %d, counted from 0" text.token what limit

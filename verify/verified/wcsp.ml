@@ -71,7 +71,8 @@ let take_tuples reader shape size default count =
 let shared_table reader shape default number =
   match Hashtbl.find_opt reader.shared number with
   | None -> malformed "shared table %d has not been defined" number
-  | Some table when table.shape <> shape -> malformed "shared table %d has other label counts" number
+  | Some table when table.shape <> shape ->
+    malformed "shared table %d has other label counts" number
   | Some table when List.length shape > 3 && table.default <> default ->
       malformed "this default cost is not that of shared table %d" number
   | Some table -> table
@@ -79,7 +80,8 @@ let shared_table reader shape default number =
 let take_function reader : Proved.factor =
   let text = reader.text in
   let defines, arity = take_marked text "a function's number of variables" in
-  let scope = repeat arity (fun () -> take_index text "a variable" (Array.length reader.label_counts)) in
+  let scope =
+    repeat arity (fun () -> take_index text "a variable" (Array.length reader.label_counts)) in
   if text.token = "-1" && not reader.is_exact then
     malformed "this function has no table; 'lpmap convert --exact' gives it some";
   if List.length (List.sort_uniq compare scope) < arity then malformed "a scope repeats a variable";
@@ -88,7 +90,8 @@ let take_function reader : Proved.factor =
   let default = take_cost reader in
   let reuses, count = take_marked text "the number of tuples" in
   let table =
-    if reuses then shared_table reader shape default count else take_tuples reader shape size default count
+    if reuses then shared_table reader shape default count
+    else take_tuples reader shape size default count
   in
   if defines then Hashtbl.add reader.shared (Hashtbl.length reader.shared + 1) table;
   let place = List.fold_left2 (fun place labels label -> (place * labels) + label) 0 shape in
