@@ -165,6 +165,9 @@ TEST(a_plain_wcsp_file_needs_no_conversion) {
     assert_contains(shell("lpmap-verified-check m.wcsp.gz proof").err, "is compressed");
     assert_contains(shell("lpmap-verified-check globals.wcsp proof").err,
                     "globals.wcsp:3: this function has no table");
+    assert_contains(
+        shell("sed 's/^labeling 0/labeling 7/' proof | lpmap-verified-check m.wcsp -").out,
+        "a label is out of range");
     const outcome cut = shell("sed '$d' proof > cut; lpmap-verified-check m.wcsp cut");
     assert_int_equal(cut.code, 1);
     assert_contains(cut.out, "status rejected\nreason cut:");

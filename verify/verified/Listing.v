@@ -26,10 +26,11 @@ Definition add_labeling (m : model) (wanted : nat) (l : listing) (stated : label
   result listing :=
   let count := length (label_counts m) in
   let x v := if v <? count then stated v else 0 in
+  require listed_count l <? wanted else TooManyLabelings;
+  require are_labels x 0 (label_counts m) else BadLabeling;
   let key := key_of (own_labels m x) in
   let sum := total_cost m x in
-  require listed_count l <? wanted else TooManyLabelings;
-  require are_labels x 0 (label_counts m) && is_finite sum else BadLabeling;
+  require is_finite sum else BadLabeling;
   require negb (has key (energies l)) else ListedTwice;
   Ok {| latest_first := x :: latest_first l; listed_count := listed_count l + 1;
         energies := put key (Some sum) (energies l) |}.
@@ -50,9 +51,8 @@ Theorem labeling_added m wanted l stated more :
   is_listing m l -> add_labeling m wanted l stated = Ok more ->
   is_listing m more /\ incl (latest_first l) (latest_first more).
 Proof.
-  intros [? ? known listed]. unfold add_labeling. passed room. passed valid. passed fresh.
+  intros [? ? known listed]. unfold add_labeling. passed room. passed valid. passed finite. passed fresh.
   intros [= <-].
-  apply andb_prop in valid as [valid _].
   split; [split|]; cbn [latest_first energies map]; auto with datatypes.
   - constructor; auto. intro v. destruct (Nat.lt_ge_cases v (length (label_counts m))).
     + now apply (labels_in_range _ _ _ valid).
