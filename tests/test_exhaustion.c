@@ -257,6 +257,8 @@ static lpmap_status write_any(const job *self, double *result) {
         return write_explained(self);
     if (strstr(self->name, ".png"))
         return lpmap_write_labeling_png(self->model, zeros, self->name, &test_error);
+    if (strstr(self->name, ".exact"))
+        return lpmap_write_exact_model(self->model, 0, self->name, &test_error);
     if (!strstr(self->name, ".trace"))
         return lpmap_write_model(self->model, self->name, LPMAP_VALUES_AUTO, &test_error);
     lpmap_solution solution;
@@ -408,8 +410,9 @@ TEST(outside_answers_survive_each_failed_allocation) {
     lpmap_model_free(model);
 }
 
-static const char *const outputs[] = {"out.LG",  "out.uai",   "out.wcsp", "out.cfn",    "out.sol",
-                                      "out.MPE", "out.trace", "out.png",  "out.sol.gz", "out.html"};
+static const char *const outputs[] = {"out.LG",     "out.uai",  "out.wcsp",  "out.cfn",
+                                      "out.sol",    "out.MPE",  "out.trace", "out.png",
+                                      "out.sol.gz", "out.html", "out.exact"};
 
 /* Its costs are whole numbers, which every format holds. */
 static lpmap_model *model_to_write(void) {
