@@ -15,7 +15,7 @@ typedef struct compression {
 /* With no time stamp, the same model gives the same file. At xz's usual level, a trace or a proof
  * takes many times longer to write than to make. */
 static const compression compressions[] = {{".gz", ARCHIVE_FILTER_GZIP, "!timestamp"},
-                                           {".xz", ARCHIVE_FILTER_XZ, "compression-level=0"},
+                                           {".xz", ARCHIVE_FILTER_XZ, "compression-level=1"},
                                            {".bz2", ARCHIVE_FILTER_BZIP2, ""}};
 
 /* Not strncasecmp, which follows the locale: a Turkish capital I is not the capital of i. */

@@ -9,22 +9,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+/* Returns whether there is more. */
+static bool refill(scanner *text) {
+    text->position = text->size = 0;
+    if (text->read && text->read_status == LPMAP_OK)
+        text->read_status =
+            text->read(text->context, text->buffer, sizeof text->buffer, &text->size, text->error);
+    text->bytes_read += text->size;
+    if (text->size == 0)
+        text->read = NULL;
+    return text->size > 0;
+}
 
 /* The next byte without taking it; EOF at the end, and after a failure to read. */
-static int peek(scanner *text) {
-    if (text->position == text->size) {
-        text->position = text->size = 0;
-        if (text->read && text->read_status == LPMAP_OK)
-            text->read_status = text->read(text->context, text->buffer, sizeof text->buffer,
-                                           &text->size, text->error);
-        text->bytes_read += text->size;
-        if (text->size == 0) {
-            text->read = NULL;
-            return EOF;
-        }
-    }
-    return (unsigned char)text->buffer[text->position];
+static inline int peek(scanner *text) {
+    return text->position < text->size || refill(text) ? (unsigned char)text->buffer[text->position]
+                                                       : EOF;
 }
 
 static bool ends_line(int byte) {
@@ -158,7 +159,21 @@ static lpmap_status scan_quoted(scanner *text) {
     return LPMAP_OK;
 }
 
+/* Adds the printable bytes that are at hand, which need none of the tests of `take`. */
+static inline size_t take_printable_bytes(scanner *text, size_t length) {
+    const char *next = text->buffer + text->position;
+    const size_t most = min_size(text->size - text->position, SCANNER_MAX_TOKEN - length);
+    size_t count = 0;
+    for (;
+         count < most && next[count] > ' ' && text->kinds[(unsigned char)next[count]] == BYTE_PLAIN;
+         count++)
+        text->token[length + count] = next[count];
+    text->position += count;
+    return length + count;
+}
+
 static inline lpmap_status take_plain_bytes(scanner *text, size_t length) {
+    length = take_printable_bytes(text, length);
     for (bool goes_on = true; goes_on;) {
         for (int byte = peek(text); byte != EOF && text->kinds[byte] == BYTE_PLAIN;
              byte = peek(text))
@@ -262,10 +277,6 @@ lpmap_status token_number(scanner *text, const char *what, double *value) {
         return SCAN_FAIL(text, LPMAP_ERROR_LIMIT, "'%s' is too large for a double",
                          token_shown(text).text);
     return LPMAP_OK;
-}
-
-bool token_is(const scanner *text, const char *lower_case_word) {
-    return strcasecmp_l(text->token, lower_case_word, text->c_locale) == 0;
 }
 
 shown_token token_shown(const scanner *text) {

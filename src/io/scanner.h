@@ -7,6 +7,7 @@
 #include "base/streams.h"
 
 #include <locale.h>
+#include <strings.h>
 
 enum { SCANNER_MAX_TOKEN = 1023 };
 
@@ -94,7 +95,12 @@ lpmap_status scan_size(scanner *text, const char *what, size_t *value);
  * large for a double is refused. */
 lpmap_status token_size(scanner *text, const char *what, size_t *value);
 lpmap_status token_number(scanner *text, const char *what, double *value);
-bool token_is(const scanner *text, const char *lower_case_word);
+
+/* Proofs ask this for millions of tokens, and the first letter mostly settles it. */
+static inline bool token_is(const scanner *text, const char *lower_case_word) {
+    return (text->token[0] | 0x20) == (lower_case_word[0] | 0x20) &&
+           strcasecmp_l(text->token, lower_case_word, text->c_locale) == 0;
+}
 
 /* The current token as a message can show it: shortened, and with no control character. */
 typedef struct shown_token {

@@ -27,8 +27,10 @@ static const struct {
 static void write_text(recital *self, const char *text, size_t length) {
     if (self->size + length > self->capacity)
         self->failed |= !RESERVE(self->text, self->capacity, self->size + length);
-    for (size_t k = 0; k < length && !self->failed; k++)
-        self->text[self->size++] = text[k];
+    if (self->failed || length == 0)
+        return;
+    memcpy(self->text + self->size, text, length);
+    self->size += length;
 }
 
 static void write_words(recital *self, const char *words) {

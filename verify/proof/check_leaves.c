@@ -88,7 +88,7 @@ static bool is_listed(const checker *proof, const word *bound) {
 lpmap_status take_leaf(checker *proof) {
     check_state *state = &proof->state;
     const word *bound = state->bound.finite;
-    TRY(state_update_bound(state));
+    TRY(state_update_total(state));
     TRY(find_closing_bounds(proof));
     if (state->bound.infinite_count > 0)
         return LPMAP_OK;

@@ -407,9 +407,10 @@ static bool count_least(check_state *state, const word *least, bool subtract) {
     return true;
 }
 
-lpmap_status state_update_bound(check_state *state) {
+static lpmap_status update_terms(check_state *state, bool stops_at_infinity) {
     const size_t width = state->format.width;
-    for (size_t t = state->last_changed; t != LPMAP_NONE; t = state->terms[t].changed_before) {
+    while (state->last_changed != LPMAP_NONE) {
+        const size_t t = state->last_changed;
         word *least = state->least + t * width;
         if (!count_least(state, least, true))
             return state_overflow(state);
@@ -417,9 +418,19 @@ lpmap_status state_update_bound(check_state *state) {
         if (!count_least(state, least, false))
             return state_overflow(state);
         state->terms[t].changed = false;
+        state->last_changed = state->terms[t].changed_before;
+        if (stops_at_infinity && exact_is_infinite(least, width))
+            break;
     }
-    state->last_changed = LPMAP_NONE;
     return LPMAP_OK;
+}
+
+lpmap_status state_update_bound(check_state *state) {
+    return update_terms(state, false);
+}
+
+lpmap_status state_update_total(check_state *state) {
+    return update_terms(state, true);
 }
 
 /* ---- The start ---- */

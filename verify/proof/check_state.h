@@ -48,6 +48,9 @@ lpmap_status state_add_constant(check_state *state, const word *number);
 /* Brings `bound` up to date. */
 lpmap_status state_update_bound(check_state *state);
 
+/* Likewise, but once a term is found to be infinite the others may wait. */
+lpmap_status state_update_total(check_state *state);
+
 /* Counts memory against the checker's limit. */
 lpmap_status state_claim_bytes(check_state *state, uint64_t bytes);
 lpmap_status state_overflow(const check_state *state);
