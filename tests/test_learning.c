@@ -182,6 +182,9 @@ TEST(training_repeats_from_its_seed_and_from_a_stage) {
     assert_int_equal(shell("cmp a b").code, 0);
     assert_int_equal(shell("cmp a c").code, 1);
     assert_complaint(train("tagging", "--model deepstruct --from a -o x"), "no stage before");
+    assert_int_equal(train("tagging", "--epochs 1 --model unary -o u").code, 0);
+    assert_complaint(train("tagging", "--model nltop --hidden 7 --from u -o x"),
+                     "--hidden differs from how the weights of --from were trained");
 }
 
 TEST(choices_are_made_on_the_validation_data) {

@@ -173,6 +173,26 @@ TEST(a_plain_wcsp_file_needs_no_conversion) {
     assert_contains(cut.out, "status rejected\nreason cut:");
 }
 
+/* As a .wcsp file named MARKOV, this feasible model would have no solution. */
+TEST(what_it_cannot_read_gets_no_verdict) {
+    need_verified_checker();
+    put_file("m.uai", "MARKOV 2 2 2 1 2 1 0 4 0 0 5 0");
+    put_file("m.wcsp", "m 3 3 5 100\n" FUNCTIONS);
+    put_file("many", "lpmap-certificate 2\nbest 10001\nleaf\nend");
+    put_proof("lpmap-certificate 2\nleaf\nend");
+    static const char *const calls[][2] = {
+        {"lpmap-verified-check m.uai proof", "convert --exact"},
+        {"lpmap-verified-check - proof < m.uai", "convert --exact"},
+        {"bzip2 -1 < proof | lpmap-verified-check m.wcsp -", "is compressed"},
+        {"lpmap-verified-check m.wcsp many", "past the limit of 10000"},
+        {"lpmap check m.wcsp many", "past the limit of 10000"}};
+    for (size_t k = 0; k < COUNT_OF(calls); k++) {
+        const outcome refusal = shell("%s", calls[k][0]);
+        assert_int_equal(refusal.code, 2);
+        assert_contains(refusal.err, calls[k][1]);
+    }
+}
+
 TEST(the_exact_form_loses_nothing) {
     put_file("m.LG", "MARKOV 2 2 2 2 1 0 2 0 1  2 0.375 -inf  4 0 -2 0 0");
     assert_string_equal(shell("lpmap convert m.LG --exact -o -").out,
@@ -230,6 +250,6 @@ TEST(the_docs_show_the_definitions_that_the_theorem_uses) {
 
 RUN_TESTS(T(it_agrees_on_random_proofs_and_their_mutants),
           T(it_agrees_on_found_proofs_as_they_are_changed), T(it_agrees_on_stored_certificates),
-          T(a_plain_wcsp_file_needs_no_conversion), T(the_exact_form_loses_nothing),
-          T(nothing_is_optimal_unless_both_checkers_say_so),
+          T(a_plain_wcsp_file_needs_no_conversion), T(what_it_cannot_read_gets_no_verdict),
+          T(the_exact_form_loses_nothing), T(nothing_is_optimal_unless_both_checkers_say_so),
           T(the_docs_show_the_definitions_that_the_theorem_uses))

@@ -12,14 +12,26 @@
 
 /* The library names an option by its field, in backquotes. Returns how much it took. */
 static size_t print_as_flag(const char *text) {
-    static const char *const flags[][2] = {
-        {"`blur`", "--blur"},           {"`command_values`", "--exec-values"},
-        {"`decimals`", "--decimals"},   {"`drop_bound`", "--drop-bound"},
-        {"`dialect`", "--dialect"},     {"`format`", "--format"},
-        {"`label_count`", "--labels"},  {"`length`", "--length"},
-        {"`require`", "--require"},     {"`shift`", "--shift"},
-        {"`underflow`", "--underflow"}, {"`values`", "--values"},
-        {"`vipr_path`", "--vipr"}};
+    static const char *const flags[][2] = {{"`blur`", "--blur"},
+                                           {"`command_values`", "--exec-values"},
+                                           {"`decimals`", "--decimals"},
+                                           {"`drop_bound`", "--drop-bound"},
+                                           {"`dialect`", "--dialect"},
+                                           {"`format`", "--format"},
+                                           {"`label_count`", "--labels"},
+                                           {"`length`", "--length"},
+                                           {"`require`", "--require"},
+                                           {"`shift`", "--shift"},
+                                           {"`underflow`", "--underflow"},
+                                           {"`values`", "--values"},
+                                           {"`vipr_path`", "--vipr"},
+                                           {"`from`", "--from"},
+                                           {"`hidden`", "--hidden"},
+                                           {"`pairs`", "--pairs"},
+                                           {"`second_order`", "--order"},
+                                           {"`sigmoid_top`", "--sigmoid-top"},
+                                           {"`top_hidden`", "--top-hidden"},
+                                           {"`transform`", "--transform"}};
     for (size_t k = 0; k < COUNT_OF(flags); k++)
         if (strncmp(text, flags[k][0], strlen(flags[k][0])) == 0) {
             fputs(flags[k][1], stderr);

@@ -117,7 +117,7 @@ static exit_code train(train_call *call) {
     options->report_context = call;
     lpmap_training training;
     if (lpmap_train(call->data, options, &call->trained, &training, &error) != LPMAP_OK)
-        return complain("%s: %s", call->input.path, error.message);
+        return complain("training on %s: %s", call->input.path, error.message);
     end_progress();
     const output_place place = plan_output(call->output);
     const char *path = settle_output(&place, training.complete);

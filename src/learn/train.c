@@ -16,23 +16,26 @@ static lpmap_status check_layout_options(lpmap_task task, const lpmap_train_opti
                                          lpmap_error *error) {
     const bool nonlinear = kind_is_nonlinear(options->kind);
     if (options->second_order && task != LPMAP_TASK_WORDS)
-        return refuse_option("the second order", "words", error);
+        return refuse_option("`second_order`", "words", error);
     if (options->pairs && task != LPMAP_TASK_MULTILABEL)
-        return refuse_option("the number of pairs", "multilabel", error);
+        return refuse_option("`pairs`", "multilabel", error);
     if (options->top_hidden && (task == LPMAP_TASK_SEGMENTATION || !nonlinear))
-        return refuse_option("the number of the top's units", "nltop and oracle on words or tags",
-                             error);
+        return refuse_option("`top_hidden`", "nltop and oracle on words or tags", error);
     if (options->sigmoid_top && (task != LPMAP_TASK_MULTILABEL || !nonlinear))
-        return refuse_option("the choice of the top's units", "multilabel's nltop and oracle",
-                             error);
+        return refuse_option("`sigmoid_top`", "multilabel's nltop and oracle", error);
     if (options->transform && (task != LPMAP_TASK_TAGGING || !nonlinear))
-        return refuse_option("the transform", "tagging's nltop and oracle", error);
+        return refuse_option("`transform`", "tagging's nltop and oracle", error);
     if (max_size(options->hidden, options->top_hidden) > LPMAP_MAX_UNITS)
         return FAIL(error, LPMAP_ERROR_LIMIT, "%zu units are past the limit of %zu",
                     max_size(options->hidden, options->top_hidden), LPMAP_MAX_UNITS);
     if (options->top_hidden == 1)
         return FAIL(error, LPMAP_ERROR_INPUT, "the top needs two units or more");
     return LPMAP_OK;
+}
+
+static lpmap_status refuse_change(const char *option, lpmap_error *error) {
+    return FAIL(error, LPMAP_ERROR_INPUT, "%s differs from how the weights of `from` were trained",
+                option);
 }
 
 static lpmap_status check_earlier_stage(const lpmap_dataset *data,
@@ -42,14 +45,16 @@ static lpmap_status check_earlier_stage(const lpmap_dataset *data,
     const bool has_graph = plan->kind == LPMAP_KIND_DEEPSTRUCT;
     if (kind_has_top(plan->kind) || plan->kind >= options->kind)
         return FAIL(error, LPMAP_ERROR_INPUT,
-                    "%s is no stage before %s: the stages are unary, deepstruct, and one top",
+                    "`from` gives %s, which is no stage before %s: the stages are unary, "
+                    "deepstruct, and one top",
                     lpmap_kind_names[plan->kind], lpmap_kind_names[options->kind]);
-    if ((options->hidden && options->hidden != plan->hidden) ||
-        (has_graph && options->second_order && !plan->second_order) ||
-        (has_graph && options->pairs &&
-         min_size(options->pairs, tags * (tags - 1) / 2) != plan->pair_count))
-        return FAIL(error, LPMAP_ERROR_INPUT,
-                    "the earlier stage has other hidden units or edges than the options ask for");
+    if (options->hidden && options->hidden != plan->hidden)
+        return refuse_change("`hidden`", error);
+    if (has_graph && options->second_order && !plan->second_order)
+        return refuse_change("`second_order`", error);
+    if (has_graph && options->pairs &&
+        min_size(options->pairs, tags * (tags - 1) / 2) != plan->pair_count)
+        return refuse_change("`pairs`", error);
     return predictor_check_data(options->from, data, error);
 }
 

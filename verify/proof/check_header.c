@@ -54,6 +54,11 @@ static lpmap_status read_unit(checker *proof) {
 static lpmap_status read_best(checker *proof) {
     if (proof->listed.wanted || proof->listed.count)
         return REJECT(proof, "'best' may stand only once, before the labelings");
+    if (is_digits(proof->text->token) &&
+        strtoul(proof->text->token, NULL, 10) > LPMAP_PROOF_MAX_BEST)
+        return FAIL(proof->text->error, LPMAP_ERROR_LIMIT,
+                    "the %s best labelings are past the limit of %zu",
+                    token_shown(proof->text).text, LPMAP_PROOF_MAX_BEST);
     TRY(take_index(proof, "a number of labelings", LPMAP_PROOF_MAX_BEST + 1,
                    &proof->listed.wanted));
     return proof->listed.wanted ? expect_record_end(proof)

@@ -86,10 +86,10 @@ Section Verdict.
 End Verdict.
 
 Theorem concluded m wanted step l others v : is_granularity m step -> is_listing m l ->
-  (forall x, is_labeling m x -> is_matched m l x \/ others ≤ total_cost m x) ->
+  has_at_most wanted l -> (forall x, is_labeling m x -> is_matched m l x \/ others ≤ total_cost m x) ->
   conclude m wanted step l others = Ok v -> is_true m 1 wanted v.
 Proof.
-  intros apart proper all. unfold conclude. rewrite <- rev_alt. passed sorted. intros [= <-].
+  intros apart proper few all. unfold conclude. rewrite <- rev_alt. passed sorted. intros [= <-].
   pose proof (low_is_a_bound _ _ _ _ apart proper all sorted) as low.
   pose proof (none_is_missing _ _ _ _ apart proper all (wanted - 1)) as complete.
   pose proof (first_is_best _ _ sorted (wanted - 1)) as best. cbv zeta in low.
@@ -106,6 +106,7 @@ Proof.
     destruct (rev _) as [|y more]; cbn [map hd] in *; [now rewrite capped_infinite in finite|].
     exists y, more. repeat split; auto.
     change (energy m y) with (capped m (total_cost m y)). now destruct (capped m (total_cost m y)).
+  - rewrite rev_length. now destruct few as [->].
   - apply in_order_sorted with (R := fun a b => a ≤ b) in sorted; auto. revert sorted.
     apply sorted_by.
     intros x y. apply capped_monotone.

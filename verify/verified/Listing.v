@@ -51,8 +51,8 @@ Theorem labeling_added m wanted l stated more :
   is_listing m l -> add_labeling m wanted l stated = Ok more ->
   is_listing m more /\ incl (latest_first l) (latest_first more).
 Proof.
-  intros [? ? known listed]. unfold add_labeling. passed room. passed valid. passed finite. passed fresh.
-  intros [= <-].
+  intros [? ? known listed]. unfold add_labeling. passed room. passed valid. passed finite.
+  passed fresh. intros [= <-].
   split; [split|]; cbn [latest_first energies map]; auto with datatypes.
   - constructor; auto. intro v. destruct (Nat.lt_ge_cases v (length (label_counts m))).
     + now apply (labels_in_range _ _ _ valid).
@@ -63,6 +63,16 @@ Proof.
     + apply Pos.eqb_eq, key_injective in same_key as ->. intros [= <-]. eexists.
       split; [now left|auto].
     + intros (y & ? & ?)%listed. eauto with datatypes.
+Qed.
+
+Definition has_at_most (wanted : nat) (l : listing) :=
+  length (latest_first l) = listed_count l /\ listed_count l <= wanted.
+
+Lemma stays_few m wanted l stated more :
+  has_at_most wanted l -> add_labeling m wanted l stated = Ok more -> has_at_most wanted more.
+Proof.
+  intros []. unfold add_labeling. passed room. passed valid. passed finite. passed fresh.
+  intros [= <-]. split; cbn [latest_first listed_count length]; lia.
 Qed.
 
 (* A listed labeling is the same to a user, and no worse. *)

@@ -7,6 +7,7 @@ Record is_faithful (c : checker) (s := fixed c) (m := costs s) : Prop := {
   ceiling_is_right :
     forall x, is_labeling m x -> total_cost m x = Infinite \/ total_cost m x ≤ ceiling s;
   listing_is_right : is_listing m (so_far c);
+  count_is_right : has_at_most (wanted (options s)) (so_far c);
   walk_is_right :
     is_complete_so_far m (lists_best (options s)) (is_matched m (so_far c)) (position c)
 }.
@@ -22,6 +23,7 @@ Proof.
   split; cbn -[magnify at_most]; auto using empty_listing.
   - intros x y ->%sums ->%sums. apply a_granularity_apart.
   - intros x ->%sums. destruct (counts_greatest h); auto using under_the_greatest.
+  - split; cbn; lia.
   - split; [|split; [split|]]; cbn -[magnify at_most]; auto; [|lia|].
     { intros ? ?. unfold group_at. simpl. now rewrite get_empty. }
     intros x valid. right. right. exists x. rewrite sums by assumption. repeat split; auto.
@@ -31,9 +33,10 @@ Qed.
 Lemma stepped c r next :
   is_faithful c -> step c r = Ok next -> is_faithful next /\ fixed next = fixed c.
 Proof.
-  intros [owns ? ? ? walked]. unfold step.
+  intros [owns ? ? ? few walked]. unfold step.
   destruct r; passed result with changed; intros [= <-]; split; auto.
-  - apply labeling_added in result as [? grows]; auto. split; auto. revert walked. apply more_done.
+  - apply (stays_few _ _ _ _ _ few) in result as still_few.
+    apply labeling_added in result as [? grows]; auto. split; auto. revert walked. apply more_done.
     intros y (z & ?%grows & ?). now exists z.
   - split; auto. eapply no_labeling_is_lost; eauto. rewrite owns. now apply listed_leaf_is_matched.
 Qed.
@@ -41,7 +44,7 @@ Qed.
 Lemma finished c v :
   is_faithful c -> finish c = Ok v -> is_true (costs (fixed c)) 1 (wanted (options (fixed c))) v.
 Proof.
-  intros [_ ? over_all ? [_ walked]]. unfold finish. destruct (current (position c)); [easy|].
+  intros [_ ? over_all ? ? [_ walked]]. unfold finish. destruct (current (position c)); [easy|].
   apply concluded; auto. intros x valid. destruct (walked x valid) as [|under]; [auto|right].
   destruct (over_all x valid) as [->|high]; auto. clear - under high. costs.
 Qed.
@@ -70,7 +73,7 @@ Qed.
 
 Lemma unmagnified s m k v : is_true (magnify s m) 1 k v -> is_true m s k v.
 Proof.
-  intros [low ? high none optimal sorted ? complete]. pose proof (magnified_energy s m) as scaled.
+  intros [low ? high none optimal ? sorted ? complete]. pose proof (magnified_energy s m) as scaled.
   split; auto.
   - intros x ?%low. now rewrite times_one, scaled in *.
   - rewrite high, times_one. destruct (listed v); auto. apply scaled.

@@ -20,6 +20,7 @@ Record is_true (m : model) (scale : positive) (k : nat) (v : verdict) : Prop := 
     exists y others, listed v = y :: others /\ energy m y <> Infinite /\
       forall x, is_labeling m x -> energy m y ≤ energy m x;
 
+  listed_are_few : length (listed v) <= k;
   listed_ascend : Sorted (fun x y => energy m x ≤ energy m y) (listed v);
   listed_differ : NoDup (map (own_labels m) (listed v));
   listed_are_the_best : outcome v = Optimal -> forall x, is_labeling m x ->

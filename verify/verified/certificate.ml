@@ -114,8 +114,10 @@ let take_unit text =
   Z.to_int exponent
 
 let take_best text =
+  if is_digits text.token && Z.gt (integer text "a number") (Z.of_int most_best) then
+    refused "%s: the best labelings are past the limit of %d" (place text) most_best;
   let count = take_index text "a number of labelings" in
-  if count < 1 || count > most_best then malformed "'best' needs a number from 1 to %d" most_best;
+  if count = 0 then malformed "'best' needs at least 1";
   count
 
 let rec take_header text version model header =

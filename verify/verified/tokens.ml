@@ -74,7 +74,8 @@ let open_file path =
   (try ignore (refill text) with Sys_error cause -> refused "%s: %s" name cause);
   let starts_with prefix =
     String.starts_with ~prefix (Bytes.sub_string block 0 (min 8 text.size)) in
-  if List.exists starts_with [ "\x1f\x8b"; "\xfd7zXZ"; "BZh91AY"; "\x28\xb5\x2f\xfd" ] then
+  let bzip2_levels = List.init 9 (fun level -> Printf.sprintf "BZh%d1AY" (level + 1)) in
+  if List.exists starts_with ([ "\x1f\x8b"; "\xfd7zXZ"; "\x28\xb5\x2f\xfd" ] @ bzip2_levels) then
     refused "%s: the file is compressed; unpack it into a pipe, and name that or -" name;
   if starts_with "\xef\xbb\xbf" then text.position <- 3;
   advance_lines text;

@@ -105,9 +105,19 @@ let take_units text =
   let decimals = take_index text "a number of decimals" 1024 in
   (bits, decimals, take_count text "the number of added variables")
 
+(* Any word may name a .wcsp problem, so a file of another format could be read as one by chance. *)
+let is_other_format text =
+  match String.lowercase_ascii (Filename.extension text.name) with
+  | ".wcsp" -> false
+  | "" -> text.token = "markov" || text.token = "bayes"
+  | _ -> true
+
 let read text =
   let is_exact = text.token = "lpmap-exact" in
   if text.token = "" then malformed "the file is empty";
+  if (not is_exact) && is_other_format text then
+    refused "%s: this is neither a .wcsp file nor the exact form, which %s writes" text.name
+      "'lpmap convert --exact'";
   skip_word text;
   advance_lines text;
   let bits, decimals, added = if is_exact then take_units text else (0, 0, 0) in
