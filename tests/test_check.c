@@ -242,23 +242,15 @@ TEST(a_second_checker_agrees_on_proofs_and_mutants) {
     need_program("python3");
     rng random = {3};
     for (size_t done = 0; done < case_count(150); done += 150) {
-        const char *pairs = "", *expected = "";
+        proof_batch batch = {"", ""};
         for (size_t k = 0; k < 150; k++) {
             lpmap_model *model = random_proof_model(&random, formatted("%zu.LG", k));
             const char *text = random_certificate(&random, model, (proof_kind)(k % 3));
-            const char *path = put_file(formatted("%zu", k), k % 2 ? mutated(&random, text) : text);
-            lpmap_proof_verdict verdict;
-            if (lpmap_check_certificate(model, 0, path, &verdict, NULL) == LPMAP_OK) {
-                pairs = formatted("%s %zu.LG %zu", pairs, k, k);
-                expected = formatted("%s%s\n", expected, summary_of(&verdict));
-                lpmap_proof_verdict_free(&verdict);
-            }
+            put_file(formatted("%zu", k), k % 2 ? mutated(&random, text) : text);
+            add_to_batch(&batch, model, k);
             lpmap_model_free(model);
         }
-        const outcome second =
-            shell("python3 '%s'%s", source_path("tests/second_checker.py"), pairs);
-        assert_string_equal(second.err, "");
-        assert_string_equal(second.out, expected);
+        assert_second_checker_agrees(&batch);
     }
 }
 

@@ -41,7 +41,7 @@ TEST(mutants_of_found_proofs_stay_true_and_a_second_checker_agrees) {
     rng random = {9};
     size_t with_reuse = 0, with_preference = 0;
     for (size_t done = 0; done < case_count(BATCH); done += BATCH) {
-        const char *pairs = "", *expected = "";
+        proof_batch batch = {"", ""};
         for (size_t k = 0; k < BATCH; k++) {
             lpmap_model *model = clustered_model(&random);
             const char *path = formatted("%zu", k);
@@ -53,19 +53,10 @@ TEST(mutants_of_found_proofs_stay_true_and_a_second_checker_agrees) {
             with_preference += strstr(file_text(path), "prefer") != NULL;
             if (k % 2)
                 put_file(path, mutated(&random, file_text(path)));
-            lpmap_proof_verdict verdict;
-            if (lpmap_check_certificate(model, 0, path, &verdict, NULL) == LPMAP_OK) {
-                assert_verdict_is_true(model, &verdict);
-                pairs = formatted("%s %zu.LG %zu", pairs, k, k);
-                expected = formatted("%s%s\n", expected, summary_of(&verdict));
-                lpmap_proof_verdict_free(&verdict);
-            }
+            add_to_batch(&batch, model, k);
             lpmap_model_free(model);
         }
-        const outcome second =
-            shell("python3 '%s'%s", source_path("tests/second_checker.py"), pairs);
-        assert_string_equal(second.err, "");
-        assert_string_equal(second.out, expected);
+        assert_second_checker_agrees(&batch);
     }
     assert_true(with_reuse > 0 && with_preference > 0);
 }

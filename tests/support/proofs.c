@@ -358,3 +358,20 @@ const char *summary_of(const lpmap_proof_verdict *verdict) {
                ? status
                : formatted("%s %s %s", status, verdict->exact_lower, verdict->exact_upper);
 }
+
+void add_to_batch(proof_batch *batch, const lpmap_model *model, size_t k) {
+    lpmap_proof_verdict verdict;
+    if (lpmap_check_certificate(model, 0, formatted("%zu", k), &verdict, NULL) != LPMAP_OK)
+        return;
+    assert_verdict_is_true(model, &verdict);
+    batch->files = formatted("%s %zu.LG %zu", batch->files, k, k);
+    batch->expected = formatted("%s%s\n", batch->expected, summary_of(&verdict));
+    lpmap_proof_verdict_free(&verdict);
+}
+
+void assert_second_checker_agrees(const proof_batch *batch) {
+    const outcome second =
+        shell("python3 '%s'%s", source_path("tests/second_checker.py"), batch->files);
+    assert_string_equal(second.err, "");
+    assert_string_equal(second.out, batch->expected);
+}

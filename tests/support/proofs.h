@@ -37,4 +37,13 @@ const char *summary_of(const lpmap_proof_verdict *verdict);
 /* Fails unless all that the verdict says agrees with enumeration in rational numbers. */
 void assert_verdict_is_true(const lpmap_model *model, const lpmap_proof_verdict *verdict);
 
+/* Proofs for the checker in Python, which takes them all in one run. Start with two empty texts. */
+typedef struct proof_batch {
+    const char *files, *expected;
+} proof_batch;
+
+/* Checks the proof in the file K about the model in K.LG, and adds it unless it is past a limit. */
+void add_to_batch(proof_batch *batch, const lpmap_model *model, size_t k);
+void assert_second_checker_agrees(const proof_batch *batch);
+
 #endif
