@@ -16,8 +16,8 @@ static lpmap_proof_status agreed_status(const lpmap_model *model, const char *te
     lpmap_proof_verdict verdict;
     lpmap_agreement agreement;
     const lpmap_status status =
-        lpmap_check_verified(model, &(lpmap_verified_options){program}, put_proof(text), &verdict,
-                             &agreement, &test_error);
+        lpmap_check_verified(model, &(lpmap_verified_options){.program = program}, put_proof(text),
+                             &verdict, &agreement, &test_error);
     if (status == LPMAP_ERROR_LIMIT)
         return LPMAP_PROOF_REJECTED;
     assert_ok(status);
@@ -215,9 +215,9 @@ static lpmap_status check_beside(const char *script, lpmap_proof_verdict *verdic
     put_proof("lpmap-certificate 2\nlabeling 0\nleaf\nend");
     if (script)
         shell("chmod +x '%s'", put_file("other", formatted("#!/bin/sh\n%s\n", script)));
-    const lpmap_status status =
-        lpmap_check_verified(model, &(lpmap_verified_options){script ? "./other" : "./missing"},
-                             "proof", verdict, &(lpmap_agreement){0}, &test_error);
+    const lpmap_status status = lpmap_check_verified(
+        model, &(lpmap_verified_options){.program = script ? "./other" : "./missing"}, "proof",
+        verdict, &(lpmap_agreement){0}, &test_error);
     lpmap_model_free(model);
     return status;
 }
