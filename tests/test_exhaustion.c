@@ -536,7 +536,20 @@ TEST(commands_report_a_full_disk) {
     }
 }
 
-RUN_TESTS(T(reading_and_building_survive_each_failed_allocation),
+/* The text is over the limit on a file's size, though what it compresses to is not. */
+TEST(a_certificate_that_is_packed_during_its_check_is_whole_or_absent) {
+    shell("lpmap generate chain --nodes 3000 -o m.LG; lpmap certify m.LG -o plain");
+    assert_int_equal(shell("lpmap certify m.LG -o p.xz && xz -dc p.xz | cmp - plain").code, 0);
+    put_file("p.xz", "old");
+    const outcome cut =
+        shell("ulimit -f $(($(wc -c < plain) / 1024 - 1)); lpmap certify m.LG -o p.xz > /dev/null");
+    assert_int_equal(cut.code, 2);
+    assert_contains(cut.err, "a temporary file: cannot write");
+    assert_old_file_is_whole("p.xz");
+}
+
+RUN_TESTS(T(a_certificate_that_is_packed_during_its_check_is_whole_or_absent),
+          T(reading_and_building_survive_each_failed_allocation),
           T(reading_hdf5_survives_each_failed_allocation),
           T(solving_and_judging_survive_each_failed_allocation),
           T(a_warm_lp_survives_each_failed_allocation),

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Absolute, since a solver may change its folder. */
@@ -45,6 +46,23 @@ lpmap_status copy_temporary_file(FILE *file, void *temporary, lpmap_error *error
     return is_whole && !ferror(temporary)
                ? LPMAP_OK
                : FAIL_SYSTEM(error, errno ? errno : EIO, "a temporary file", "cannot write");
+}
+
+lpmap_status copy_growing_file(FILE *file, void *context, lpmap_error *error) {
+    growing_file *growing = context;
+    char block[1 << 14];
+    for (off_t place = 0;;) {
+        const bool was_complete = atomic_load(&growing->is_complete);
+        const ssize_t size = pread(fileno(growing->file), block, sizeof block, place);
+        if (size < 0)
+            return FAIL_SYSTEM(error, errno, "a temporary file", "cannot read");
+        if (size == 0 && was_complete)
+            return LPMAP_OK;
+        if (size == 0)
+            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        fwrite(block, 1, (size_t)size, file);
+        place += size;
+    }
 }
 
 lpmap_status make_temporary_folder(char *path, lpmap_error *error) {

@@ -3,7 +3,9 @@
 #include <lpmap/io.h>
 
 #include "base/temporary.h"
+#include "base/workers.h"
 #include "base/write_signals.h"
+#include "io/compression.h"
 #include "io/output.h"
 #include "io/source.h"
 #include "prove/portfolio.h"
@@ -11,6 +13,7 @@
 #include "verify/certify/resume.h"
 #include "verify/proof/vipr.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,7 +25,6 @@ typedef struct certification {
     const lpmap_model *model;
     lpmap_certify_options options;
     lpmap_certify_result *result;
-    FILE *draft;     /* NULL if no certificate is kept */
     double deadline; /* in seconds of checking */
     bool is_interrupted, is_unfinished;
 } certification;
@@ -68,13 +70,15 @@ static void describe_origin(const certification *job, char *line, size_t size) {
             *next = '?';
 }
 
-static lpmap_status write_and_check(certification *job, const prover *search, lpmap_error *error) {
+/* The text also goes to `copy`, unless that is NULL. */
+static lpmap_status write_and_check(certification *job, const prover *search, FILE *copy,
+                                    lpmap_error *error) {
     const lpmap_certify_options *options = &job->options;
     lpmap_certify_result *result = job->result;
     const double limit = options->time_limit, left = fmax(0, limit - result->search_seconds);
     job->deadline = limit > 0 ? left + fmax(GRACE_SECONDS, GRACE_SHARE * limit) : INFINITY;
     stage clock = stage_begin("checking", 0, (lpmap_monitor){has_time_to_check, job});
-    recital text = {search, &clock, job->draft, .batch = 1 << 14};
+    recital text = {search, &clock, copy, .batch = 1 << 14};
     checker proof = {job->model, options->decimals, .verdict = &result->verdict,
                      .certificate = {"the certificate", recital_read, &text}};
     char origin[LPMAP_MESSAGE_SIZE];
@@ -102,28 +106,12 @@ static lpmap_status run_search(certification *job, prover *search, lpmap_error *
         prover_offer_labeling(search, options->labeling);
     if (options->resume)
         TRY(resume_from(search, options->resume, options->decimals, error));
-    const sigset_t held = hold_write_signals();
     if (!search->complete)
         run_portfolio(search);
-    release_write_signals(held);
     job->result->stop = stop_of(search);
     job->result->search_seconds = stage_seconds(&search->clock);
     job->is_unfinished = !search->complete;
     return LPMAP_OK;
-}
-
-static lpmap_status search_and_check(certification *job, lpmap_error *error) {
-    lpmap_certify_options *options = &job->options;
-    const stage clock =
-        stage_begin("relaxing", options->time_limit, (lpmap_monitor){report_scaled, options});
-    prover search;
-    lpmap_status status = prover_init(&search, job->model, options->best, clock)
-                              ? run_search(job, &search, error)
-                              : FAIL_MEMORY(error);
-    if (status == LPMAP_OK)
-        status = write_and_check(job, &search, error);
-    prover_free(&search);
-    return status;
 }
 
 /* Whether the file that is there proves no more than the new one. One that cannot be checked within
@@ -149,20 +137,74 @@ static bool improves_on_old(const certification *job) {
     return improves;
 }
 
-static lpmap_status certify_and_keep(certification *job, lpmap_error *error) {
-    lpmap_proof_verdict *verdict = &job->result->verdict;
-    TRY(open_temporary_file(&job->draft, error));
+/* ---- Keeping the certificate. A second thread compresses it while it is checked. ---- */
+
+typedef struct keeping {
+    certification *job;
+    const prover *search;
+    growing_file draft;
+    bool is_accepted;
+    lpmap_status checked, written;
+    lpmap_error check_error, write_error;
+} keeping;
+
+static void check_draft(keeping *self) {
+    lpmap_certify_result *result = self->job->result;
+    self->checked = write_and_check(self->job, self->search, self->draft.file, &self->check_error);
+    if (self->checked == LPMAP_OK && fflush(self->draft.file) != 0)
+        self->checked = FAIL_SYSTEM(&self->check_error, errno, "a temporary file", "cannot write");
+    self->is_accepted = self->checked == LPMAP_OK && result->verdict.status != LPMAP_PROOF_REJECTED;
+    result->written_beside = self->is_accepted && result->verdict.status == LPMAP_PROOF_BOUNDED &&
+                             !improves_on_old(self->job);
+    atomic_store(&self->draft.is_complete, true);
+}
+
+/* A failure here leaves the old file as it is. */
+static lpmap_status copy_if_accepted(FILE *file, void *context, lpmap_error *error) {
+    keeping *self = context;
+    TRY(copy_growing_file(file, &self->draft, error));
+    return self->is_accepted ? LPMAP_OK : FAIL(error, LPMAP_ERROR_INPUT, "it was not accepted");
+}
+
+static void check_or_keep(void *context, size_t task) {
+    keeping *self = context;
+    if (task == 0)
+        check_draft(self);
+    else if (!atomic_load(&self->draft.is_complete) || self->is_accepted)
+        self->written = write_result(self->job->options.path, copy_if_accepted, self,
+                                     &self->job->result->written_beside, &self->write_error);
+}
+
+static lpmap_status check_and_keep(certification *job, const prover *search, lpmap_error *error) {
+    const char *path = job->options.path;
+    keeping self = {.job = job, .search = search};
+    TRY(open_temporary_file(&self.draft.file, error));
+    do_tasks(2, length_without_compression(path) < strlen(path) ? 2 : 1, check_or_keep, &self);
+    fclose(self.draft.file);
+    const lpmap_status status = self.is_accepted ? self.written : self.checked;
+    if (status == LPMAP_OK)
+        return LPMAP_OK;
+    lpmap_proof_verdict_free(&job->result->verdict);
+    return FAIL(error, status, "%s",
+                (self.is_accepted ? self.write_error : self.check_error).message);
+}
+
+/* ---- The whole job ---- */
+
+static lpmap_status search_and_check(certification *job, lpmap_error *error) {
+    lpmap_certify_options *options = &job->options;
+    const stage clock =
+        stage_begin("relaxing", options->time_limit, (lpmap_monitor){report_scaled, options});
     const sigset_t held = hold_write_signals();
-    lpmap_status status = search_and_check(job, error);
-    if (status == LPMAP_OK && verdict->status != LPMAP_PROOF_REJECTED) {
-        bool *beside = &job->result->written_beside;
-        *beside = verdict->status == LPMAP_PROOF_BOUNDED && !improves_on_old(job);
-        status = write_result(job->options.path, copy_temporary_file, job->draft, beside, error);
-    }
-    fclose(job->draft);
+    prover search;
+    lpmap_status status = prover_init(&search, job->model, options->best, clock)
+                              ? run_search(job, &search, error)
+                              : FAIL_MEMORY(error);
+    if (status == LPMAP_OK)
+        status = options->path ? check_and_keep(job, &search, error)
+                               : write_and_check(job, &search, NULL, error);
+    prover_free(&search);
     release_write_signals(held);
-    if (status != LPMAP_OK)
-        lpmap_proof_verdict_free(verdict);
     return status;
 }
 
@@ -184,7 +226,7 @@ lpmap_status lpmap_certify(const lpmap_model *model, const lpmap_certify_options
                     "a proof for viprchk can neither list the best labelings nor be resumed");
     if (job.options.labeling)
         TRY(check_labeling_range(model, job.options.labeling, error));
-    return job.options.path ? certify_and_keep(&job, error) : search_and_check(&job, error);
+    return search_and_check(&job, error);
 }
 
 const char *lpmap_certify_stop_name(lpmap_certify_stop stop) {
