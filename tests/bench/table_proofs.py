@@ -62,6 +62,7 @@ def measure(line: dict[str, str], toulbar2: list[str] | None, scratch: Path) -> 
     model, certificate = INSTANCES / line["file"], scratch / "proof.cert"
     evidence: list[object] = ["--evidence", INSTANCES / line["evidence"]]
     evidence = evidence if line["evidence"] else []
+    certificate.unlink(missing_ok=True)  # or a stopped run would write beside it
     options = ("-o", certificate, "--time-limit", SECONDS, "--json")
     made, certify_seconds = timed([LPMAP, "certify", model, *evidence, *options], 600)
     checked, check_seconds = timed([LPMAP, "check", model, certificate, *evidence, "--json"], 600)

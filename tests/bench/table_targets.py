@@ -38,6 +38,7 @@ def toulbar2_cell(command: list[str] | None, model: Path, use: str, scratch: Pat
 
 def proof_cells(model: Path, known: str, scratch: Path) -> list[object]:
     certificate = scratch / "proof.xz"
+    certificate.unlink(missing_ok=True)  # or a stopped run would write beside it
     made = lpmap("certify", model, "--time-limit", LIMITS["proof"], "-o", certificate, "--json")
     report = made.json()
     if known and not report["lower"] - 1e-6 <= float(known) <= float(report["upper"]) + 1e-6:
