@@ -121,7 +121,7 @@ TEST(a_fractional_optimum_keeps_its_digits_under_huge_costs) {
     lpmap_model_free(model);
 }
 
-/* Where costs of both signs differ by a hundred digits, a bound in doubles can be truly false. */
+/* A bound in doubles can be truly false, by a rounding of the typical cost. */
 static void assert_only_truly_false_bounds(const lpmap_verdict *verdict, const lpmap_truth *truth) {
     for (size_t k = 0; k < verdict->violation_count; k++) {
         const lpmap_violation *violation = &verdict->violations[k];
@@ -156,6 +156,39 @@ TEST(the_judges_enumeration_is_exact_and_it_raises_no_false_alarm) {
     }
 }
 
+static void assert_bounds_hold(uint64_t seed) {
+    lpmap_model *model = wide_model(seed);
+    lpmap_truth truth;
+    assert_ok(lpmap_find_truth(model, NULL, &truth, &test_error));
+    const double most = truth.map + 1e-10 * fabs(truth.map) + 1e-6 * truth.summary.typical_cost;
+    for (size_t k = 0; lpmap_solver_at(k); k++) {
+        lpmap_solution found;
+        const lpmap_status status =
+            lpmap_solve(model, lpmap_solver_at(k), &(lpmap_solve_options){.iterations = 30}, &found,
+                        &test_error);
+        if (status == LPMAP_ERROR_UNSUITED)
+            continue;
+        assert_ok(status);
+        if (!(found.bound <= most))
+            fail_msg("%s on %zu: %g is over %g", lpmap_solver_at(k)->name, (size_t)seed,
+                     found.bound, truth.map);
+        assert_true(found.stop != LPMAP_STOP_GAP_CLOSED || found.energy <= most);
+        assert_true(found.stop != LPMAP_STOP_INFEASIBLE || isinf(truth.map));
+        lpmap_solution_free(&found);
+    }
+    lpmap_truth_free(&truth);
+    lpmap_model_free(model);
+}
+
+TEST(no_solver_reports_a_bound_above_map) {
+    static const uint64_t with_cancelling_gains[] = {702,  786,  2788,  3208,  6043,
+                                                     7972, 9030, 11556, 11838, 14364};
+    for (size_t k = 0; k < COUNT_OF(with_cancelling_gains); k++)
+        assert_bounds_hold(with_cancelling_gains[k]);
+    for (size_t index = 0; index < case_count(150); index++)
+        assert_bounds_hold(index);
+}
+
 TEST(an_exact_sum_loses_nothing_and_rounds_to_nearest) {
     static const struct {
         double terms[5], sum;
@@ -177,4 +210,5 @@ TEST(an_exact_sum_loses_nothing_and_rounds_to_nearest) {
 RUN_TESTS(T(the_exact_lp_is_exact_on_both_polytopes),
           T(a_fractional_optimum_keeps_its_digits_under_huge_costs),
           T(the_judges_enumeration_is_exact_and_it_raises_no_false_alarm),
+          T(no_solver_reports_a_bound_above_map),
           T(an_exact_sum_loses_nothing_and_rounds_to_nearest))

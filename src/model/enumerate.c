@@ -96,24 +96,31 @@ lpmap_status enumerate_labelings(const lpmap_model *model, stage *work, labeling
 }
 
 typedef struct incumbent {
+    const lpmap_model *model;
+    double doubt; /* a difference of energies under this is worked out again, with no rounding */
     size_t *labeling;
-    size_t variable_count;
     wide_sum energy;
     bool found;
 } incumbent;
 
 static void keep_if_better(void *context, const size_t *labeling, wide_sum energy) {
     incumbent *best = context;
-    if (best->found && sum_difference(energy, best->energy) >= 0)
+    double excess = best->found ? sum_difference(energy, best->energy) : -INFINITY;
+    if (fabs(excess) < best->doubt)
+        excess = energy_difference(best->model, labeling, best->labeling, NULL);
+    if (excess >= 0)
         return;
-    memcpy(best->labeling, labeling, best->variable_count * sizeof *labeling);
+    memcpy(best->labeling, labeling, best->model->variable_count * sizeof *labeling);
     best->energy = energy;
     best->found = true;
 }
 
 lpmap_status enumerate_best(const lpmap_model *model, stage *work, size_t *best, bool *found,
                             lpmap_error *error) {
-    incumbent so_far = {.variable_count = model->variable_count};
+    const size_t summands = 2 * term_count(model);
+    incumbent so_far = {.model = model};
+    if (has_wide_range(model))
+        so_far.doubt = wide_sum_error(summands, (double)summands * model->largest_cost);
     so_far.labeling = best;
     const lpmap_status status = enumerate_labelings(model, work, keep_if_better, &so_far, error);
     *found = so_far.found;

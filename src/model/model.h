@@ -111,6 +111,13 @@ double energy_difference(const lpmap_model *model, const size_t *a, const size_t
 bool is_cheaper(const lpmap_model *model, const size_t *a, double energy_of_a, const size_t *b,
                 double energy_of_b);
 
+/* A sum with a cost of this many typical ones keeps few digits of those. */
+#define WIDE_RANGE 0x1p30
+
+static inline bool has_wide_range(const lpmap_model *model) {
+    return model->largest_cost > WIDE_RANGE * model->typical_cost;
+}
+
 static inline size_t label_count(const lpmap_model *model, size_t variable) {
     INVARIANT(variable < model->variable_count);
     return model->first_label[variable + 1] - model->first_label[variable];

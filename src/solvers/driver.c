@@ -144,6 +144,10 @@ static lpmap_stop iterate_until_stop(driver *drive) {
     if (run->stored.read && !drive->options.discard_phi)
         run_complete_phi(run);
     run_settle_bound(run);
+    if (solver->forbids_huge_costs && stop != LPMAP_STOP_INFEASIBLE &&
+        stop != LPMAP_STOP_GAP_CLOSED && !run->memory.failed && !run->keeps_own_books &&
+        !solver->traits.tighter)
+        confirm_bound(run);
     return stop;
 }
 

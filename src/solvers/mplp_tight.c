@@ -68,7 +68,7 @@ static void iterate(lpmap_run *run, void *state) {
 }
 
 const lpmap_solver mplp_tight_solver = {.name = "mplp-tight",
-                                        .refuses = refuse_too_many_entries,
+                                        .refuses = refuse_for_own_books,
                                         .start = start,
                                         .iterate = iterate,
                                         .finish = finish,

@@ -4,6 +4,7 @@
 
 enum { WINDOW = 10 };
 #define STALL_GAIN 1e-11 /* in a window, as a fraction of what there could still be to gain */
+#define NEGLIGIBLE_EXCESS 1e-12
 
 static bool look_at_phi(lpmap_run *run, slacks *view, double leniency) {
     run_complete_phi(run);
@@ -88,4 +89,18 @@ bool has_reached(lpmap_run *run, double bound) {
     if (run->bound >= bound)
         run_settle_bound(run);
     return greater(run->lower, run->bound) >= bound;
+}
+
+void confirm_bound(lpmap_run *run) {
+    const lpmap_model *model = run->model;
+    if (!has_wide_range(model))
+        return;
+    slacks view;
+    if (look_at_phi(run, &view, -4 * wide_sum_error(term_count(model) + LPMAP_MAX_ARITY, 1))) {
+        const double sure = slacks_bound(&view);
+        const double most = sure + NEGLIGIBLE_EXCESS * (fabs(sure) + model->typical_cost);
+        run->bound = run->bound > most ? sure : run->bound;
+        run->lower = run->lower > most ? sure : run->lower;
+    }
+    slacks_free(&view);
 }

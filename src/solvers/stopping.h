@@ -25,4 +25,8 @@ bool has_stalled(lpmap_run *run, stopping *state);
 
 bool has_reached(lpmap_run *run, double bound);
 
+/* Where huge costs cancel, a bound in plain doubles can be false. This lowers it to what phi surely
+ * proves. It does nothing on a model without such costs. */
+void confirm_bound(lpmap_run *run);
+
 #endif

@@ -188,7 +188,7 @@ static void iterate(lpmap_run *run, void *state) {
 
 const lpmap_solver subgradient_solver = {.name = "subgradient",
                                          .traits = {.not_monotone = true},
-                                         .refuses = refuse_too_many_entries,
+                                         .refuses = refuse_for_own_books,
                                          .start = start,
                                          .iterate = iterate,
                                          .runs_on_request = true,

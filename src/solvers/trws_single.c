@@ -5,6 +5,7 @@
 #include "solvers/builtin.h"
 #include "solvers/edge_tables.h"
 #include "solvers/narrow_store.h"
+#include "solvers/own_books.h"
 #include "solvers/rounding.h"
 
 #include <string.h>
@@ -25,7 +26,8 @@ typedef struct single_run {
 static const char *refuses(const lpmap_model *model) {
     if (model->max_arity > 2)
         return "a factor has more than two variables";
-    return model->phi_size < UINT32_MAX ? NULL : "its phi has 2^32 values or more";
+    return model->phi_size < UINT32_MAX ? refuse_huge_gains(model)
+                                        : "its phi has 2^32 values or more";
 }
 
 /* ---- In doubles ---- */
