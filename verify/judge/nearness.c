@@ -143,7 +143,7 @@ static void check_chain(lpmap_judge *judge, const lpmap_lp_solution *lp, double 
         refute_bound(judge->ruled, &dual, lp->upper + dual.allowed.tight,
                      "the optimum of its own relaxation");
     refute_bound(judge->ruled, &optimum, energy + optimum.allowed.tight,
-                 "a labeling's energy, which its relaxation's optimum cannot exceed");
+                 "a labeling's energy (the bound is the optimum of its relaxation)");
 }
 
 /* Where D meets an energy, or the local LP that these links are some of, no LP need be solved. */
