@@ -35,19 +35,6 @@ lpmap_status open_temporary_file(FILE **file, lpmap_error *error) {
     return *file ? LPMAP_OK : FAIL_MEMORY(error);
 }
 
-lpmap_status copy_temporary_file(FILE *file, void *temporary, lpmap_error *error) {
-    char block[1 << 14];
-    const bool is_whole =
-        fflush(temporary) == 0 && !ferror(temporary) && fseek(temporary, 0, SEEK_SET) == 0;
-    for (size_t size = sizeof block; is_whole && size == sizeof block && !ferror(file);) {
-        size = fread(block, 1, sizeof block, temporary);
-        fwrite(block, 1, size, file);
-    }
-    return is_whole && !ferror(temporary)
-               ? LPMAP_OK
-               : FAIL_SYSTEM(error, errno ? errno : EIO, "a temporary file", "cannot write");
-}
-
 lpmap_status copy_growing_file(FILE *file, void *context, lpmap_error *error) {
     growing_file *growing = context;
     char block[1 << 14];
@@ -56,13 +43,19 @@ lpmap_status copy_growing_file(FILE *file, void *context, lpmap_error *error) {
         const ssize_t size = pread(fileno(growing->file), block, sizeof block, place);
         if (size < 0)
             return FAIL_SYSTEM(error, errno, "a temporary file", "cannot read");
-        if (size == 0 && was_complete)
+        if (was_complete && (size == 0 || ferror(file))) /* which the caller finds there */
             return LPMAP_OK;
         if (size == 0)
             nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
         fwrite(block, 1, (size_t)size, file);
         place += size;
     }
+}
+
+lpmap_status copy_temporary_file(FILE *file, void *temporary, lpmap_error *error) {
+    if (fflush(temporary) != 0 || ferror(temporary))
+        return FAIL_SYSTEM(error, errno ? errno : EIO, "a temporary file", "cannot write");
+    return copy_growing_file(file, &(growing_file){temporary, true}, error);
 }
 
 lpmap_status make_temporary_folder(char *path, lpmap_error *error) {

@@ -127,6 +127,13 @@ static bool should_stop(driver *drive, lpmap_stop *stop) {
            ends_at_rest(drive, stop) || ends_at_limit(drive, stop) || run->memory.failed;
 }
 
+/* A closed gap and infeasibility have been proved already, and other solvers' bounds are not D. */
+static bool has_open_bound_from_phi(const lpmap_run *run, lpmap_stop stop) {
+    if (stop == LPMAP_STOP_INFEASIBLE || stop == LPMAP_STOP_GAP_CLOSED || run->memory.failed)
+        return false;
+    return run->solver->forbids_huge_costs && !run->solver->traits.tighter && !run->keeps_own_books;
+}
+
 static lpmap_stop iterate_until_stop(driver *drive) {
     lpmap_run *run = &drive->run;
     const lpmap_solver *solver = run->solver;
@@ -144,9 +151,7 @@ static lpmap_stop iterate_until_stop(driver *drive) {
     if (run->stored.read && !drive->options.discard_phi)
         run_complete_phi(run);
     run_settle_bound(run);
-    if (solver->forbids_huge_costs && stop != LPMAP_STOP_INFEASIBLE &&
-        stop != LPMAP_STOP_GAP_CLOSED && !run->memory.failed && !run->keeps_own_books &&
-        !solver->traits.tighter)
+    if (has_open_bound_from_phi(run, stop))
         confirm_bound(run);
     return stop;
 }

@@ -23,4 +23,7 @@ void hardening_free(hardening *copy);
 /* Turns the link's vector of the copy's phi into the model's. */
 void restore_phi(const hardening *copy, const lpmap_link *link, double *values);
 
+/* For a solver whose bound is a plain sum of doubles. */
+const char *refuse_huge_gains(const lpmap_model *model);
+
 #endif

@@ -1,29 +1,7 @@
 #include "solvers/own_books.h"
 
 #include "model/slack.h"
-
-static bool has_huge_gain(const double *costs, size_t count, double typical) {
-    double least = INFINITY, greatest = -INFINITY;
-    for (size_t k = 0; k < count; k++) {
-        least = lesser(least, costs[k]);
-        greatest = isfinite(costs[k]) ? greater(greatest, costs[k]) : greatest;
-    }
-    return lesser(greatest, 0) - least > WIDE_RANGE * typical;
-}
-
-const char *refuse_huge_gains(const lpmap_model *model) {
-    const double typical = model->typical_cost;
-    if (!has_wide_range(model))
-        return NULL;
-    bool found = false;
-    for (size_t i = 0; i < model->variable_count && !found; i++)
-        found = has_huge_gain(lpmap_unary_costs(model, i), label_count(model, i), typical);
-    for (size_t k = 0; k < model->table_count && !found; k++)
-        found = has_huge_gain(model->tables[k]->values, model->tables[k]->value_count, typical);
-    return found ? "a negative cost is over 2^30 times the typical one, and would round the bound "
-                   "away"
-                 : NULL;
-}
+#include "solvers/hardening.h"
 
 const char *refuse_for_own_books(const lpmap_model *model) {
     return model_entry_count(model) > LPMAP_MAX_CLUSTER

@@ -4,10 +4,7 @@
 
 #include "solvers/run.h"
 
-/* For a solver whose bound is a plain sum of doubles. */
-const char *refuse_huge_gains(const lpmap_model *model);
-
-/* For such a solver that also keeps a table for every term. */
+/* For a solver that keeps a table for every term, and sums its bound in plain doubles. */
 const char *refuse_for_own_books(const lpmap_model *model);
 
 /* The least live cost of each term, in memory of the run; NULL if that ran out. `sum` gets D(0). */

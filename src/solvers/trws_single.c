@@ -4,8 +4,8 @@
  * stored messages, in doubles and with the model's own costs. */
 #include "solvers/builtin.h"
 #include "solvers/edge_tables.h"
+#include "solvers/hardening.h"
 #include "solvers/narrow_store.h"
-#include "solvers/own_books.h"
 #include "solvers/rounding.h"
 
 #include <string.h>
